@@ -1,0 +1,2 @@
+export { backoffDelay } from './backoff.ts';
+export { type Clock, sleep, systemClock, withDeadline } from './clock.ts';
