@@ -1,0 +1,75 @@
+import type { Reading } from './reading.ts';
+
+// What the Azure client reports and providers consume. Azure's casing varies, so compare lower-cased.
+
+export interface ResourceGroupRef {
+  subscriptionId: string;
+  resourceGroup: string;
+}
+
+/** VMs that one list returns: a Uniform set's instances, or without a set, the group's ordinary VMs. */
+export interface VmListRef extends ResourceGroupRef {
+  scaleSet: string | null;
+}
+
+export interface AzureImage {
+  /** The gallery image's name, or a marketplace image's offer and SKU. */
+  name: string;
+  /** The exact version where Azure gives one. A model may say "latest". */
+  version: string | null;
+}
+
+export interface AzureScaleSet {
+  resourceId: string;
+  name: string;
+  location: string;
+  orchestration: 'Uniform' | 'Flexible';
+  capacity: number | null;
+  size: string | null;
+  image: AzureImage | null;
+  zones: string[];
+  provisioning: string | null;
+  tags: Record<string, string>;
+  createdAt: string | null;
+}
+
+export interface AzureVm {
+  resourceId: string;
+  name: string;
+  /** Unlike a name or an instance id, never reused. */
+  vmId: string | null;
+  computerName: string | null;
+  /** The set that it belongs to, Uniform or Flexible. */
+  scaleSetId: string | null;
+  /** Lower-case, as in "running" or "deallocated". Null when Azure did not say. */
+  power: string | null;
+  /** As in "Succeeded" or "Failed". */
+  provisioning: string | null;
+  /** The time on Azure's provisioning status, which is when the last operation ended. */
+  changedAt: string | null;
+  /** Azure's code and message for a failed provisioning or extension. */
+  error: string | null;
+  size: string | null;
+  image: AzureImage | null;
+  zone: string | null;
+  faultDomain: number | null;
+  /** Whether it matches its Uniform set's model. */
+  latestModel: boolean | null;
+  spot: boolean;
+  protection: 'scale-in' | 'all-actions' | null;
+  tags: Record<string, string>;
+  createdAt: string | null;
+}
+
+export interface ResourceGroupInventory {
+  /** A group that does not exist reads as empty. */
+  scaleSets: Reading<AzureScaleSet[]>;
+  /** Standalone VMs and members of Flexible sets. */
+  vms: Reading<AzureVm[]>;
+  /** Instances of each Uniform set, by the set's lower-cased name. */
+  instances: ReadonlyMap<string, Reading<AzureVm[]>>;
+}
+
+export function resourceGroupKey({ subscriptionId, resourceGroup }: ResourceGroupRef): string {
+  return `${subscriptionId}/${resourceGroup}`.toLowerCase();
+}

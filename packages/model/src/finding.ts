@@ -1,0 +1,22 @@
+import { type Static, Type } from 'typebox';
+import { Id, nullable, origin, SeveritySchema, Time } from './common.ts';
+
+export const Finding = Type.Object({
+  id: Id,
+  ...origin,
+  code: Type.String(),
+  severity: SeveritySchema,
+  title: Type.String({
+    description: 'The cause in a few words. The same for every finding of a code.',
+  }),
+  subject: Type.String({ description: 'The name of what it is about.' }),
+  clusterId: nullable(Id),
+  poolId: nullable(Id),
+  instanceId: nullable(Id),
+  objectId: nullable(Id),
+  since: nullable(Time, 'Null where no source says when it began.'),
+  message: Type.String(),
+  evidence: nullable(Type.String(), "The upstream's own words."),
+  nextStep: Type.String(),
+});
+export type Finding = Static<typeof Finding>;

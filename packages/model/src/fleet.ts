@@ -1,0 +1,79 @@
+import { type Static, Type } from 'typebox';
+import { Count, HealthSchema, Id, nullable, oneOf, origin, Text, Time } from './common.ts';
+import { Condition, Fact, Section } from './detail.ts';
+import { ObjectRow, TreeRow } from './object.ts';
+
+const HealthCounts = Type.Object(
+  {
+    failed: Type.Integer(),
+    degraded: Type.Integer(),
+    unknown: Type.Integer(),
+    paused: Type.Integer(),
+    rolling: Type.Integer(),
+    healthy: Type.Integer(),
+  },
+  { description: 'Instances by health.' },
+);
+
+const shared = {
+  id: Id,
+  ...origin,
+  name: Type.String(),
+  objectId: nullable(Id),
+  provider: Type.String({ description: 'Such as "capz".' }),
+  providerLabel: Type.String(),
+  health: HealthSchema,
+  summary: nullable(Type.String(), 'Why it is not healthy, in a few words.'),
+  region: Text,
+  version: Text,
+  desired: Count,
+  ready: Count,
+  outdated: Count,
+  instances: HealthCounts,
+  staleSince: nullable(Time, 'Set while a source that it depends on is not answering.'),
+};
+
+export const Cluster = Type.Object({ ...shared, pools: Type.Integer() });
+export type Cluster = Static<typeof Cluster>;
+
+export const Pool = Type.Object({
+  ...shared,
+  clusterId: Id,
+  clusterName: Type.String(),
+  role: oneOf(['control-plane', 'worker']),
+  size: Text,
+  image: Text,
+});
+export type Pool = Static<typeof Pool>;
+
+/** One of the three ways of seeing a pool's instances. */
+export const Witness = Type.Object({
+  title: Type.String(),
+  caption: Type.String(),
+  state: oneOf(['live', 'stale', 'unread', 'not-connected', 'not-applicable']),
+  asOf: nullable(Time, "Null where the data is watched, and so as old as the pool's source."),
+  message: Text,
+});
+export type Witness = Static<typeof Witness>;
+
+export const PoolDetail = Type.Object({
+  id: Id,
+  description: Type.String({ description: 'Such as "CAPZ MachinePool · Uniform scale set".' }),
+  facts: Type.Array(Fact),
+  portalUrl: Text,
+  witnesses: Type.Object({ machine: Witness, vm: Witness, node: Witness }),
+  conditions: Type.Array(Condition),
+  sections: Type.Array(Section),
+  objects: Type.Array(ObjectRow),
+});
+export type PoolDetail = Static<typeof PoolDetail>;
+
+export const ClusterDetail = Type.Object({
+  id: Id,
+  facts: Type.Array(Fact),
+  portalUrl: Text,
+  conditions: Type.Array(Condition),
+  sections: Type.Array(Section),
+  objects: Type.Array(TreeRow),
+});
+export type ClusterDetail = Static<typeof ClusterDetail>;

@@ -1,0 +1,45 @@
+import type { Finding } from './finding.ts';
+import type { Cluster, ClusterDetail, Pool, PoolDetail } from './fleet.ts';
+import type { Instance } from './instance.ts';
+import type { Roll, RollSummary } from './roll.ts';
+import type { Source } from './source.ts';
+
+/**
+ * The contract of the event stream:
+ * - Each topic begins with a `snapshot`, which replaces whatever the client held.
+ * - Each `change` holds whole rows, and applies to the events before it. States may be skipped.
+ * - A `heartbeat` comes every five seconds, so that silence means a lost connection.
+ * - A topic whose id matches nothing is empty, and fills if the thing appears.
+ */
+export interface TopicRows {
+  fleet: {
+    sources: Source[];
+    clusters: Cluster[];
+    pools: Pool[];
+    findings: Finding[];
+    rolls: RollSummary[];
+  };
+  cluster: { details: ClusterDetail[] };
+  pool: { details: PoolDetail[]; instances: Instance[] };
+  roll: { rolls: Roll[] };
+}
+
+export type Topic = 'fleet' | `${Exclude<keyof TopicRows, 'fleet'>}:${string}`;
+
+export type Collections = Record<string, { id: string }[]>;
+
+export interface SnapshotEvent {
+  topic: Topic;
+  rows: Collections;
+}
+
+export interface ChangeEvent {
+  topic: Topic;
+  rows: Collections;
+  removed: Record<string, string[]>;
+}
+
+export interface HeartbeatEvent {
+  /** The server's time, so that ages do not depend on the viewer's clock. */
+  now: string;
+}
