@@ -1,0 +1,166 @@
+import { type Clock, systemClock } from '@rollcall/clock';
+import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import { type Credential, Credentials, expiryOf } from './credentials.ts';
+import { KubeError, type KubeStatus } from './errors.ts';
+import type { KubeContext } from './kubeconfig.ts';
+import { Watchdog } from './watchdog.ts';
+
+export interface KubeRequest {
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | undefined>;
+  body?: unknown;
+  /** Defaults to a merge patch for PATCH, and to JSON otherwise. */
+  contentType?: string;
+  accept?: string;
+  signal?: AbortSignal | undefined;
+  /** How long the server may send nothing before the request is given up. */
+  silenceLimitMs?: number;
+}
+
+export interface KubeResponse<Body> {
+  body: Body;
+  /** Admission and deprecation warnings. */
+  warnings: string[];
+  /** The API server's own clock, to the second. */
+  serverTime: number | undefined;
+}
+
+const DEFAULT_SILENCE_LIMIT_MS = 20_000;
+
+/** Requests to one API server over shared connections. Nothing is retried here. */
+export class KubeClient {
+  readonly context: KubeContext;
+  readonly #clock: Clock;
+  readonly #credentials: Credentials;
+  readonly #closing = new AbortController();
+  #pool: { identity: string; dispatcher: Dispatcher } | undefined;
+
+  constructor(context: KubeContext, clock: Clock = systemClock) {
+    this.context = context;
+    this.#clock = clock;
+    this.#credentials = new Credentials(context, clock);
+  }
+
+  async request<Body>(request: KubeRequest): Promise<KubeResponse<Body>> {
+    const { body, ...rest } = await this.open(request);
+    const text = await readText(body);
+    try {
+      return { ...rest, body: JSON.parse(text) as Body };
+    } catch {
+      throw new Error(
+        `The answer to ${request.path} is not JSON. Is this a Kubernetes API server?`,
+      );
+    }
+  }
+
+  /** Resolves once the server has accepted the request. The caller must read the body. */
+  async open(request: KubeRequest): Promise<KubeResponse<AsyncIterable<Buffer>>> {
+    const credential = await this.#credentials.get();
+    this.#closing.signal.throwIfAborted();
+    const watchdog = new Watchdog(this.#clock, request.silenceLimitMs ?? DEFAULT_SILENCE_LIMIT_MS);
+    const signals = [watchdog.signal, ...(request.signal ? [request.signal] : [])];
+    const response = await this.#dispatcher(credential)
+      .request({ ...this.#describe(request, credential), signal: AbortSignal.any(signals) })
+      .catch((error: unknown) => {
+        watchdog.stop();
+        throw error;
+      });
+    const body = watchdog.guard(response.body);
+    if (response.statusCode >= 300) {
+      throw this.#refusal(response, await readText(body), credential);
+    }
+    const date = Date.parse(String(response.headers.date));
+    return {
+      body,
+      warnings: parseWarnings(response.headers.warning),
+      serverTime: Number.isNaN(date) ? undefined : date,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new Error('The client is closed.'));
+    this.#credentials.close();
+    await this.#pool?.dispatcher.destroy();
+  }
+
+  #describe(request: KubeRequest, credential: Credential): Dispatcher.RequestOptions {
+    const { method = 'GET', body } = request;
+    const server = new URL(this.context.server);
+    const entries = Object.entries(request.query ?? {});
+    const query = new URLSearchParams(
+      entries.filter((entry): entry is [string, string] => entry[1] !== undefined),
+    );
+    const contentType = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+    return {
+      origin: server.origin,
+      // Proxies such as Rancher's serve a cluster under a path.
+      path: `${server.pathname.replace(/\/$/, '')}${request.path}${query.size > 0 ? `?${query.toString()}` : ''}`,
+      method,
+      headers: {
+        ...credential.headers,
+        accept: request.accept ?? 'application/json',
+        'user-agent': 'rollcall',
+        ...(body !== undefined && { 'content-type': request.contentType ?? contentType }),
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    };
+  }
+
+  // A new client certificate needs new connections.
+  #dispatcher({ tls, proxyUrl }: Credential): Dispatcher {
+    const identity = [tls.ca, tls.cert, tls.servername, tls.rejectUnauthorized, proxyUrl].join();
+    if (this.#pool?.identity !== identity) {
+      void this.#pool?.dispatcher.close();
+      // HTTP/2 would join repeated headers into one. The watchdog does the timing.
+      const options = { allowH2: false, headersTimeout: 0, bodyTimeout: 0 };
+      const connect = { ...tls, rejectUnauthorized: tls.rejectUnauthorized ?? true };
+      const dispatcher = proxyUrl
+        ? new ProxyAgent({ ...options, uri: proxyUrl, requestTls: connect })
+        : new Agent({ ...options, connect });
+      this.#pool = { identity, dispatcher };
+    }
+    return this.#pool.dispatcher;
+  }
+
+  #refusal(response: Dispatcher.ResponseData, text: string, credential: Credential): KubeError {
+    if (response.statusCode === 401) {
+      this.#credentials.forget();
+      const expiry = expiryOf(credential);
+      const fault =
+        expiry && expiry.getTime() <= this.#clock.now()
+          ? `expired at ${expiry.toISOString()}`
+          : 'was rejected (401 Unauthorized): it has expired or been revoked';
+      return new KubeError(401, {
+        message: `The credential of context "${this.context.name}" ${fault}. Sign in again, and Rollcall reconnects by itself.`,
+      });
+    }
+    const status = parseStatus(text);
+    const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
+    return new KubeError(response.statusCode, {
+      ...status,
+      details: { retryAfterSeconds, ...status.details },
+    });
+  }
+}
+
+async function readText(chunks: AsyncIterable<Buffer>): Promise<string> {
+  return Buffer.concat(await Array.fromAsync(chunks)).toString();
+}
+
+function parseStatus(text: string): KubeStatus {
+  try {
+    return Object(JSON.parse(text)) as KubeStatus;
+  } catch {
+    return text.trim() === '' ? {} : { message: text.trim().slice(0, 300) };
+  }
+}
+
+// Each warning is `299 - "text"`, and proxies may join several with commas.
+function parseWarnings(header: string | string[] | undefined): string[] {
+  const matches = [header ?? []]
+    .flat()
+    .join(',')
+    .matchAll(/\d{3} \S+ "((?:[^"\\]|\\.)*)"/g);
+  return [...matches].map(([, text = '']) => text.replaceAll(/\\(.)/g, '$1'));
+}

@@ -1,0 +1,64 @@
+import { KubeConfig } from '@kubernetes/client-node';
+import { KubeconfigError } from './errors.ts';
+import { type KubeContext, parseKubeconfig } from './kubeconfig.ts';
+
+const UNSAFE_KEYS = new Set([
+  'exec',
+  'auth-provider',
+  'tokenFile',
+  'token-file',
+  'client-certificate',
+  'client-key',
+  'certificate-authority',
+  'proxy-url',
+]);
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+/**
+ * A context from a kubeconfig that someone else wrote, such as one in a Secret.
+ * Only inline data is taken, so it cannot run a program, read a file or set a proxy.
+ */
+export function inlineContext(text: string): KubeContext {
+  const raw = parseKubeconfig(text, 'The kubeconfig') as Record<string, unknown>;
+  const entry = (list: string, key: string, name: unknown): Record<string, unknown> => {
+    const items = Array.isArray(raw[list]) ? (raw[list] as Record<string, unknown>[]) : [];
+    const found = items.find((item) => item?.name === name) ?? items[0];
+    return Object(found?.[key]) as Record<string, unknown>;
+  };
+  const context = entry('contexts', 'context', raw['current-context']);
+  const cluster = entry('clusters', 'cluster', context.cluster);
+  const user = entry('users', 'user', context.user);
+  const unsafe = Object.keys({ ...cluster, ...user }).find((key) => UNSAFE_KEYS.has(key));
+  if (unsafe) {
+    throw new KubeconfigError(
+      `The kubeconfig uses "${unsafe}". One from a Secret may not run a program, name a file or set a proxy.`,
+    );
+  }
+  const server = textOf(cluster.server) ?? '';
+  if (URL.parse(server)?.protocol !== 'https:') {
+    throw new KubeconfigError('The kubeconfig names no HTTPS server.');
+  }
+  const load = (): KubeConfig => {
+    const config = new KubeConfig();
+    config.loadFromClusterAndUser(
+      {
+        name: 'inline',
+        server,
+        caData: textOf(cluster['certificate-authority-data']),
+        tlsServerName: textOf(cluster['tls-server-name']),
+        skipTLSVerify: cluster['insecure-skip-tls-verify'] === true,
+      },
+      {
+        name: 'inline',
+        token: textOf(user.token),
+        certData: textOf(user['client-certificate-data']),
+        keyData: textOf(user['client-key-data']),
+      },
+    );
+    return config;
+  };
+  return { name: server, server, load };
+}

@@ -1,0 +1,140 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { type Cluster, type Context, KubeConfig, type User } from '@kubernetes/client-node';
+import { parse, YAMLParseError } from 'yaml';
+import { KubeconfigError } from './errors.ts';
+
+/** One API server, and the way to sign in to it. */
+export interface KubeContext {
+  name: string;
+  server: string;
+  /** Reads the kubeconfig afresh, so that a rotated credential is picked up. */
+  load(): KubeConfig;
+}
+
+export interface ContextChoice {
+  kubeconfig?: string | undefined;
+  /** Empty means the current context. */
+  contexts?: readonly string[] | undefined;
+  env?: NodeJS.ProcessEnv;
+}
+
+interface Entries {
+  clusters: Cluster[];
+  users: User[];
+  contexts: Context[];
+  currentContext: string;
+}
+
+interface RawKubeconfig {
+  users?: { name?: string; user?: { tokenFile?: string } }[];
+}
+
+/** Follows kubectl's order, but never falls back to an address that nobody configured. */
+export function loadContexts({
+  kubeconfig,
+  contexts = [],
+  env = process.env,
+}: ContextChoice): KubeContext[] {
+  const read = chooseReader(kubeconfig, env);
+  const entries = read();
+  const names = contexts.length > 0 ? [...new Set(contexts)] : [entries.currentContext];
+  return names.map((name) => ({
+    name,
+    server: serverOf(entries, name),
+    load: () => select(read(), name),
+  }));
+}
+
+function chooseReader(kubeconfig: string | undefined, env: NodeJS.ProcessEnv): () => Entries {
+  const candidates = kubeconfig
+    ? [kubeconfig]
+    : (env.KUBECONFIG || join(env.HOME ?? homedir(), '.kube', 'config')).split(delimiter);
+  const files = candidates.filter((file) => existsSync(file));
+  if (files.length > 0) return () => merge(files.map(readFile));
+  if (!kubeconfig && !env.KUBECONFIG && env.KUBERNETES_SERVICE_HOST) return readInCluster;
+  throw new KubeconfigError(
+    `No kubeconfig was found at ${candidates.join(' or ')}. Name one with --kubeconfig, or try "rollcall demo".`,
+  );
+}
+
+function readInCluster(): Entries {
+  const config = new KubeConfig();
+  config.loadFromCluster();
+  return config;
+}
+
+// A parser's own message quotes the offending line, which may hold a token.
+export function parseKubeconfig(text: string, subject: string): unknown {
+  let parsed: unknown;
+  try {
+    parsed = parse(text, { logLevel: 'error' });
+  } catch (error) {
+    const line = error instanceof YAMLParseError ? error.linePos?.[0].line : undefined;
+    throw new KubeconfigError(`${subject} is not valid YAML${line ? ` (line ${line})` : ''}.`);
+  }
+  if (typeof parsed !== 'object' || parsed === null) {
+    throw new KubeconfigError(`${subject} holds no clusters, users or contexts.`);
+  }
+  return parsed;
+}
+
+function readFile(file: string): Entries {
+  const folder = dirname(resolve(file));
+  const config = new KubeConfig();
+  try {
+    const raw = parseKubeconfig(readFileSync(file, 'utf8'), `The kubeconfig ${file}`);
+    config.loadFromString(JSON.stringify(raw), { onInvalidEntry: 'filter' });
+    config.makePathsAbsolute(folder);
+    config.users = config.users.map((user) => asKubectlReads(user, raw as RawKubeconfig, folder));
+  } catch (error) {
+    if (error instanceof KubeconfigError) throw error;
+    throw new KubeconfigError(`The kubeconfig ${file} cannot be read: ${(error as Error).message}`);
+  }
+  return config;
+}
+
+// client-node ignores `tokenFile`, and resolves a relative plugin against the working directory.
+function asKubectlReads(user: User, raw: RawKubeconfig, folder: string): User {
+  const tokenFile = raw.users?.find(({ name }) => name === user.name)?.user?.tokenFile;
+  if (tokenFile && existsSync(resolve(folder, tokenFile))) {
+    return { ...user, token: readFileSync(resolve(folder, tokenFile), 'utf8').trim() };
+  }
+  const exec = user.exec as { command?: string } | undefined;
+  return exec?.command?.includes('/')
+    ? { ...user, exec: { ...exec, command: resolve(folder, exec.command) } }
+    : user;
+}
+
+// Look-ups take the first entry of a name, which is kubectl's rule for several files.
+function merge(files: Entries[]): Entries {
+  return {
+    clusters: files.flatMap((file) => file.clusters),
+    users: files.flatMap((file) => file.users),
+    contexts: files.flatMap((file) => file.contexts),
+    currentContext: files.find((file) => file.currentContext)?.currentContext ?? '',
+  };
+}
+
+function serverOf(entries: Entries, name: string): string {
+  const context = entries.contexts.find((candidate) => candidate.name === name);
+  if (!context) {
+    const known = entries.contexts.map((candidate) => candidate.name).join(', ') || 'none';
+    const fault = name ? `has no context "${name}"` : 'sets no current context';
+    throw new KubeconfigError(`The kubeconfig ${fault}. Choose one with --context: ${known}.`);
+  }
+  const server = entries.clusters.find((cluster) => cluster.name === context.cluster)?.server;
+  if (!server || !/^https?:$/.test(URL.parse(server)?.protocol ?? '')) {
+    throw new KubeconfigError(
+      `Context "${name}" names the cluster "${context.cluster}", for which the kubeconfig has no server URL.`,
+    );
+  }
+  return server;
+}
+
+function select({ clusters, users, contexts }: Entries, name: string): KubeConfig {
+  const config = new KubeConfig();
+  config.loadFromOptions({ clusters, users, contexts, currentContext: name });
+  return config;
+}

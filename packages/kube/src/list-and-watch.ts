@@ -1,0 +1,152 @@
+import { backoffDelay, type Clock, sleep } from '@rollcall/clock';
+import type { KubeClient } from './client.ts';
+import { hasStatus, KubeError, type KubeStatus } from './errors.ts';
+import { readEvents, readList } from './framing.ts';
+import { type KubeObject, type Resource, resourcePath } from './resource.ts';
+
+/**
+ * The contract of a watch:
+ * - `onList` gives the complete set, and replaces everything said before. A partial list is never given.
+ * - Changes then arrive in order. A relist can skip states, so compare UIDs where identity matters.
+ * - After `onFailure` the set may be out of date, until the next `onContact`.
+ */
+export interface WatchHandlers<Item> {
+  /** Runs on each object as it is parsed, so that only what it returns is held. */
+  trim(object: KubeObject): Item;
+  onList(items: Item[]): void;
+  onUpsert(item: Item): void;
+  onDelete(item: Item): void;
+  /** The server has just confirmed that the set is current. */
+  onContact?(): void;
+  onFailure?(error: unknown): void;
+}
+
+export interface WatchOptions {
+  client: KubeClient;
+  resource: Resource;
+  namespace?: string | undefined;
+  labelSelector?: string;
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+type WatchEvent =
+  | { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject }
+  | { type: 'ERROR'; object: KubeStatus };
+
+// The server ends each watch after this long, so a quiet connection that stays open past it is
+// known to be dead. Bookmarks alone come only once a minute, and some servers send none.
+const WATCH_SECONDS = { least: 20, most: 24 };
+const WATCH_GRACE_MS = 4000;
+const LIST_SILENCE_LIMIT_MS = 60_000;
+const SHORTEST_ROUND_MS = 1000;
+
+/** Keeps a set of objects current until the signal aborts. It never gives up, and never rejects. */
+export async function listAndWatch<Item>(
+  options: WatchOptions,
+  handlers: WatchHandlers<Item>,
+): Promise<void> {
+  const { clock, signal } = options;
+  const reflector = new Reflector(options, handlers);
+  let failures = 0;
+  while (!signal.aborted) {
+    const startedAt = clock.now();
+    try {
+      await reflector.round(() => (failures = 0));
+      // A proxy that closes every watch at once must not cause a busy loop.
+      const early = startedAt + SHORTEST_ROUND_MS - clock.now();
+      if (early > 0) await sleep(clock, early, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      failures++;
+      // One cut connection can resume. After a longer gap only a list proves that nothing was missed.
+      if (isExpired(error) || isFromTheFuture(error) || failures > 1) reflector.relist(error);
+      if (isExpired(error) && failures === 1) continue;
+      handlers.onFailure?.(error);
+      const retryAfterMs = error instanceof KubeError ? (error.retryAfterMs ?? 0) : 0;
+      await sleep(clock, Math.max(backoffDelay(failures), Math.min(retryAfterMs, 15_000)), signal);
+    }
+  }
+}
+
+function isExpired(error: unknown): boolean {
+  return hasStatus(error, 410);
+}
+
+// Seen after etcd is restored from a backup.
+function isFromTheFuture(error: unknown): boolean {
+  return error instanceof KubeError && /too large resource version/i.test(error.message);
+}
+
+class Reflector<Item> {
+  readonly #options: WatchOptions;
+  readonly #handlers: WatchHandlers<Item>;
+  #needsList = true;
+  /** "0" asks the watch cache, a version asks for nothing older, and none asks etcd. */
+  #resourceVersion: string | undefined = '0';
+
+  constructor(options: WatchOptions, handlers: WatchHandlers<Item>) {
+    this.#options = options;
+    this.#handlers = handlers;
+  }
+
+  relist(cause: unknown): void {
+    const versionRefused = isFromTheFuture(cause) || (isExpired(cause) && this.#needsList);
+    if (versionRefused) this.#resourceVersion = undefined;
+    this.#needsList = true;
+  }
+
+  async round(onProgress: () => void): Promise<void> {
+    if (this.#needsList) await this.#list();
+    await this.#watch(onProgress);
+    onProgress();
+  }
+
+  async #list(): Promise<void> {
+    const { resource } = this.#options;
+    const apiVersion = resource.group ? `${resource.group}/${resource.version}` : resource.version;
+    const items: Item[] = [];
+    const list = (await readList(await this.#open({}, LIST_SILENCE_LIMIT_MS), (item) => {
+      // Lists of built-in kinds leave these two off their items.
+      items.push(this.#handlers.trim({ ...(item as KubeObject), apiVersion, kind: resource.kind }));
+    })) as { metadata?: { resourceVersion?: string } };
+    if (!list.metadata?.resourceVersion) throw new Error('The API server did not send a list.');
+    if (this.#options.signal.aborted) return;
+    this.#resourceVersion = list.metadata.resourceVersion;
+    this.#needsList = false;
+    this.#handlers.onList(items);
+  }
+
+  async #watch(onProgress: () => void): Promise<void> {
+    const { least, most } = WATCH_SECONDS;
+    const seconds = least + Math.round(Math.random() * (most - least));
+    const query = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: String(seconds) };
+    const body = await this.#open(query, seconds * 1000 + WATCH_GRACE_MS);
+    this.#handlers.onContact?.();
+    for await (const value of readEvents(body)) {
+      if (this.#options.signal.aborted) return;
+      const event = value as WatchEvent;
+      if (event.type === 'ERROR') throw new KubeError(event.object.code ?? 500, event.object);
+      if (event.type === 'DELETED') this.#handlers.onDelete(this.#handlers.trim(event.object));
+      else if (event.type !== 'BOOKMARK')
+        this.#handlers.onUpsert(this.#handlers.trim(event.object));
+      this.#resourceVersion = event.object.metadata.resourceVersion ?? this.#resourceVersion;
+      this.#handlers.onContact?.();
+      onProgress();
+    }
+  }
+
+  async #open(
+    query: Record<string, string>,
+    silenceLimitMs: number,
+  ): Promise<AsyncIterable<Buffer>> {
+    const { client, resource, namespace, labelSelector, signal } = this.#options;
+    const response = await client.open({
+      path: resourcePath(resource, namespace),
+      query: { ...query, labelSelector, resourceVersion: this.#resourceVersion },
+      signal,
+      silenceLimitMs,
+    });
+    return response.body;
+  }
+}
