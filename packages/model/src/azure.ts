@@ -5,6 +5,8 @@ import type { Reading } from './reading.ts';
 export interface ResourceGroupRef {
   subscriptionId: string;
   resourceGroup: string;
+  /** The group holds an AKS cluster, so its managed clusters are read too. */
+  aks?: true;
 }
 
 /** VMs that one list returns: a Uniform set's instances, or without a set, the group's ordinary VMs. */
@@ -61,13 +63,41 @@ export interface AzureVm {
   createdAt: string | null;
 }
 
+export interface AzureAksPool {
+  name: string;
+  count: number | null;
+  size: string | null;
+  nodeImageVersion: string | null;
+  /** The Kubernetes version that runs, without a leading "v". */
+  version: string | null;
+  provisioning: string | null;
+  /** Lower-case: "running" or "stopped". */
+  power: string | null;
+  /** "System" or "User". */
+  mode: string | null;
+}
+
+export interface AzureAksCluster {
+  resourceId: string;
+  name: string;
+  /** Where its scale sets are. */
+  nodeResourceGroup: string | null;
+  provisioning: string | null;
+  /** Lower-case: "running" or "stopped". */
+  power: string | null;
+  version: string | null;
+  pools: AzureAksPool[];
+}
+
 export interface ResourceGroupInventory {
   /** A group that does not exist reads as empty. */
   scaleSets: Reading<AzureScaleSet[]>;
   /** Standalone VMs and members of Flexible sets. */
   vms: Reading<AzureVm[]>;
-  /** Instances of each Uniform set, by the set's lower-cased name. */
+  /** Instances of each Uniform set, by the set's lower-cased name. A set that does not exist has no entry. */
   instances: ReadonlyMap<string, Reading<AzureVm[]>>;
+  /** Unread unless the group is tracked with `aks`. */
+  aksClusters: Reading<AzureAksCluster[]>;
 }
 
 export function resourceGroupKey({ subscriptionId, resourceGroup }: ResourceGroupRef): string {

@@ -1,0 +1,167 @@
+import { isDeepStrictEqual } from 'node:util';
+import type {
+  AksClusterRecord,
+  CloudSeed,
+  InstanceRecord,
+  ResourceRef,
+  ScaleSetRecord,
+  VmRecord,
+} from './records.ts';
+
+export type * from './records.ts';
+
+function groupPath({ subscriptionId, resourceGroup }: ResourceRef): string {
+  return `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroup}`;
+}
+
+export function scaleSetResourceId(set: ResourceRef): string {
+  return `${groupPath(set)}/providers/Microsoft.Compute/virtualMachineScaleSets/${set.name}`;
+}
+
+export function instanceResourceId(set: ResourceRef, instanceId: number): string {
+  return `${scaleSetResourceId(set)}/virtualMachines/${instanceId}`;
+}
+
+export function vmResourceId(vm: ResourceRef): string {
+  return `${groupPath(vm)}/providers/Microsoft.Compute/virtualMachines/${vm.name}`;
+}
+
+/** A Uniform instance's host name. Its Node has the same name in lower case. */
+export function instanceHostName(set: ScaleSetRecord, instanceId: number): string {
+  const suffix = instanceId.toString(36).toUpperCase().padStart(6, '0');
+  return `${set.computerNamePrefix ?? set.name}${suffix}`;
+}
+
+export function hasLatestModel(set: ScaleSetRecord, instance: InstanceRecord): boolean {
+  return instance.size === set.size && isDeepStrictEqual(instance.image, set.image);
+}
+
+function keyOf({ subscriptionId, resourceGroup, name }: ResourceRef): string {
+  return `${subscriptionId}/${resourceGroup}/${name}`.toLowerCase();
+}
+
+interface StoredSet {
+  record: ScaleSetRecord;
+  instances: Map<number, InstanceRecord>;
+  highestId: number;
+}
+
+/** What exists in the simulated Azure. Names match in any case, and a put creates or replaces. */
+export class AzureCloud {
+  readonly #sets = new Map<string, StoredSet>();
+  readonly #vms = new Map<string, VmRecord>();
+  readonly #aksClusters = new Map<string, AksClusterRecord>();
+
+  constructor(seed: CloudSeed = {}) {
+    this.load(seed);
+  }
+
+  load({ scaleSets = [], vms = [], aksClusters = [] }: CloudSeed): void {
+    for (const { instances = [], ...set } of scaleSets) {
+      this.putScaleSet(set);
+      for (const instance of instances) this.putInstance(set, instance);
+    }
+    for (const vm of vms) this.putVm(vm);
+    for (const cluster of aksClusters) this.putAksCluster(cluster);
+  }
+
+  /** Existing instances keep their size and image, and so fall behind a changed model. */
+  putScaleSet(record: ScaleSetRecord): void {
+    const stored = this.#sets.get(keyOf(record));
+    if (stored) stored.record = record;
+    else this.#sets.set(keyOf(record), { record, instances: new Map(), highestId: -1 });
+  }
+
+  findScaleSet(set: ResourceRef): ScaleSetRecord | undefined {
+    return this.#sets.get(keyOf(set))?.record;
+  }
+
+  /** Its instances or members go with it. */
+  removeScaleSet(set: ResourceRef): void {
+    for (const vm of this.members(set)) this.removeVm(vm);
+    this.#sets.delete(keyOf(set));
+  }
+
+  scaleSets(): ScaleSetRecord[] {
+    return [...this.#sets.values()].map((stored) => stored.record);
+  }
+
+  /** Creates a Uniform instance from the set's model, in the next zone, with a new id. */
+  addInstance(
+    set: ResourceRef,
+    fields: Partial<InstanceRecord> & { createdAt: number },
+  ): InstanceRecord {
+    const { record, highestId, instances } = this.#require(set);
+    // Overprovisioning leaves gaps in real ids.
+    const instanceId = highestId + (highestId % 3 === 1 ? 2 : 1);
+    const zone = record.zones?.[instances.size % record.zones.length];
+    const { size, image } = record;
+    const instance = { instanceId, size, image, ...(zone && { zone }), ...fields };
+    this.putInstance(set, instance);
+    return instance;
+  }
+
+  putInstance(set: ResourceRef, instance: InstanceRecord): void {
+    const stored = this.#require(set);
+    stored.instances.set(instance.instanceId, instance);
+    stored.highestId = Math.max(stored.highestId, instance.instanceId);
+  }
+
+  findInstance(set: ResourceRef, instanceId: number): InstanceRecord | undefined {
+    return this.#sets.get(keyOf(set))?.instances.get(instanceId);
+  }
+
+  removeInstance(set: ResourceRef, instanceId: number): void {
+    this.#sets.get(keyOf(set))?.instances.delete(instanceId);
+  }
+
+  /** A Uniform set's instances. */
+  instances(set: ResourceRef): InstanceRecord[] {
+    return [...(this.#sets.get(keyOf(set))?.instances.values() ?? [])];
+  }
+
+  putVm(vm: VmRecord): void {
+    this.#vms.set(keyOf(vm), vm);
+  }
+
+  findVm(vm: ResourceRef): VmRecord | undefined {
+    return this.#vms.get(keyOf(vm));
+  }
+
+  removeVm(vm: ResourceRef): void {
+    this.#vms.delete(keyOf(vm));
+  }
+
+  /** Standalone VMs and members of Flexible sets. */
+  vms(): VmRecord[] {
+    return [...this.#vms.values()];
+  }
+
+  /** A Flexible set's VMs. */
+  members(set: ResourceRef): VmRecord[] {
+    const key = keyOf(set);
+    return this.vms().filter((vm) => vm.scaleSet && keyOf({ ...vm, name: vm.scaleSet }) === key);
+  }
+
+  putAksCluster(cluster: AksClusterRecord): void {
+    this.#aksClusters.set(keyOf(cluster), cluster);
+  }
+
+  findAksCluster(cluster: ResourceRef): AksClusterRecord | undefined {
+    return this.#aksClusters.get(keyOf(cluster));
+  }
+
+  removeAksCluster(cluster: ResourceRef): void {
+    this.#aksClusters.delete(keyOf(cluster));
+  }
+
+  aksClusters(): AksClusterRecord[] {
+    return [...this.#aksClusters.values()];
+  }
+
+  #require(set: ResourceRef): StoredSet {
+    const stored = this.#sets.get(keyOf(set));
+    if (!stored) throw new Error(`The simulated cloud has no scale set ${keyOf(set)}.`);
+    return stored;
+  }
+}
