@@ -233,6 +233,9 @@ importers:
       '@rollcall/launcher':
         specifier: workspace:*
         version: link:../../launcher
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
       reflect-metadata:
         specifier: 0.2.2
         version: 0.2.2
@@ -387,6 +390,12 @@ importers:
       '@azure/arm-compute':
         specifier: 25.3.0
         version: 25.3.0
+      '@azure/arm-containerservice':
+        specifier: 25.5.0
+        version: 25.5.0
+      '@azure/arm-resourcegraph':
+        specifier: 5.0.0
+        version: 5.0.0
       '@azure/core-rest-pipeline':
         specifier: 1.25.1
         version: 1.25.1
@@ -452,6 +461,14 @@ packages:
 
   '@azure/arm-compute@25.3.0':
     resolution: {integrity: sha512-YixsqDpo29hziXRocdJn+My0G/ZaXWgcB5hTvNpDn5oWD4xQI3OwuHQzIFJuSGFjCQ5X38NpCkYpEV/9of1xBQ==}
+    engines: {node: '>=22.0.0'}
+
+  '@azure/arm-containerservice@25.5.0':
+    resolution: {integrity: sha512-yuER7Y6MgGeW1R/2hzsLhk+wXotRV6T0kA6bZ98B5FYBgIDGOcrv24MY8qFoRbOCznG/TX0WffQ6z686X7q8yg==}
+    engines: {node: '>=22.0.0'}
+
+  '@azure/arm-resourcegraph@5.0.0':
+    resolution: {integrity: sha512-gNgWZEZJXCh4xZEnP26UkYP9U/EQg0sgJqUa/RccN7ERFTHm/XBNV3xRwgW3IKHJpH5MuYtKy8y6QFnhUceKyw==}
     engines: {node: '>=22.0.0'}
 
   '@azure/core-auth@1.11.0':
@@ -2054,6 +2071,10 @@ packages:
       vite-plus:
         optional: true
 
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
+
   path-browserify@1.0.1:
     resolution: {integrity: sha512-b7uo2UCUOYZcnF/3ID0lulOJi/bafxa1xPe7ZPsammBSpjSWQkjNxlt635YGS2MiR9GjvuXCtz2emr3jbsz98g==}
 
@@ -2442,6 +2463,10 @@ packages:
     engines: {node: '>= 14.6'}
     hasBin: true
 
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
+
 snapshots:
 
   '@azure-rest/core-client@2.9.0':
@@ -2465,6 +2490,30 @@ snapshots:
       '@azure/abort-controller': 2.2.0
       '@azure/core-auth': 1.11.0
       '@azure/core-lro': 3.4.2
+      '@azure/core-rest-pipeline': 1.25.1
+      '@azure/core-util': 1.14.0
+      '@azure/logger': 1.4.0
+      tslib: 2.9.1
+    transitivePeerDependencies:
+      - supports-color
+
+  '@azure/arm-containerservice@25.5.0':
+    dependencies:
+      '@azure-rest/core-client': 2.9.0
+      '@azure/abort-controller': 2.2.0
+      '@azure/core-auth': 1.11.0
+      '@azure/core-lro': 3.4.2
+      '@azure/core-rest-pipeline': 1.25.1
+      '@azure/core-util': 1.14.0
+      '@azure/logger': 1.4.0
+      tslib: 2.9.1
+    transitivePeerDependencies:
+      - supports-color
+
+  '@azure/arm-resourcegraph@5.0.0':
+    dependencies:
+      '@azure-rest/core-client': 2.9.0
+      '@azure/core-auth': 1.11.0
       '@azure/core-rest-pipeline': 1.25.1
       '@azure/core-util': 1.14.0
       '@azure/logger': 1.4.0
@@ -3854,6 +3903,10 @@ snapshots:
       '@oxlint/binding-win32-x64-msvc': 1.99.0
       oxlint-tsgolint: 7.1.2000
 
+  p-limit@7.3.3:
+    dependencies:
+      yocto-queue: 1.2.2
+
   path-browserify@1.0.1: {}
 
   path-scurry@3.0.3:
@@ -4184,3 +4237,5 @@ snapshots:
       powershell-utils: 0.2.1
 
   yaml@2.9.1: {}
+
+  yocto-queue@1.2.2: {}

@@ -5,17 +5,25 @@ import {
   BasicConstraintsExtension,
   ExtendedKeyUsage,
   ExtendedKeyUsageExtension,
+  type Extension,
   KeyUsageFlags,
   KeyUsagesExtension,
   SubjectAlternativeNameExtension,
   X509CertificateGenerator,
 } from '@peculiar/x509';
 
-/** All in PEM. */
-export interface ServerCertificate {
+/** A certificate, its key and its issuer, all in PEM. */
+export interface Certificate {
   ca: string;
   cert: string;
   key: string;
+}
+
+export interface Authority {
+  ca: string;
+  /** For 127.0.0.1 and localhost. */
+  issueServer(): Promise<Certificate>;
+  issueClient(user: string): Promise<Certificate>;
 }
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -25,41 +33,53 @@ function generateKeys(): Promise<webcrypto.CryptoKeyPair> {
   return crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
 }
 
-/** A certificate for 127.0.0.1 and localhost, from an authority whose key is thrown away. */
-export async function createServerCertificate(): Promise<ServerCertificate> {
-  const [authorityKeys, serverKeys] = await Promise.all([generateKeys(), generateKeys()]);
+/** The authority's own key stays in memory. */
+export async function createAuthority(): Promise<Authority> {
+  const keys = await generateKeys();
   const common = {
     notBefore: new Date(Date.now() - DAY_MS),
     notAfter: new Date(Date.now() + 365 * DAY_MS),
     signingAlgorithm: ALGORITHM,
   };
-  const authority = await X509CertificateGenerator.createSelfSigned({
+  const root = await X509CertificateGenerator.createSelfSigned({
     ...common,
     name: 'CN=Rollcall sandbox authority',
-    keys: authorityKeys,
+    keys,
     extensions: [
       new BasicConstraintsExtension(true, 0, true),
       new KeyUsagesExtension(KeyUsageFlags.keyCertSign, true),
     ],
   });
-  const server = await X509CertificateGenerator.create({
-    ...common,
-    subject: 'CN=localhost',
-    issuer: authority.subject,
-    publicKey: serverKeys.publicKey,
-    signingKey: authorityKeys.privateKey,
-    extensions: [
-      new KeyUsagesExtension(KeyUsageFlags.digitalSignature, true),
-      new ExtendedKeyUsageExtension([ExtendedKeyUsage.serverAuth]),
-      new SubjectAlternativeNameExtension([
-        { type: 'ip', value: '127.0.0.1' },
-        { type: 'dns', value: 'localhost' },
-      ]),
-    ],
-  });
-  return {
-    ca: authority.toString('pem'),
-    cert: server.toString('pem'),
-    key: KeyObject.from(serverKeys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString(),
+  const ca = root.toString('pem');
+  const issue = async (name: string, extensions: Extension[]): Promise<Certificate> => {
+    const { publicKey, privateKey } = await generateKeys();
+    const cert = await X509CertificateGenerator.create({
+      ...common,
+      subject: [{ CN: [name] }],
+      issuer: root.subject,
+      publicKey,
+      signingKey: keys.privateKey,
+      extensions: [new KeyUsagesExtension(KeyUsageFlags.digitalSignature, true), ...extensions],
+    });
+    const key = KeyObject.from(privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
+    return { ca, cert: cert.toString('pem'), key };
   };
+  return {
+    ca,
+    issueServer: () =>
+      issue('localhost', [
+        new ExtendedKeyUsageExtension([ExtendedKeyUsage.serverAuth]),
+        new SubjectAlternativeNameExtension([
+          { type: 'ip', value: '127.0.0.1' },
+          { type: 'dns', value: 'localhost' },
+        ]),
+      ]),
+    issueClient: (user) =>
+      issue(user, [new ExtendedKeyUsageExtension([ExtendedKeyUsage.clientAuth])]),
+  };
+}
+
+/** A certificate for 127.0.0.1 and localhost, from an authority of its own. */
+export async function createServerCertificate(): Promise<Certificate> {
+  return (await createAuthority()).issueServer();
 }

@@ -1,0 +1,4 @@
+export { NoControlPlaneError } from './binaries/find.ts';
+export { type ControlPlane, startControlPlane } from './control-plane/control-plane.ts';
+export { createObjects } from './control-plane/create-objects.ts';
+export { installCrds } from './control-plane/install-crds.ts';
