@@ -1,5 +1,10 @@
 import { installFromCondaForge } from '@rollcall/launcher/conda';
-import { lookUp, requireVariable, type Surroundings } from '@rollcall/launcher/look-up';
+import {
+  lookUp,
+  NotFoundError,
+  requireVariable,
+  type Surroundings,
+} from '@rollcall/launcher/look-up';
 import { findProgram, requireProgram } from '@rollcall/launcher/path';
 import { envtestArchive, type EnvtestArchive, installEnvtest } from './envtest.ts';
 
@@ -10,7 +15,7 @@ export interface ControlPlaneBinaries {
 }
 
 /** Its message says what was tried, and why each failed. */
-export class NoControlPlaneError extends Error {}
+export class NoControlPlaneError extends NotFoundError {}
 
 const CONDA_ENVIRONMENT = {
   name: 'kubernetes-server-1.34',
