@@ -43,6 +43,10 @@ export const Pool = Type.Object({
   role: oneOf(['control-plane', 'worker']),
   size: Text,
   image: Text,
+  spareHosts: nullable(
+    Type.Integer(),
+    'Free hosts that it could take. Null unless it runs on hosts.',
+  ),
 });
 export type Pool = Static<typeof Pool>;
 

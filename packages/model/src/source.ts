@@ -41,6 +41,7 @@ export const ServerInfo = Type.Object({
   sandbox: Type.Boolean(),
   readOnly: Type.Boolean(),
   azureConnected: Type.Boolean({ description: 'Whether an Azure credential is configured.' }),
+  workloadAccess: Type.Boolean({ description: 'Whether Nodes are read from workload clusters.' }),
   user: nullable(Type.String(), 'The Kubernetes user that writes are made as.'),
 });
 export type ServerInfo = Static<typeof ServerInfo>;

@@ -1,6 +1,8 @@
 import type { Finding } from './finding.ts';
 import type { Cluster, ClusterDetail, Pool, PoolDetail } from './fleet.ts';
+import type { Host } from './host.ts';
 import type { Instance } from './instance.ts';
+import type { KindRow, ObjectRow } from './object.ts';
 import type { Roll, RollSummary } from './roll.ts';
 import type { Source } from './source.ts';
 
@@ -17,14 +19,20 @@ export interface TopicRows {
     clusters: Cluster[];
     pools: Pool[];
     findings: Finding[];
+    /** Those under way, and the latest 50 that have ended. */
     rolls: RollSummary[];
   };
+  hosts: { hosts: Host[] };
+  kinds: { kinds: KindRow[] };
+  kind: { objects: ObjectRow[] };
+  object: { objects: ObjectRow[] };
   cluster: { details: ClusterDetail[] };
   pool: { details: PoolDetail[]; instances: Instance[] };
   roll: { rolls: Roll[] };
 }
 
-export type Topic = 'fleet' | `${Exclude<keyof TopicRows, 'fleet'>}:${string}`;
+type WholeTopic = 'fleet' | 'hosts' | 'kinds';
+export type Topic = WholeTopic | `${Exclude<keyof TopicRows, WholeTopic>}:${string}`;
 
 export type Collections = Record<string, { id: string }[]>;
 

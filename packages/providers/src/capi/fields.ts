@@ -1,0 +1,70 @@
+import { stableId } from '../core/ids.ts';
+import { at, count, flag, list, text, time } from '../core/json.ts';
+import { type FleetObject, ownerOfKind } from '../core/object.ts';
+import { ANNOTATIONS, CAPI, LABELS } from './names.ts';
+
+// Readers for the fields that moved between API generations.
+
+export function clusterNameOf(object: FleetObject): string | null {
+  if (object.kind === 'Cluster') return object.name;
+  const named = text(object, 'spec.clusterName') ?? object.labels[LABELS.cluster];
+  return named ?? ownerOfKind(object, 'Cluster')?.name ?? null;
+}
+
+/** The id of the Cluster with this name, in the namespace of `beside`. */
+export function clusterIdOf(beside: FleetObject, name: string): string {
+  return stableId('cluster', CAPI, beside.server, beside.namespace, name);
+}
+
+/** Any value of the annotation pauses, even "false". */
+export function isPaused(object: FleetObject | undefined): boolean {
+  if (!object) return false;
+  return flag(object, 'spec.paused') === true || ANNOTATIONS.paused in object.annotations;
+}
+
+export function kubernetesVersionOf(object: FleetObject | undefined): string | null {
+  return text(object, 'spec.version', 'spec.template.spec.version', 'spec.topology.version');
+}
+
+export function rollTimeOf(object: FleetObject): string | null {
+  return time(object, 'spec.rollout.after', 'spec.rolloutAfter', 'spec.upgradeAfter');
+}
+
+export function strategyOf(object: FleetObject): unknown {
+  return (
+    at(object, 'spec.rollout.strategy') ??
+    at(object, 'spec.rolloutStrategy') ??
+    at(object, 'spec.strategy')
+  );
+}
+
+export function replacesOnlyOnDelete(object: FleetObject): boolean {
+  return text(strategyOf(object), 'type') === 'OnDelete';
+}
+
+export function classNameOf(cluster: FleetObject | undefined): string | null {
+  return text(cluster, 'spec.topology.classRef.name', 'spec.topology.class');
+}
+
+export function classNamespaceOf(cluster: FleetObject): string | null {
+  const named = text(cluster, 'spec.topology.classRef.namespace', 'spec.topology.classNamespace');
+  return named ?? cluster.namespace;
+}
+
+/** The part of the Cluster's topology that generates this pool. */
+export function topologyEntryOf(pool: FleetObject, cluster: FleetObject | undefined): unknown {
+  if (!(LABELS.topologyOwned in pool.labels)) return undefined;
+  const deployment = pool.labels[LABELS.topologyDeployment];
+  const name = deployment ?? pool.labels[LABELS.topologyPool];
+  if (name === undefined) return at(cluster, 'spec.topology.controlPlane');
+  const entries = list(
+    cluster,
+    `spec.topology.workers.${deployment ? 'machineDeployments' : 'machinePools'}`,
+  );
+  return entries.find((entry) => text(entry, 'name') === name);
+}
+
+/** Controllers leave a zero out of the status, so once they have written one, missing means none. */
+export function counter(object: FleetObject, ...paths: string[]): number | null {
+  return count(object, ...paths) ?? (object.hasStatus ? 0 : null);
+}

@@ -1,0 +1,29 @@
+import type { ClusterDraft, MemberDraft, PoolDraft } from '../core/draft.ts';
+import type { FleetObject } from '../core/object.ts';
+import type { KindSpec } from '../core/provider.ts';
+import type { FleetView } from '../core/view.ts';
+import type { Reference } from './references.ts';
+
+export interface CapiMember extends MemberDraft {
+  /** Such as its AzureMachine. */
+  infrastructure: Reference | null;
+}
+
+export interface CapiPool extends PoolDraft {
+  /** Its machine template, or for a MachinePool, its infrastructure pool. */
+  infrastructure: Reference | null;
+  members: CapiMember[];
+}
+
+export interface CapiCluster extends ClusterDraft {
+  infrastructure: Reference | null;
+  controlPlane: Reference | null;
+  pools: CapiPool[];
+}
+
+/** A provider that Cluster API delegates its machines to. */
+export interface Infrastructure {
+  kinds: readonly KindSpec[];
+  /** Adds what it knows to the parts that refer to its kinds, and returns the others as they are. */
+  refine(cluster: CapiCluster, view: FleetView): CapiCluster;
+}

@@ -1,0 +1,141 @@
+import type { Difference } from '@rollcall/model';
+import { afterGrace, failureFindings } from '../core/common-findings.ts';
+import { conditionOf, conditionsOf } from '../core/conditions.ts';
+import type { MemberDraft } from '../core/draft.ts';
+import type { FindingDraft } from '../core/findings.ts';
+import { list, present, text, time, unique } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
+import { DAY, earliest } from '../core/time.ts';
+import type { FleetView } from '../core/view.ts';
+import { differOnlyInCase } from '../rollcall/instance-findings.ts';
+import type { CapiMember } from './infrastructure.ts';
+import { follow, missingFindings } from './references.ts';
+
+const CERTIFICATE_NOTICE_MS = 30 * DAY;
+
+export function toMember(
+  machine: FleetObject,
+  differences: Difference[] | null,
+  view: FleetView,
+): CapiMember {
+  const infrastructure = follow(view, machine, 'spec.infrastructureRef');
+  const provisioned = conditionOf(machine, 'InfrastructureReady');
+  const message = messageOf(machine, infrastructure?.target);
+  return {
+    name: machine.name,
+    machine,
+    infrastructure,
+    phase: text(machine, 'status.phase'),
+    version: text(machine, 'spec.version'),
+    message,
+    providerId: text(machine, 'spec.providerID') ?? text(infrastructure?.target, 'spec.providerID'),
+    vmName: null,
+    zone: text(machine, 'status.failureDomain', 'spec.failureDomain'),
+    addresses: unique(
+      present(list(machine, 'status.addresses').map((one) => text(one, 'address'))),
+    ),
+    // A restore or a move makes a new object for an old machine.
+    startedAt: earliest([machine.createdAt, ...conditionsOf(machine).map(({ since }) => since)]),
+    provisionedAt: (provisioned?.status === 'True' ? provisioned.since : null) ?? machine.createdAt,
+    deletingSince: machine.deletingSince,
+    node: reportedNode(machine),
+    differences,
+    findings: machine.deletingSince
+      ? leavingFindings(machine, message, view)
+      : [
+          ...failureFindings(machine.name, [infrastructure?.target, machine]),
+          ...missingFindings(view, [infrastructure]),
+          ...spellingFindings(machine, infrastructure?.target),
+          ...certificateFindings(machine, view),
+        ],
+  };
+}
+
+function reportedNode(machine: FleetObject): MemberDraft['node'] {
+  const name = text(machine, 'status.nodeRef.name');
+  if (!name) return machine.hasStatus ? 'absent' : 'unknown';
+  const condition = conditionOf(machine, 'NodeReady', 'NodeHealthy', 'Ready');
+  // "Unknown" is a silent kubelet, unless it is Cluster API that cannot see the cluster.
+  const unseen =
+    !condition || /ConnectionDown|InspectionFailed|InternalError/.test(condition.reason ?? '');
+  return {
+    name,
+    ready: unseen ? null : condition.status === 'True',
+    since: condition?.since ?? null,
+    version: text(machine, 'status.nodeInfo.kubeletVersion'),
+    message: condition?.status === 'True' ? null : (condition?.message ?? null),
+  };
+}
+
+function messageOf(machine: FleetObject, infrastructure: FleetObject | undefined): string | null {
+  const candidates = machine.deletingSince
+    ? [conditionOf(machine, 'Deleting'), conditionOf(machine, 'DrainingSucceeded')]
+    : [conditionOf(infrastructure, 'Ready'), conditionOf(machine, 'Ready')];
+  return candidates.find((one) => one?.health !== 'healthy' && one?.message)?.message ?? null;
+}
+
+const DELETION_HOOK = /^pre-(drain|terminate)\.delete\.hook\.machine\.cluster\.x-k8s\.io/;
+
+function leavingFindings(
+  machine: FleetObject,
+  evidence: string | null,
+  view: FleetView,
+): FindingDraft[] {
+  const about = { subject: machine.name, object: machine, evidence };
+  const deleting = conditionOf(machine, 'Deleting');
+  const drained = conditionOf(machine, 'DrainingSucceeded');
+  if (deleting ? deleting.reason === 'DrainingNode' : drained?.status === 'False') {
+    return afterGrace(view, {
+      ...about,
+      code: 'drain-blocked',
+      since:
+        time(machine, 'status.deletion.nodeDrainStartTime') ??
+        drained?.since ??
+        machine.deletingSince,
+      message: `The drain of ${text(machine, 'status.nodeRef.name') ?? machine.name} is not finishing.`,
+    });
+  }
+  // The control plane's own hook is on every one of its Machines.
+  const hooks = Object.keys(machine.annotations).filter(
+    (key) => DELETION_HOOK.test(key) && !key.endsWith('/kcp-cleanup'),
+  );
+  return afterGrace(view, {
+    ...about,
+    code: 'deletion-stuck',
+    since: machine.deletingSince,
+    message: `${machine.name} is still being deleted${hooks.length > 0 ? `, held by ${hooks.join(', ')}` : ''}.`,
+  });
+}
+
+function spellingFindings(
+  machine: FleetObject,
+  infrastructure: FleetObject | undefined,
+): FindingDraft[] {
+  const [own, other] = [text(machine, 'spec.providerID'), text(infrastructure, 'spec.providerID')];
+  if (!differOnlyInCase(own, other)) return [];
+  return [
+    {
+      code: 'provider-id-case',
+      subject: `${infrastructure?.kind} ${infrastructure?.name}`,
+      object: machine,
+      since: machine.createdAt,
+      message: `${machine.name} and its ${infrastructure?.kind} spell their provider ID differently.`,
+      evidence: `${own}\n${other}`,
+    },
+  ];
+}
+
+function certificateFindings(machine: FleetObject, view: FleetView): FindingDraft[] {
+  const expiry = time(machine, 'status.certificatesExpiryDate');
+  if (!expiry) return [];
+  const expired = view.hasElapsed(expiry, 0);
+  return afterGrace(view, {
+    code: 'certificate-expiring',
+    subject: machine.name,
+    object: machine,
+    since: new Date(Date.parse(expiry) - CERTIFICATE_NOTICE_MS).toISOString(),
+    message: `The certificates of ${machine.name} ${expired ? 'expired' : 'expire'} on ${expiry.slice(0, 10)}.`,
+    evidence: `status.certificatesExpiryDate: ${expiry}`,
+    ...(expired && { severity: 'critical' }),
+  });
+}

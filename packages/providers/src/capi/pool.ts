@@ -1,0 +1,174 @@
+import type { Witness } from '@rollcall/model';
+import {
+  afterGrace,
+  deletionFindings,
+  failureFindings,
+  pauseFindings,
+} from '../core/common-findings.ts';
+import { failureOf } from '../core/conditions.ts';
+import type { PoolDraft } from '../core/draft.ts';
+import type { FindingDraft } from '../core/findings.ts';
+import { stableId } from '../core/ids.ts';
+import { count, present } from '../core/json.ts';
+import { type FleetObject, versionOf } from '../core/object.ts';
+import { MINUTE } from '../core/time.ts';
+import { type FleetView, isListed } from '../core/view.ts';
+import { NOT_ON_AZURE, witness } from '../rollcall/vm-side.ts';
+import {
+  counter,
+  isPaused,
+  kubernetesVersionOf,
+  replacesOnlyOnDelete,
+  topologyEntryOf,
+} from './fields.ts';
+import type { MachineGroup } from './grouping.ts';
+import type { CapiPool } from './infrastructure.ts';
+import { toMember } from './machine.ts';
+import { ANNOTATIONS, LABELS, MACHINE } from './names.ts';
+import { plannedDifferences } from './outdated.ts';
+import { follow, missingFindings } from './references.ts';
+import { rollProcedure } from './roll.ts';
+
+const CONTROLLER_LAG_MS = 5 * MINUTE;
+
+export function toPool(
+  clusterId: string,
+  cluster: FleetObject | undefined,
+  group: MachineGroup,
+  view: FleetView,
+): CapiPool {
+  const { owner, machines } = group;
+  const object = owner ?? (machines[0] as FleetObject);
+  const infrastructure = follow(
+    view,
+    owner,
+    'spec.template.spec.infrastructureRef',
+    'spec.machineTemplate.spec.infrastructureRef',
+    'spec.machineTemplate.infrastructureRef',
+    'spec.infrastructureTemplate',
+  );
+  const bootstrap = follow(view, owner, 'spec.template.spec.bootstrap.configRef');
+  const reported = owner ? reportedCounts(owner) : { total: null, ready: null, outdated: null };
+  const members = machines.map((machine) =>
+    toMember(machine, plannedDifferences(machine, group, reported.outdated, view), view),
+  );
+  const paused = isPaused(owner) || isPaused(infrastructure?.target);
+  const unseen = owner && !paused && !isPaused(cluster) && isBehind(owner);
+  const overdue = unseen && view.hasElapsed(owner.editedAt, CONTROLLER_LAG_MS);
+  const replacing = members.some(({ differences }) => differences?.includes('template'));
+  const isControlPlane =
+    group.kind === 'KubeadmControlPlane' ||
+    machines.some(({ labels }) => LABELS.controlPlane in labels);
+  return {
+    id: stableId('pool', clusterId, group.kind, group.name),
+    name: group.name,
+    object,
+    objects: present([owner, infrastructure?.target, bootstrap?.target]),
+    infrastructure,
+    role: isControlPlane ? 'control-plane' : 'worker',
+    description: group.kind,
+    desired: owner
+      ? count(owner, 'spec.replicas')
+      : machines.filter((m) => !m.deletingSince).length,
+    size: null,
+    image: null,
+    version: kubernetesVersionOf(owner),
+    replicaOwner: owner ? replicaOwner(owner, cluster) : null,
+    reported,
+    paused,
+    changing: Boolean(unseen && !overdue) || (replacing && !replacesOnlyOnDelete(object)),
+    machineWitness: machineWitness(object, view),
+    members,
+    vmSide: NOT_ON_AZURE,
+    portalUrl: null,
+    sections: [],
+    findings: owner
+      ? [
+          // A MachineDeployment's conditions only repeat those of its Machines.
+          ...failureFindings(owner.name, [infrastructure?.target, failureOf(owner) ? owner : null]),
+          ...missingFindings(view, [infrastructure, bootstrap]),
+          ...present([owner, infrastructure?.target]).flatMap((one) => pausedFindings(one, view)),
+          ...deletionFindings(view, owner),
+          ...(overdue ? unseenFindings(owner, view) : []),
+        ]
+      : [],
+    roll: rollProcedure(group, cluster, members),
+  };
+}
+
+function reportedCounts(owner: FleetObject): PoolDraft['reported'] {
+  const total = counter(owner, 'status.replicas');
+  if (owner.kind === 'MachinePool') {
+    // Without Machines, v1beta2's counters copy the spec. The deprecated one counts Nodes.
+    const path = versionOf(owner) === 'v1beta2' ? 'status.deprecated.v1beta1' : 'status';
+    return {
+      total,
+      ready: counter(owner, `${path}.readyReplicas`, 'status.readyReplicas'),
+      outdated: null,
+    };
+  }
+  const updated =
+    owner.kind === 'MachineSet'
+      ? total
+      : counter(owner, 'status.upToDateReplicas', 'status.updatedReplicas');
+  const outdated = total === null || updated === null ? null : Math.max(total - updated, 0);
+  return { total, ready: counter(owner, 'status.readyReplicas'), outdated };
+}
+
+function isBehind(owner: FleetObject): boolean {
+  return (count(owner, 'status.observedGeneration') ?? Infinity) < (owner.generation ?? 0);
+}
+
+function unseenFindings(owner: FleetObject, view: FleetView): FindingDraft[] {
+  return afterGrace(view, {
+    code: 'not-synced',
+    subject: owner.name,
+    object: owner,
+    since: owner.editedAt,
+    message: `No controller has acted on the last change to ${owner.kind} ${owner.name}.`,
+    evidence: `generation ${owner.generation}, observedGeneration ${count(owner, 'status.observedGeneration')}`,
+    nextStep: 'Check that the Cluster API controllers are running, and read their logs.',
+  });
+}
+
+function pausedFindings(object: FleetObject, view: FleetView): FindingDraft[] {
+  if (!isPaused(object)) return [];
+  const stillScales = !(ANNOTATIONS.paused in object.annotations);
+  return pauseFindings(
+    view,
+    object,
+    stillScales ? 'it scales, but nothing is rolled out' : 'nothing scales or heals',
+  );
+}
+
+function machineWitness({ server }: FleetObject, view: FleetView): Witness {
+  const coverage = view.coverage(server, MACHINE);
+  return witness(
+    'Machine',
+    'Kubernetes intent',
+    isListed(coverage) ? 'live' : 'unread',
+    coverage.message,
+  );
+}
+
+function replicaOwner(
+  owner: FleetObject,
+  cluster: FleetObject | undefined,
+): PoolDraft['replicaOwner'] {
+  const { annotations } = owner;
+  const manager = annotations[ANNOTATIONS.replicasManagedBy];
+  if (manager !== undefined && manager !== 'false') {
+    return { text: 'External autoscaler', note: 'The count follows the cloud' };
+  }
+  if (count(topologyEntryOf(owner, cluster), 'replicas') !== null) {
+    return { text: 'Cluster topology', note: 'Edit the Cluster', objectId: cluster?.id };
+  }
+  const [min, max] = [
+    annotations[ANNOTATIONS.autoscalerMin],
+    annotations[ANNOTATIONS.autoscalerMax],
+  ];
+  if (min !== undefined && max !== undefined) {
+    return { text: 'Cluster autoscaler', note: `Min ${min}, max ${max}` };
+  }
+  return { text: `This ${owner.kind}`, note: 'spec.replicas' };
+}

@@ -1,0 +1,62 @@
+import { afterGrace } from '../core/common-findings.ts';
+import type { FindingDraft } from '../core/findings.ts';
+import { record, text } from '../core/json.ts';
+import { type FleetObject, groupOf, type ObjectType, typeOf } from '../core/object.ts';
+import type { FleetView } from '../core/view.ts';
+
+export interface Reference {
+  from: FleetObject;
+  type: ObjectType;
+  kind: string;
+  name: string;
+  namespace: string | null;
+  /** Undefined when it is missing, or of a kind that is not watched. */
+  target: FleetObject | undefined;
+}
+
+export function referenceTo(
+  view: FleetView,
+  from: FleetObject,
+  type: ObjectType,
+  name: string,
+  namespace: string | null = from.namespace,
+): Reference {
+  const kind = type.slice(type.indexOf('/') + 1);
+  return {
+    from,
+    type,
+    kind,
+    name,
+    namespace,
+    target: view.get(from.server, type, namespace, name),
+  };
+}
+
+/** Follows the reference at the first of these paths. v1beta2 names a group, older ones a version too. */
+export function follow(
+  view: FleetView,
+  from: FleetObject | undefined,
+  ...paths: string[]
+): Reference | null {
+  const raw = record(from, ...paths);
+  const kind = text(raw, 'kind');
+  const name = text(raw, 'name');
+  if (!from || !kind || !name) return null;
+  const group = text(raw, 'apiGroup') ?? groupOf(text(raw, 'apiVersion'));
+  return referenceTo(view, from, typeOf({ group, kind }), name);
+}
+
+export function missingFindings(view: FleetView, references: (Reference | null)[]): FindingDraft[] {
+  return references.flatMap((reference) => {
+    if (!reference || reference.target || reference.from.deletingSince) return [];
+    const { from, type, kind, name } = reference;
+    if (view.coverage(from.server, type).state !== 'complete') return [];
+    return afterGrace(view, {
+      code: 'reference-missing',
+      subject: `${kind} ${name}`,
+      object: from,
+      since: from.editedAt,
+      message: `${from.kind} ${from.name} refers to ${kind} ${name}, which does not exist.`,
+    });
+  });
+}

@@ -1,0 +1,150 @@
+import { failureOf } from '../core/conditions.ts';
+import { at, count, present, text } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
+import type { Check, LiveOwner, ProcedurePlan } from '../core/roll.ts';
+import { plural } from '../core/words.ts';
+import {
+  isPaused,
+  replacesOnlyOnDelete,
+  rollTimeOf,
+  strategyOf,
+  topologyEntryOf,
+} from './fields.ts';
+import type { CapiMember } from './infrastructure.ts';
+import { ANNOTATIONS } from './names.ts';
+
+interface Bounds {
+  surge: number;
+  unavailable: number;
+}
+
+export function planRoll(
+  live: LiveOwner,
+  cluster: FleetObject | undefined,
+  members: CapiMember[],
+): ProcedurePlan {
+  const { object } = live;
+  const isControlPlane = object.kind === 'KubeadmControlPlane';
+  const desired = count(object, 'spec.replicas') ?? members.length;
+  const { surge, unavailable } = isControlPlane
+    ? controlPlaneBounds(object)
+    : deploymentBounds(object, desired);
+  const batch = Math.min(surge + unavailable, desired);
+  const order =
+    unavailable === 0
+      ? 'adding each new Machine before it drains and deletes an old one'
+      : `with up to ${unavailable} unavailable at once`;
+  return {
+    batch,
+    lowestCapacity: Math.max(desired - unavailable, 0),
+    highestCapacity: desired + Math.min(surge, desired),
+    steps: [
+      `Set the ${object.kind}'s roll time to now, by the API server's clock.`,
+      `Cluster API replaces ${plural(members.length, 'Machine')}, ${batch} at a time, ${order}.`,
+      'Finish when every original is gone and every replacement is Ready.',
+    ],
+    pause: isControlPlane
+      ? 'Pausing stops the control plane controller, so it also stops healing until you resume.'
+      : 'Pausing starts no further Machine. Those already joining or draining carry on.',
+    cancel:
+      'Cancelling cannot stop or undo a roll that Cluster API has begun. Pause it to stop it.',
+    checks: [...refusals(live, cluster), ...risks(object, members, unavailable)],
+  };
+}
+
+function controlPlaneBounds(object: FleetObject): Bounds {
+  const surge = resolve(at(strategyOf(object), 'rollingUpdate.maxSurge'), 1, Math.ceil) ?? 1;
+  return { surge, unavailable: surge === 0 ? 1 : 0 };
+}
+
+function deploymentBounds(object: FleetObject, desired: number): Bounds {
+  const strategy = at(strategyOf(object), 'rollingUpdate');
+  const surge = resolve(at(strategy, 'maxSurge'), desired, Math.ceil) ?? 1;
+  const unavailable = resolve(at(strategy, 'maxUnavailable'), desired, Math.floor) ?? 0;
+  return { surge, unavailable: surge === 0 && unavailable === 0 ? 1 : unavailable };
+}
+
+/** Reads a count or a percentage. */
+function resolve(value: unknown, total: number, round: (share: number) => number): number | null {
+  if (typeof value === 'number') return value;
+  const [, digits, percent] = /^(\d+)(%?)$/.exec(typeof value === 'string' ? value : '') ?? [];
+  if (!digits) return null;
+  return percent ? round((Number(digits) * total) / 100) : Number(digits);
+}
+
+function refusals({ object, serverTime }: LiveOwner, cluster: FleetObject | undefined): Check[] {
+  const refuse = (code: string, message: string): Check => ({ code, level: 'refuse', message });
+  const rollTime = rollTimeOf(object);
+  const failure = failureOf(object);
+  return present([
+    !cluster &&
+      refuse('cluster-missing', 'Its Cluster cannot be read, so it may be paused or gone.'),
+    isPaused(cluster) && refuse('paused', 'The Cluster is paused, so nothing would be replaced.'),
+    isPaused(object) &&
+      refuse('paused', `The ${object.kind} is paused, so nothing would be replaced.`),
+    (object.deletingSince ?? cluster?.deletingSince) && refuse('deleting', 'It is being deleted.'),
+    failure && refuse('failed', `Its controller has recorded a failure: ${failure}`),
+    Date.parse(rollTime ?? '') > serverTime &&
+      refuse(
+        'roll-scheduled',
+        `A roll is already scheduled for ${rollTime}, and this would overwrite it.`,
+      ),
+    replacesOnlyOnDelete(object) &&
+      refuse(
+        'strategy-on-delete',
+        'Its strategy is OnDelete, so Cluster API would replace nothing by itself.',
+      ),
+    text(topologyEntryOf(object, cluster), 'rollout.after') &&
+      refuse(
+        'topology-owns-roll',
+        "The Cluster's topology sets this pool's roll time, and would revert it. Edit it there.",
+      ),
+  ]);
+}
+
+function risks(object: FleetObject, members: CapiMember[], unavailable: number): Check[] {
+  const undrained = members.filter(
+    ({ machine }) => machine && ANNOTATIONS.excludeDraining in machine.annotations,
+  );
+  const checks: (Check | false)[] = [
+    undrained.length > 0 && {
+      code: 'no-drain',
+      level: 'warn',
+      message: `${plural(undrained.length, 'Machine')} will be deleted without being drained.`,
+    },
+    unavailable >= members.length &&
+      members.length > 0 && {
+        code: 'no-capacity',
+        level: 'warn',
+        message: 'Its strategy lets every Machine be unavailable at once.',
+      },
+    object.kind === 'KubeadmControlPlane' && quorumCheck(members, unavailable),
+  ];
+  return present(checks);
+}
+
+function quorumCheck(members: CapiMember[], unavailable: number): Check {
+  const code = 'etcd-quorum';
+  const ready = members.filter(
+    ({ node, deletingSince }) => typeof node === 'object' && node.ready && !deletingSince,
+  );
+  if (ready.length < members.length) {
+    const message = `Only ${ready.length} of ${members.length} control-plane Machines are ready. Replacing one could cost etcd its quorum.`;
+    return { code, level: 'refuse', message };
+  }
+  if (members.length >= 3) {
+    return {
+      code,
+      level: 'ok',
+      message: `All ${members.length} members are ready, and one leaves at a time.`,
+    };
+  }
+  return unavailable > 0
+    ? { code, level: 'refuse', message: 'Without a surge, a control plane needs three Machines.' }
+    : {
+        code,
+        level: 'warn',
+        message:
+          'With fewer than three members, the API server is down if one fails during the roll.',
+      };
+}

@@ -1,0 +1,128 @@
+import { METADATA } from '../capi/impact.ts';
+import type { KindSpec } from '../core/provider.ts';
+import {
+  describeAgentPool,
+  describeAzureCluster,
+  describeMachineSpec,
+  describeManagedCluster,
+  describeManagedControlPlane,
+  describePoolMachine,
+} from './describe.ts';
+import { MACHINE_POOL_IMPACT, TEMPLATE_IMPACT } from './impact.ts';
+import { EXPERIMENTAL, INFRASTRUCTURE } from './names.ts';
+
+const base = {
+  group: INFRASTRUCTURE,
+  versions: ['v1beta1', 'v1alpha4', 'v1alpha3'],
+  impact: METADATA,
+};
+
+const VM_SECRETS = ['spec.**.vmExtensions.*.protectedSettings.**'];
+const AKS_SECRETS = [
+  'spec.**.asoManagedClusterPatches.*',
+  'spec.**.asoManagedClustersAgentPoolPatches.*',
+  'spec.**.httpProxyConfig.httpProxy',
+  'spec.**.httpProxyConfig.httpsProxy',
+  'spec.**.extensions.*.configurationSettings.**',
+];
+
+// Embedded resources are free-form, so all but the fields that Rollcall reads are masked.
+const aso = {
+  ...base,
+  versions: ['v1beta1', 'v1alpha1'],
+  keep: [
+    'spec.resources',
+    'spec.version',
+    'spec.providerIDList',
+    'status.version',
+    'status.resources',
+  ],
+  secrets: ['spec.**.resources.**'],
+  notSecret: [
+    ...['apiVersion', 'kind', 'metadata.name'],
+    ...['azureName', 'owner.name', 'location', 'vmSize', 'mode', 'type', 'scaleDownMode'].map(
+      (field) => `spec.${field}`,
+    ),
+    ...['enableAutoScaling', 'minCount', 'maxCount'].map((field) => `spec.${field}`),
+  ].flatMap((field) => [`spec.resources.*.${field}`, `spec.template.spec.resources.*.${field}`]),
+};
+
+function vmFields(prefix: string): string[] {
+  const fields = [
+    'vmSize',
+    'image',
+    'osDisk',
+    'dataDisks',
+    'spotVMOptions',
+    'subnetName',
+    'networkInterfaces',
+  ];
+  return fields.map((field) => `${prefix}.${field}`);
+}
+
+const vm = { ...base, secrets: VM_SECRETS, describe: describeMachineSpec };
+const managed = { ...base, secrets: AKS_SECRETS };
+
+/** These began in an experimental group. */
+const ONCE_EXPERIMENTAL: KindSpec[] = [
+  {
+    ...vm,
+    kind: 'AzureMachinePool',
+    keep: [
+      ...vmFields('spec.template'),
+      ...['spec.providerID', 'spec.providerIDList', 'spec.orchestrationMode'],
+      ...['status.replicas', 'status.provisioningState', 'status.image'],
+    ],
+    impact: MACHINE_POOL_IMPACT,
+  },
+  { ...managed, kind: 'AzureManagedCluster', keep: [], describe: describeManagedCluster },
+  {
+    ...managed,
+    kind: 'AzureManagedControlPlane',
+    keep: ['spec', 'status.version'],
+    describe: describeManagedControlPlane,
+  },
+  {
+    ...managed,
+    kind: 'AzureManagedMachinePool',
+    keep: ['spec', 'status.errorReason', 'status.errorMessage'],
+    describe: describeAgentPool,
+  },
+];
+
+const ASO_KINDS: KindSpec[] = [
+  { ...aso, kind: 'AzureASOManagedCluster', describe: describeManagedCluster },
+  { ...aso, kind: 'AzureASOManagedControlPlane', describe: describeManagedControlPlane },
+  { ...aso, kind: 'AzureASOManagedMachinePool', describe: describeAgentPool },
+];
+
+export const CAPZ_KINDS: KindSpec[] = [
+  {
+    ...base,
+    kind: 'AzureCluster',
+    keep: ['location', 'resourceGroup', 'subscriptionID', 'networkSpec', 'identityRef'].map(
+      (field) => `spec.${field}`,
+    ),
+    describe: describeAzureCluster,
+  },
+  { ...vm, kind: 'AzureMachine', keep: ['spec.providerID', 'spec.osDisk.osType'] },
+  {
+    ...vm,
+    kind: 'AzureMachineTemplate',
+    keep: vmFields('spec.template.spec'),
+    impact: TEMPLATE_IMPACT,
+  },
+  {
+    ...base,
+    kind: 'AzureMachinePoolMachine',
+    keep: [
+      'spec.providerID',
+      ...['nodeRef.name', 'ready', 'version', 'provisioningState', 'latestModelApplied'].map(
+        (field) => `status.${field}`,
+      ),
+    ],
+    describe: describePoolMachine,
+  },
+  ...ONCE_EXPERIMENTAL.flatMap((kind) => [kind, { ...kind, group: EXPERIMENTAL }]),
+  ...ASO_KINDS.flatMap((kind) => [kind, { ...kind, kind: `${kind.kind}Template`, keep: [] }]),
+];

@@ -1,0 +1,99 @@
+import type { AzureAksCluster } from '@rollcall/model';
+import type { CapiCluster, CapiPool, Infrastructure } from '../capi/infrastructure.ts';
+import { CAPI } from '../capi/names.ts';
+import { failureFindings } from '../core/common-findings.ts';
+import { type FindingDraft, graceOf } from '../core/findings.ts';
+import { present, text } from '../core/json.ts';
+import { fact } from '../core/sections.ts';
+import type { FleetView } from '../core/view.ts';
+import { plural } from '../core/words.ts';
+import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
+import { aksFailure, aksPool, isAksPool } from './aks-pool.ts';
+import { describeAzureCluster, describeManagedControlPlane } from './describe.ts';
+import { CAPZ_KINDS } from './kinds.ts';
+import { isOwnedBy } from './names.ts';
+import { scaleSetPool } from './scale-set-pool.ts';
+import { type Site, siteOf } from './site.ts';
+import { isStandalone, standalonePool, vmHomes } from './standalone-pool.ts';
+
+export const capz: Infrastructure = { kinds: CAPZ_KINDS, refine };
+
+function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
+  const site = siteOf(cluster);
+  if (!site) return cluster;
+  const aks = aksStateOf(site, view);
+  const homeOf = vmHomes(cluster);
+  const pools = cluster.pools.map((pool) => {
+    if (isStandalone(pool)) return standalonePool(pool, site, homeOf, view);
+    if (isAksPool(pool)) return aksPool(pool, site, aks, view);
+    return pool.infrastructure?.kind === 'AzureMachinePool' ? scaleSetPool(pool, site, view) : pool;
+  });
+  const plane = site.aks ? cluster.controlPlane?.target : undefined;
+  const azure = site.aks ? undefined : cluster.infrastructure?.target;
+  const group = site.aks?.group ?? site.nodeGroup;
+  const path = site.aks?.group
+    ? `/providers/Microsoft.ContainerService/managedClusters/${site.aks.name}`
+    : '';
+  return {
+    ...cluster,
+    ...(site.aks
+      ? { provider: 'aks', providerLabel: 'AKS' }
+      : { provider: 'capz', providerLabel: 'CAPZ' }),
+    region: site.region,
+    // AKS may have upgraded itself past the spec.
+    version: text(plane, 'status.version') ?? cluster.version,
+    portalUrl: group && portalLink(view.azurePortalUrl, `${resourceGroupId(group)}${path}`),
+    facts: [
+      ...cluster.facts,
+      fact('Resource group', group?.resourceGroup, { note: group?.subscriptionId }),
+    ],
+    sections: [
+      ...(azure ? describeAzureCluster(azure) : []),
+      ...(plane ? describeManagedControlPlane(plane) : []),
+      ...cluster.sections,
+    ],
+    pools,
+    findings: [
+      ...cluster.findings,
+      ...failureFindings(cluster.name, [plane]),
+      ...aksFailure(`AKS cluster ${site.aks?.name}`, aks?.provisioning),
+      ...strayScaleSets(cluster, pools, site, view),
+    ],
+  };
+}
+
+function aksStateOf({ aks }: Site, view: FleetView): AzureAksCluster | undefined {
+  const clusters = aks?.group && view.azure({ ...aks.group, aks: true })?.aksClusters.value;
+  return clusters?.find(({ name }) => name.toLowerCase() === aks?.name.toLowerCase());
+}
+
+function strayScaleSets(
+  cluster: CapiCluster,
+  pools: CapiPool[],
+  site: Site,
+  view: FleetView,
+): FindingDraft[] {
+  const reading = site.nodeGroup && view.azure(site.nodeGroup)?.scaleSets;
+  const poolsKnown = [
+    `${CAPI}/MachinePool`,
+    ...present(pools.map((pool) => pool.infrastructure?.type)),
+  ].every((type) => view.coverage(cluster.object.server, type).state !== 'unreadable');
+  if (!reading?.value || reading.asOf === null || !poolsKnown) return [];
+  const settledBy = reading.asOf - graceOf('scale-set-without-pool');
+  // A set outlives its pool in Azure's list until the next read.
+  if (view.departed().some(({ object, at }) => object.kind === 'MachinePool' && at > settledBy))
+    return [];
+  const claimed = new Set(pools.map(({ vmSide }) => vmSide.scaleSet?.resourceId));
+  return reading.value
+    .filter((set) => !claimed.has(set.resourceId) && !(Date.parse(set.createdAt ?? '') > settledBy))
+    .filter(
+      ({ tags }) => isOwnedBy(tags, cluster.name) || (site.aks && 'aks-managed-poolName' in tags),
+    )
+    .map((set) => ({
+      code: 'scale-set-without-pool',
+      subject: set.name,
+      since: set.createdAt,
+      message: `Scale set ${set.name}${set.capacity === null ? '' : `, with ${plural(set.capacity, 'instance')},`} belongs to no pool.`,
+      evidence: set.resourceId,
+    }));
+}

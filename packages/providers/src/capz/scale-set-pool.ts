@@ -1,0 +1,104 @@
+import type { Difference, ResourceGroupRef } from '@rollcall/model';
+import type { CapiMember, CapiPool } from '../capi/infrastructure.ts';
+import { bareMember, listedMembers } from '../capi/listed-members.ts';
+import { at, count, flag, text } from '../core/json.ts';
+import { type FleetObject, ownerOfKind, versionOf } from '../core/object.ts';
+import type { FleetView } from '../core/view.ts';
+import { joinKey, parseComputeId, portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
+import { scaleSetVms } from '../rollcall/vm-side.ts';
+import { describeMachineSpec } from './describe.ts';
+import { imageOf, isWindows, machineSpecOf } from './machine-spec.ts';
+import { POOL_MACHINE, scaleSetName } from './names.ts';
+import type { Site } from './site.ts';
+
+/** A MachinePool backed by an AzureMachinePool, and so by a Uniform or Flexible scale set. */
+export function scaleSetPool(pool: CapiPool, site: Site, view: FleetView): CapiPool {
+  const azure = pool.infrastructure?.target;
+  const spec = machineSpecOf(azure);
+  const isLegacy = versionOf(pool.object) === 'v1alpha3';
+  const id = parseComputeId(text(azure, 'spec.providerID'));
+  const group: ResourceGroupRef | null = id
+    ? { subscriptionId: id.subscriptionId, resourceGroup: id.resourceGroup }
+    : site.nodeGroup;
+  const name =
+    id?.scaleSet ??
+    scaleSetName(pool.infrastructure?.name ?? pool.name, isWindows(azure) && !isLegacy);
+  const vmSide = scaleSetVms(view, group, name);
+  const orchestration =
+    vmSide.scaleSet?.orchestration ?? text(azure, 'spec.orchestrationMode') ?? 'Uniform';
+  const setId =
+    group &&
+    `${resourceGroupId(group)}/providers/Microsoft.Compute/virtualMachineScaleSets/${name}`;
+  return {
+    ...pool,
+    ...membersOf(pool, azure, isLegacy, view),
+    description: `CAPZ MachinePool · ${orchestration} scale set`,
+    size: text(spec, 'vmSize'),
+    // Without a pinned image, CAPZ picks one for the Kubernetes version and records it in the status.
+    image: imageOf(at(spec, 'image') ?? at(azure, 'status.image')),
+    changing: pool.changing || text(azure, 'status.provisioningState') === 'Updating',
+    vmSide,
+    portalUrl: setId && portalLink(view.azurePortalUrl, setId),
+    sections: azure ? describeMachineSpec(azure) : [],
+    // This counts ready instances, which the MachinePool's own counter may not.
+    reported: isLegacy
+      ? pool.reported
+      : { ...pool.reported, ready: count(azure, 'status.replicas') ?? pool.reported.ready },
+  };
+}
+
+function membersOf(
+  pool: CapiPool,
+  azure: FleetObject | undefined,
+  isLegacy: boolean,
+  view: FleetView,
+): Partial<Pick<CapiPool, 'members' | 'machineWitness'>> {
+  const { server, namespace } = pool.object;
+  if (pool.members.length > 0) {
+    return {
+      members: pool.members.map((member) => ({
+        ...member,
+        differences: imageDifference(member.infrastructure?.target),
+      })),
+    };
+  }
+  // CAPZ before v1.12 makes no Machines, and v0.4 makes no object per instance at all.
+  const poolMachines = (
+    namespace && !isLegacy ? view.list(server, POOL_MACHINE, namespace) : []
+  ).filter((one) => ownerOfKind(one, 'AzureMachinePool')?.name === azure?.name);
+  if (azure && poolMachines.length > 0) return { members: poolMachines.map(standInMember) };
+  const listed = listedMembers(pool.object, azure, nodeNameOf);
+  return isLegacy || listed.members.length > 0 ? listed : {};
+}
+
+/** CAPZ's flag compares images only, and is left out when false. */
+function imageDifference(poolMachine: FleetObject | undefined): Difference[] | null {
+  if (!text(poolMachine, 'status.provisioningState')) return null;
+  return flag(poolMachine, 'status.latestModelApplied') ? [] : ['image'];
+}
+
+function standInMember(poolMachine: FleetObject): CapiMember {
+  const node = text(poolMachine, 'status.nodeRef.name');
+  const version = text(poolMachine, 'status.version');
+  const ready = flag(poolMachine, 'status.ready') ?? false;
+  return {
+    ...bareMember(poolMachine.name, text(poolMachine, 'spec.providerID')),
+    machine: poolMachine,
+    phase: text(poolMachine, 'status.provisioningState'),
+    startedAt: poolMachine.createdAt,
+    provisionedAt: poolMachine.createdAt,
+    deletingSince: poolMachine.deletingSince,
+    node: node ? { name: node, ready, version, since: null, message: null } : 'absent',
+    differences: imageDifference(poolMachine),
+  };
+}
+
+/** A Uniform instance's host name is its set's, then its id as six base-36 digits. */
+export function nodeNameOf(providerId: string): string {
+  const id = parseComputeId(providerId);
+  if (!id?.vm) return joinKey(providerId) ?? providerId;
+  const isUniform = id.scaleSet && /^\d+$/.test(id.vm);
+  return (
+    isUniform ? `${id.scaleSet}${Number(id.vm).toString(36).padStart(6, '0')}` : id.vm
+  ).toLowerCase();
+}

@@ -1,0 +1,135 @@
+import type {
+  AzureImage,
+  AzureScaleSet,
+  AzureVm,
+  Difference,
+  Fact,
+  Host,
+  Section,
+  VmListRef,
+  VmView,
+  Witness,
+} from '@rollcall/model';
+import type { FindingDraft } from './findings.ts';
+import type { FleetObject } from './object.ts';
+import type { RollProcedure } from './roll.ts';
+
+// A draft is a provider's account of a cluster. The roll call joins it with Azure and the Nodes,
+// and decides health and counts in the same way for every provider.
+
+export interface ReportedNode {
+  name: string;
+  ready: boolean | null;
+  /** When `ready` last changed. */
+  since: string | null;
+  version: string | null;
+  message: string | null;
+}
+
+/** Something that its owner counts as part of a pool. */
+export interface MemberDraft {
+  name: string;
+  /** Its Machine. Null in pools that have none, such as AKS's. */
+  machine: FleetObject | null;
+  phase: string | null;
+  version: string | null;
+  message: string | null;
+  providerId: string | null;
+  /** Finds the VM where the provider ID is missing or is no Azure resource id. */
+  vmName: string | null;
+  zone: string | null;
+  addresses: string[];
+  /** When it was first asked for. */
+  startedAt: string | null;
+  /** When its owner first saw its VM. */
+  provisionedAt: string | null;
+  deletingSince: string | null;
+  /** `absent` when its owner has seen no Node join. */
+  node: ReportedNode | 'absent' | 'unknown';
+  /** How its owner says that it differs from the spec. Null when the owner cannot tell. */
+  differences: Difference[] | null;
+  /** Stands in the VM's place where the machine is not one that Azure is asked about. */
+  host?: Partial<VmView>;
+  findings: FindingDraft[];
+}
+
+/** Azure's side of a pool. */
+export interface VmSide {
+  witness: Witness;
+  /** Null when unread. Those that match no member are reported as having no Machine. */
+  vms: AzureVm[] | null;
+  /** What to read more often while someone is looking. */
+  lists: VmListRef[];
+  scaleSet: AzureScaleSet | null;
+  /** Stopped VMs are expected, as in a stopped AKS cluster. */
+  mayRest?: boolean;
+}
+
+export interface PoolDraft {
+  id: string;
+  name: string;
+  /** The object that defines it, and whose readers may see it. */
+  object: FleetObject;
+  /** The objects that configure it, `object` first. */
+  objects: FleetObject[];
+  role: 'control-plane' | 'worker';
+  description: string;
+  desired: number | null;
+  size: string | null;
+  image: AzureImage | null;
+  version: string | null;
+  /** Who decides the number of instances. */
+  replicaOwner: Omit<Fact, 'label'> | null;
+  /** The controller's counters, used where there are no instances to count. */
+  reported: { total: number | null; ready: number | null; outdated: number | null };
+  /** Free hosts that it could take, for a pool that runs on hosts. */
+  spareHosts?: number | null;
+  paused: boolean;
+  /** Its controller is at work on it, so outdated instances are on their way out. */
+  changing: boolean;
+  machineWitness: Witness;
+  members: MemberDraft[];
+  vmSide: VmSide;
+  portalUrl: string | null;
+  sections: (Section | null)[];
+  findings: FindingDraft[];
+  /** How it is rolled, or why it cannot be. */
+  roll: RollProcedure | string;
+}
+
+export interface TreeNode {
+  object: FleetObject;
+  parent: FleetObject | null;
+}
+
+export interface ClusterDraft {
+  id: string;
+  name: string;
+  /** The object that defines it, or where that is missing, one that names it. */
+  object: FleetObject;
+  provider: string;
+  providerLabel: string;
+  region: string | null;
+  /** The control plane's. */
+  version: string | null;
+  paused: boolean;
+  /** A state of the cluster itself, which its pools do not show. */
+  status: { health: 'rolling' | 'degraded' | 'unknown' | 'paused'; summary: string } | null;
+  /** The Secret that holds the workload cluster's kubeconfig, in `object`'s API server. */
+  kubeconfigSecret: { namespace: string; name: string; key: string } | null;
+  portalUrl: string | null;
+  facts: (Fact | null)[];
+  sections: (Section | null)[];
+  /** The objects whose conditions speak for the cluster. */
+  objects: FleetObject[];
+  /** Parents before their children. */
+  tree: TreeNode[];
+  pools: PoolDraft[];
+  findings: FindingDraft[];
+}
+
+export interface HostDraft {
+  host: Host;
+  object: FleetObject;
+  findings: FindingDraft[];
+}

@@ -1,0 +1,197 @@
+import type { Severity } from '@rollcall/model';
+import type { FleetObject } from './object.ts';
+import { HOUR, MINUTE } from './time.ts';
+
+interface FindingType {
+  title: string;
+  severity: Severity;
+  /** How long it must have lasted, so that a healthy scale-up or roll raises nothing. */
+  graceMs: number;
+  nextStep: string;
+}
+
+/** Root causes come before their symptoms: an instance is summarised by its first finding here. */
+export const FINDING_TYPES = {
+  'quota-exceeded': {
+    title: 'Azure quota exceeded',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep: 'Request more quota for this size in this region, or lower the replica count.',
+  },
+  'no-spare-host': {
+    title: 'No spare host',
+    severity: 'warning',
+    graceMs: 2 * MINUTE,
+    nextStep: "Register a host that matches the pool's selector, or lower the replica count.",
+  },
+  'machine-without-vm': {
+    title: 'Machine with no VM',
+    severity: 'critical',
+    graceMs: 5 * MINUTE,
+    nextStep:
+      "Find who removed the VM in Azure's activity log, then delete the Machine so that it is replaced.",
+  },
+  'vm-stopped': {
+    title: 'VM stopped',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep:
+      "Find who stopped it in Azure's activity log. Start it, or delete its Machine so that it is replaced.",
+  },
+  'vm-without-node': {
+    title: 'Running VM, no Node',
+    severity: 'critical',
+    graceMs: 15 * MINUTE,
+    nextStep: "Read the VM's boot log, then replace it. It has no pods to drain.",
+  },
+  'vm-failed': {
+    title: 'VM failed',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep: "Fix the cause in Azure's message, then replace the instance.",
+  },
+  'terminal-failure': {
+    title: 'Controller gave up',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep:
+      'Fix the cause in the message. The failure does not clear by itself: the object must be replaced.',
+  },
+  'operation-failed': {
+    title: 'Operation failed',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep: 'Fix the cause in the message, then retry the operation.',
+  },
+  'drain-blocked': {
+    title: 'Drain blocked',
+    severity: 'warning',
+    graceMs: 5 * MINUTE,
+    nextStep:
+      'Make the pods named in the message evictable, usually by meeting their disruption budget.',
+  },
+  'deletion-stuck': {
+    title: 'Deletion stuck',
+    severity: 'warning',
+    graceMs: 30 * MINUTE,
+    nextStep:
+      'Look for a deletion hook, a volume that will not detach, or an error from the infrastructure controller.',
+  },
+  'provider-id-case': {
+    title: 'Provider IDs differ in case',
+    severity: 'warning',
+    graceMs: 0,
+    nextStep:
+      'Cluster API compares provider IDs exactly. Use a lower-case resource group name, or upgrade the provider.',
+  },
+  'provisioning-stuck': {
+    title: 'Provisioning stuck',
+    severity: 'warning',
+    graceMs: 20 * MINUTE,
+    nextStep: "Read its conditions and the infrastructure controller's log.",
+  },
+  'node-not-ready': {
+    title: 'Node not ready',
+    severity: 'warning',
+    graceMs: 5 * MINUTE,
+    nextStep: 'Check the kubelet and its network. If it does not recover, replace the instance.',
+  },
+  'vm-without-machine': {
+    title: 'VM with no Machine',
+    severity: 'warning',
+    graceMs: 10 * MINUTE,
+    nextStep:
+      'Nothing manages this VM, and it is billed. Drain its Node if it has one, then delete it in Azure.',
+  },
+  'vm-outdated': {
+    title: 'VM differs from its spec',
+    severity: 'warning',
+    graceMs: 10 * MINUTE,
+    nextStep: 'Nothing is replacing it. Delete its Machine, one at a time, to bring it up to date.',
+  },
+  'certificate-expiring': {
+    title: 'Certificates expiring',
+    severity: 'warning',
+    graceMs: 0,
+    nextStep: 'Roll the control plane, which issues new certificates.',
+  },
+  'scale-set-without-pool': {
+    title: 'Scale set with no pool',
+    severity: 'warning',
+    graceMs: 15 * MINUTE,
+    nextStep:
+      'Nothing manages this scale set, and it is billed. Drain its Nodes, then delete it in Azure.',
+  },
+  'remediation-halted': {
+    title: 'Remediation halted',
+    severity: 'warning',
+    graceMs: 0,
+    nextStep:
+      'Too many machines are unhealthy for the health check to replace any. Look for a shared cause.',
+  },
+  'reference-missing': {
+    title: 'Reference missing',
+    severity: 'warning',
+    graceMs: 5 * MINUTE,
+    nextStep: 'Create the missing object, or point the reference at one that exists.',
+  },
+  'version-skew': {
+    title: 'Version skew',
+    severity: 'warning',
+    graceMs: 0,
+    nextStep: "Bring the pool's Kubernetes version into the range that its control plane supports.",
+  },
+  'host-orphaned': {
+    title: 'Host orphaned',
+    severity: 'warning',
+    graceMs: 10 * MINUTE,
+    nextStep:
+      'The host stays claimed until its agent releases it. Check that the agent is running.',
+  },
+  'not-synced': {
+    title: 'Not synced',
+    severity: 'warning',
+    graceMs: 0,
+    nextStep: 'The spec is not reaching the cloud. Fix the cause in the message.',
+  },
+  'roll-hits-whole-cluster': {
+    title: 'An edit would roll the whole cluster',
+    severity: 'warning',
+    graceMs: 0,
+    nextStep: "Add this group's id to updatePolicy.rollConfig.vngIds.",
+  },
+  'left-paused': {
+    title: 'Left paused',
+    severity: 'info',
+    graceMs: HOUR,
+    nextStep: 'Resume it if the pause is no longer needed.',
+  },
+} as const satisfies Record<string, FindingType>;
+
+export type FindingCode = keyof typeof FINDING_TYPES;
+
+export interface FindingDraft {
+  code: FindingCode;
+  /** With the code, this identifies the finding within its instance, pool or cluster. */
+  subject: string;
+  object?: FleetObject | null | undefined;
+  since: string | null;
+  message: string;
+  evidence?: string | null | undefined;
+  /** In place of the code's own. */
+  title?: string;
+  severity?: Severity;
+  nextStep?: string;
+}
+
+export function graceOf(code: FindingCode): number {
+  return FINDING_TYPES[code].graceMs;
+}
+
+export function severityOf(finding: FindingDraft): Severity {
+  return finding.severity ?? FINDING_TYPES[finding.code].severity;
+}
+
+export function titleOf(finding: FindingDraft): string {
+  return finding.title ?? FINDING_TYPES[finding.code].title;
+}

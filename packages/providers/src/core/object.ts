@@ -1,0 +1,155 @@
+import type { ObjectRow } from '@rollcall/model';
+import { stableId } from './ids.ts';
+import { at, count, flag, list, pick, present, text, textMap, time } from './json.ts';
+import type { KindSpec } from './provider.ts';
+import { isSecretPath, maskSecrets } from './secrets.ts';
+import { latest } from './time.ts';
+
+/** A group and kind, as in `cluster.x-k8s.io/Machine`. */
+export type ObjectType = string;
+
+export interface ObjectOrigin {
+  sourceId: string;
+  /** The API server's own identity, which ids derive from. */
+  server: string;
+}
+
+export interface Owner {
+  type: ObjectType;
+  kind: string;
+  name: string;
+  uid: string | null;
+  controller: boolean;
+}
+
+/** What the store keeps of an object: tidy metadata, and its kind's `keep` paths with secrets masked. */
+export interface FleetObject extends ObjectOrigin {
+  id: string;
+  type: ObjectType;
+  apiVersion: string;
+  kind: string;
+  name: string;
+  namespace: string | null;
+  uid: string | null;
+  resourceVersion: string | null;
+  generation: number | null;
+  createdAt: string | null;
+  /** The last write to anything but its status. */
+  editedAt: string | null;
+  deletingSince: string | null;
+  labels: Record<string, string>;
+  annotations: Record<string, string>;
+  owners: Owner[];
+  /** False until a controller has written a status. */
+  hasStatus: boolean;
+}
+
+// Conditions and failures have the same homes in every kind.
+const ALWAYS_KEPT = [
+  'status.conditions',
+  'status.v1beta2.conditions',
+  'status.deprecated.v1beta1',
+  'status.failureReason',
+  'status.failureMessage',
+  'status.observedGeneration',
+];
+
+export function typeOf({ group, kind }: { group: string; kind: string }): ObjectType {
+  return `${group}/${kind}`;
+}
+
+export function groupOf(apiVersion: string | null): string {
+  return apiVersion?.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
+}
+
+export function versionOf({ apiVersion }: { apiVersion: string }): string {
+  return apiVersion.slice(apiVersion.indexOf('/') + 1);
+}
+
+export function objectId(
+  server: string,
+  type: ObjectType,
+  namespace: string | null,
+  name: string,
+): string {
+  return stableId('object', server, type, namespace, name);
+}
+
+export function toFleetObject(
+  raw: unknown,
+  kind: KindSpec,
+  { sourceId, server }: ObjectOrigin,
+  keep: readonly string[] = kind.keep,
+): FleetObject {
+  const type = typeOf(kind);
+  const name = text(raw, 'metadata.name') ?? '';
+  const namespace = text(raw, 'metadata.namespace');
+  const createdAt = time(raw, 'metadata.creationTimestamp');
+  const fields = pick(raw, [...ALWAYS_KEPT, ...keep]);
+  return {
+    ...(kind.secrets ? maskSecrets(kind, fields) : fields),
+    id: objectId(server, type, namespace, name),
+    sourceId,
+    server,
+    type,
+    apiVersion: text(raw, 'apiVersion') ?? '',
+    kind: kind.kind,
+    name,
+    namespace,
+    uid: text(raw, 'metadata.uid'),
+    resourceVersion: text(raw, 'metadata.resourceVersion'),
+    generation: count(raw, 'metadata.generation'),
+    createdAt,
+    editedAt: lastEdit(raw) ?? createdAt,
+    deletingSince: time(raw, 'metadata.deletionTimestamp'),
+    labels: textMap(raw, 'metadata.labels'),
+    annotations: Object.fromEntries(
+      Object.entries(textMap(raw, 'metadata.annotations')).filter(
+        ([key]) => !isSecretPath(kind, ['metadata', 'annotations', key]),
+      ),
+    ),
+    owners: present(list(raw, 'metadata.ownerReferences').map(toOwner)),
+    hasStatus: Object.keys(Object(at(raw, 'status')) as object).length > 0,
+  };
+}
+
+function lastEdit(raw: unknown): string | null {
+  const writes = list(raw, 'metadata.managedFields');
+  return latest(
+    writes.filter((write) => text(write, 'subresource') !== 'status').map((w) => time(w, 'time')),
+  );
+}
+
+function toOwner(reference: unknown): Owner | null {
+  const kind = text(reference, 'kind');
+  const name = text(reference, 'name');
+  if (!kind || !name) return null;
+  return {
+    type: typeOf({ group: groupOf(text(reference, 'apiVersion')), kind }),
+    kind,
+    name,
+    uid: text(reference, 'uid'),
+    controller: flag(reference, 'controller') === true,
+  };
+}
+
+export function ownerOfKind(object: FleetObject, kind: string): Owner | undefined {
+  return object.owners.find((owner) => owner.kind === kind);
+}
+
+export function originOf({
+  sourceId,
+  namespace,
+  kind,
+}: FleetObject): Pick<FleetObject, 'sourceId' | 'namespace' | 'kind'> {
+  return { sourceId, namespace, kind };
+}
+
+export function toObjectRow(object: FleetObject): ObjectRow {
+  const { id, apiVersion, name, resourceVersion, createdAt } = object;
+  return { id, ...originOf(object), apiVersion, name, resourceVersion, createdAt };
+}
+
+export function byName(a: { name: string }, b: { name: string }): number {
+  return a.name < b.name ? -1 : Number(a.name > b.name);
+}

@@ -1,0 +1,34 @@
+import type { Section } from '@rollcall/model';
+import type { ClusterDraft, HostDraft } from './draft.ts';
+import type { ImpactRule } from './impact.ts';
+import type { FleetObject } from './object.ts';
+import type { FleetView } from './view.ts';
+
+export interface KindSpec {
+  group: string;
+  kind: string;
+  /** The versions that are understood, newest first. */
+  versions: readonly string[];
+  /** Dotted paths to keep in the store. Metadata, conditions and failures are always kept. */
+  keep: readonly string[];
+  /** Patterns for values that never leave the server. See `pathMatcher`. */
+  secrets?: readonly string[];
+  /** Exceptions to `secrets`, for the known fields of a free-form value. */
+  notSecret?: readonly string[];
+  /** Why users cannot usefully edit this kind. */
+  readOnly?: string;
+  /** The key of the cluster that this object makes exist. Others are reached by reference. */
+  root?(object: FleetObject): string | null;
+  /** A readable summary. The object is whole here, with its secrets masked. */
+  describe?(object: FleetObject, view: FleetView): (Section | null)[];
+  /** What changing each field does. The first rule to match wins. */
+  impact?: readonly ImpactRule[];
+}
+
+/** Pure functions over objects. Version differences end here. */
+export interface Provider {
+  name: string;
+  kinds: readonly KindSpec[];
+  /** Reads one cluster or host, from `view.members()`, which is never empty. Null leaves it out. */
+  project(view: FleetView): ClusterDraft | HostDraft | null;
+}

@@ -1,0 +1,58 @@
+import { isRecord } from './json.ts';
+import { type FieldPath, pathMatcher } from './paths.ts';
+import type { KindSpec } from './provider.ts';
+
+export type Scalar = string | number | boolean;
+
+export const MASKED = '<masked>';
+
+// These annotations hold a copy of the whole object.
+const COPIES = [
+  String.raw`**.annotations.kubectl\.kubernetes\.io/last-applied-configuration`,
+  String.raw`**.annotations.cluster\.x-k8s\.io/conversion-data`,
+  String.raw`**.annotations.controlplane\.cluster\.x-k8s\.io/kubeadm-cluster-configuration`,
+  String.raw`**.annotations.kapp\.k14s\.io/original`,
+  String.raw`**.annotations.objectset\.rio\.cattle\.io/applied`,
+];
+
+const matchers = new WeakMap<KindSpec, (path: FieldPath) => boolean>();
+
+export function isSecretPath(kind: KindSpec, path: FieldPath): boolean {
+  let matches = matchers.get(kind);
+  if (!matches) {
+    const secret = pathMatcher([...COPIES, ...(kind.secrets ?? [])]);
+    const exempt = pathMatcher(kind.notSecret ?? []);
+    matches = (candidate) => secret(candidate) && !exempt(candidate);
+    matchers.set(kind, matches);
+  }
+  return matches(path);
+}
+
+/** A copy with each string, number and boolean passed through `replace`. */
+export function mapScalars(
+  value: unknown,
+  replace: (scalar: Scalar, path: FieldPath) => unknown,
+  path: FieldPath = [],
+): unknown {
+  if (Array.isArray(value)) {
+    return value.map((item, index) => mapScalars(item, replace, [...path, index]));
+  }
+  if (isRecord(value)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, mapScalars(item, replace, [...path, key])]),
+    );
+  }
+  return value === null || value === undefined ? value : replace(value as Scalar, path);
+}
+
+/** Keys stay readable. `path` says where the value sits, when it is not a whole object. */
+export function maskSecrets<Value>(
+  kind: KindSpec,
+  value: Value,
+  placeholder: (secret: Scalar) => string = () => MASKED,
+  path: FieldPath = [],
+): Value {
+  const mask = (scalar: Scalar, where: FieldPath): Scalar =>
+    isSecretPath(kind, where) ? placeholder(scalar) : scalar;
+  return mapScalars(value, mask, path) as Value;
+}

@@ -1,0 +1,53 @@
+import type {
+  Reading,
+  ResourceGroupInventory,
+  ResourceGroupRef,
+  WorkloadNode,
+} from '@rollcall/model';
+import type { FleetObject, ObjectType } from './object.ts';
+
+/** Only a `complete` or `stale` list can show that an object does not exist. */
+export interface Coverage {
+  state: 'complete' | 'stale' | 'loading' | 'unreadable' | 'not-served';
+  message: string | null;
+}
+
+export interface Departure {
+  object: FleetObject;
+  /** When it was seen to go, in epoch milliseconds. */
+  at: number;
+}
+
+/**
+ * All that a provider may know. The fleet notes what a cluster's projection read, misses included,
+ * and runs it again only when one of those things changes. Reading a cloud asks for it to be polled.
+ */
+export interface FleetView {
+  /** The objects whose kind's `root` gave this cluster's key, by name. */
+  members(): FleetObject[];
+  /** Members deleted in the last half hour, which a slower source may still be listing. */
+  departed(): Departure[];
+  get(
+    server: string,
+    type: ObjectType,
+    namespace: string | null,
+    name: string,
+  ): FleetObject | undefined;
+  /** By name. Without a namespace, all of them. */
+  list(server: string, type: ObjectType, namespace?: string): FleetObject[];
+  coverage(server: string, type: ObjectType): Coverage;
+  /** When the stalest kind read so far was last current. */
+  staleSince(): string | null;
+  /** False without a time. Time stands still for a cluster while its source is stale. */
+  hasElapsed(since: string | null, durationMs: number): boolean;
+  /** Null without an Azure credential. */
+  azure(group: ResourceGroupRef): ResourceGroupInventory | null;
+  azureConnected: boolean;
+  azurePortalUrl: string;
+  /** Null unless the workload cluster is connected. */
+  nodes(clusterId: string): Reading<WorkloadNode[]> | null;
+}
+
+export function isListed(coverage: Coverage): boolean {
+  return coverage.state === 'complete' || coverage.state === 'stale';
+}

@@ -1,0 +1,26 @@
+export { conditionRows } from './core/conditions.ts';
+export type { PoolDraft } from './core/draft.ts';
+export { FINDING_TYPES } from './core/findings.ts';
+export { stableId } from './core/ids.ts';
+export { assessImpact } from './core/impact.ts';
+export { at, isRecord, type JsonRecord, list, present, text } from './core/json.ts';
+export {
+  byName,
+  type FleetObject,
+  groupOf,
+  type ObjectOrigin,
+  type ObjectType,
+  toFleetObject,
+  toObjectRow,
+  typeOf,
+  versionOf,
+} from './core/object.ts';
+export { type FieldPath, formatPath } from './core/paths.ts';
+export type { KindSpec } from './core/provider.ts';
+export type { Check, LiveOwner, Memo, RollProcedure, RollStep } from './core/roll.ts';
+export { isSecretPath, mapScalars, maskSecrets, type Scalar } from './core/secrets.ts';
+export type { Coverage, Departure, FleetView } from './core/view.ts';
+export { kindOf, KINDS, project, rootOf } from './registry.ts';
+export type { ProjectedCluster, ProjectedPool, Projection } from './rollcall/assemble.ts';
+export { unreadableCluster } from './rollcall/unreadable.ts';
+export { clusterDetail, poolDetail } from './rollcall/details.ts';

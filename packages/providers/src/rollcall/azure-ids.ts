@@ -1,0 +1,34 @@
+import type { ResourceGroupRef, VmListRef } from '@rollcall/model';
+
+export interface ComputeId extends VmListRef {
+  /** A VM's name, or a Uniform instance's id. Null when the id is a scale set's. */
+  vm: string | null;
+  /** Lower-cased, for joining. */
+  key: string;
+}
+
+// Old CAPZ releases write four slashes.
+const COMPUTE_ID =
+  /^(?:azure:)?\/+(subscriptions\/([^/]+)\/resourceGroups\/([^/]+)\/providers\/Microsoft\.Compute(?:\/virtualMachineScaleSets\/([^/]+))?(?:\/virtualMachines\/([^/]+))?)$/i;
+
+/** Reads a provider ID, or the Azure resource id of a VM or scale set. */
+export function parseComputeId(id: string | null): ComputeId | null {
+  const [, path, subscriptionId, resourceGroup, scaleSet, vm] = COMPUTE_ID.exec(id ?? '') ?? [];
+  if (!path || !subscriptionId || !resourceGroup || !(scaleSet ?? vm)) return null;
+  const key = `/${path.toLowerCase()}`;
+  return { subscriptionId, resourceGroup, scaleSet: scaleSet ?? null, vm: vm ?? null, key };
+}
+
+/** Equal for two spellings of one machine's id. */
+export function joinKey(id: string | null): string | null {
+  return parseComputeId(id)?.key ?? id?.toLowerCase() ?? null;
+}
+
+export function resourceGroupId({ subscriptionId, resourceGroup }: ResourceGroupRef): string {
+  return `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroup}`;
+}
+
+export function portalLink(portalUrl: string, resourceId: string): string {
+  const path = resourceId.toWellFormed().split('/').map(encodeURIComponent).join('/');
+  return `${portalUrl}/#resource${path}`;
+}

@@ -1,0 +1,174 @@
+import type { AzureVm, Difference } from '@rollcall/model';
+import { afterGrace } from '../core/common-findings.ts';
+import type { MemberDraft, PoolDraft } from '../core/draft.ts';
+import { FINDING_TYPES, type FindingCode, type FindingDraft, graceOf } from '../core/findings.ts';
+import { latest } from '../core/time.ts';
+import type { FleetView } from '../core/view.ts';
+import type { Match } from './join.ts';
+import { imageLabel, imagesDiffer, isVmOverdue, type NodeSide, sizesDiffer } from './sides.ts';
+
+export interface Observed extends Match {
+  pool: PoolDraft;
+  nodeSide: NodeSide;
+  differences: Difference[] | null;
+}
+
+const ORDER = Object.keys(FINDING_TYPES);
+
+const EXPLAINED_BY: Partial<Record<FindingCode, FindingCode[]>> = {
+  'node-not-ready': ['vm-stopped', 'machine-without-vm'],
+  'vm-without-node': ['provider-id-case'],
+  'provisioning-stuck': ORDER.slice(0, ORDER.indexOf('provisioning-stuck')) as FindingCode[],
+};
+
+/** Where the sides of one machine disagree, root cause first. */
+export function instanceFindings(
+  observed: Observed,
+  driftSince: string | null,
+  view: FleetView,
+): FindingDraft[] {
+  const { member, vm } = observed;
+  const leaving = member?.deletingSince || vm?.provisioning === 'Deleting';
+  const all = [...(member?.findings ?? [])];
+  if (!leaving && member) all.push(...memberFindings(observed, member, view));
+  if (!leaving && vm)
+    all.push(...vmFindings(observed, vm), ...driftFindings(observed, vm, driftSince));
+  return all
+    .filter(({ code }) => !all.some((other) => EXPLAINED_BY[code]?.includes(other.code)))
+    .toSorted((a, b) => ORDER.indexOf(a.code) - ORDER.indexOf(b.code));
+}
+
+function* memberFindings(
+  observed: Observed,
+  member: MemberDraft,
+  view: FleetView,
+): Generator<FindingDraft> {
+  const { name: subject, node, nodeSide, pool } = observed;
+  const about = { subject, object: member.machine };
+  if (isVmOverdue(observed, pool)) {
+    yield {
+      ...about,
+      code: 'machine-without-vm',
+      since: nodeSide.ready ? null : nodeSide.since,
+      message: `Azure has no VM for ${subject}.`,
+      evidence: member.providerId,
+    };
+  }
+  if (differOnlyInCase(member.providerId, node?.providerId ?? null)) {
+    yield {
+      ...about,
+      code: 'provider-id-case',
+      since: member.provisionedAt,
+      message: `${subject} and its Node spell their provider ID differently.`,
+      evidence: `${member.providerId}\n${node?.providerId}`,
+    };
+  }
+  if (pool.vmSide.mayRest && isStopped(observed.vm)) return;
+  if (nodeSide.ready === false || (nodeSide.presence === 'absent' && nodeSide.name)) {
+    yield* afterGrace(view, {
+      ...about,
+      code: 'node-not-ready',
+      since: nodeSide.since,
+      message: `Node ${nodeSide.name} is ${nodeSide.presence === 'absent' ? 'gone' : 'not ready'}.`,
+      evidence: nodeSide.message,
+    });
+  } else if (nodeSide.presence === 'absent') {
+    yield* neverJoined(observed, member, view);
+  }
+}
+
+function* neverJoined(
+  { name: subject, vm }: Observed,
+  member: MemberDraft,
+  view: FleetView,
+): Generator<FindingDraft> {
+  const about = { subject, object: member.machine };
+  if (vm?.power === 'running') {
+    yield* afterGrace(view, {
+      ...about,
+      code: 'vm-without-node',
+      since: vm.createdAt ?? member.provisionedAt,
+      message: `${vm.name} is running, but no Node has joined.`,
+      evidence: vm.error ?? member.message,
+    });
+  }
+  yield* afterGrace(view, {
+    ...about,
+    code: 'provisioning-stuck',
+    since: member.startedAt,
+    message: `${subject} has not become a Node.`,
+    evidence: member.message,
+  });
+}
+
+function* vmFindings({ member, nodeSide, pool }: Observed, vm: AzureVm): Generator<FindingDraft> {
+  const about = { subject: vm.name, object: member?.machine };
+  const creating = vm.provisioning === 'Creating';
+  if (isStopped(vm) && !creating && !pool.vmSide.mayRest) {
+    yield {
+      ...about,
+      code: 'vm-stopped',
+      since: vm.changedAt ?? (nodeSide.ready ? null : nodeSide.since),
+      message: `${vm.name} is ${vm.power}.`,
+      evidence: `PowerState/${vm.power}`,
+    };
+  }
+  if (vm.provisioning === 'Failed') {
+    const message = `Azure failed to provision ${vm.name}.`;
+    yield {
+      ...about,
+      code: 'vm-failed',
+      since: vm.changedAt ?? vm.createdAt,
+      message,
+      evidence: vm.error,
+    };
+  }
+  const age = Date.parse(pool.vmSide.witness.asOf ?? '') - Date.parse(vm.createdAt ?? '');
+  // Old VMs carry no creation time.
+  const isNew = creating || age < graceOf('vm-without-machine');
+  if (!member && !isNew && pool.machineWitness.state === 'live') {
+    yield {
+      ...about,
+      code: 'vm-without-machine',
+      since: vm.createdAt,
+      message: `${vm.name} exists in Azure, but no Machine owns it.`,
+      evidence: vm.resourceId,
+    };
+  }
+}
+
+function* driftFindings(
+  { member, pool, differences }: Observed,
+  vm: AzureVm,
+  since: string | null,
+): Generator<FindingDraft> {
+  if (!since || !member || !differences || differences.includes('template')) return;
+  const common = { code: 'vm-outdated', subject: vm.name, object: member.machine, since } as const;
+  if (differences.includes('size')) {
+    yield { ...common, message: `${vm.name} is a ${vm.size}, and the spec says ${pool.size}.` };
+  } else if (imagesDiffer(vm.image, pool.image)) {
+    const [has, wants] = [imageLabel(vm.image), imageLabel(pool.image)];
+    yield { ...common, message: `${vm.name} runs ${has}, and the spec says ${wants}.` };
+  }
+}
+
+/** Since when nothing has been replacing this pool's outdated VMs. Null while something may be. */
+export function driftSince(pool: PoolDraft, view: FleetView): string | null {
+  const { vms, scaleSet } = pool.vmSide;
+  if (pool.changing || pool.members.some((member) => member.deletingSince)) return null;
+  // Once the spec has reached Azure, the VM that it surged dates the change better than the last write.
+  const applied =
+    scaleSet && !sizesDiffer(scaleSet.size, pool.size) && !imagesDiffer(scaleSet.image, pool.image);
+  const edits = pool.objects.map((object) => object.editedAt);
+  const newestVm = latest((vms ?? []).map((vm) => vm.createdAt));
+  const since = applied && newestVm ? newestVm : latest([newestVm, ...edits]);
+  return view.hasElapsed(since, graceOf('vm-outdated')) ? since : null;
+}
+
+export function isStopped(vm: AzureVm | null): boolean {
+  return vm?.power === 'stopped' || vm?.power === 'deallocated';
+}
+
+export function differOnlyInCase(one: string | null, other: string | null): boolean {
+  return one !== other && one?.toLowerCase() === other?.toLowerCase();
+}

@@ -1,0 +1,114 @@
+import type { Health, Instance } from '@rollcall/model';
+import type { PoolDraft } from '../core/draft.ts';
+import { type FindingDraft, graceOf, severityOf, titleOf } from '../core/findings.ts';
+import { stableId } from '../core/ids.ts';
+import { unique } from '../core/json.ts';
+import { originOf } from '../core/object.ts';
+import type { FleetView } from '../core/view.ts';
+import { joinKey } from './azure-ids.ts';
+import { driftSince, instanceFindings, isStopped, type Observed } from './instance-findings.ts';
+import { join, type NodeIndex } from './join.ts';
+import { differencesOf, machineView, nodeSide, vmView } from './sides.ts';
+
+export interface CalledInstance {
+  row: Instance;
+  observed: Observed;
+  findings: FindingDraft[];
+}
+
+export interface Verdict {
+  health: Health;
+  summary: string | null;
+}
+
+/** The roll call of one pool: a row for every machine that any side knows of. */
+export function callInstances(
+  clusterId: string,
+  pool: PoolDraft,
+  nodes: NodeIndex | null,
+  view: FleetView,
+): CalledInstance[] {
+  const drift = driftSince(pool, view);
+  const stale = view.staleSince() !== null;
+  return join(pool, nodes, view.departed()).map((match) => {
+    const { member, vm, name } = match;
+    const { since, ...node } = nodeSide(match, nodes !== null);
+    const differences = differencesOf(match, node, pool);
+    const observed = { ...match, pool, nodeSide: { ...node, since }, differences };
+    const findings = instanceFindings(observed, drift, view);
+    const ready = isReady(observed, findings);
+    const providerId = member?.providerId ?? (vm && `azure://${vm.resourceId}`);
+    const row: Instance = {
+      id: stableId('instance', pool.id, member?.machine?.name ?? joinKey(providerId) ?? name),
+      ...originOf(member?.machine ?? pool.object),
+      clusterId,
+      poolId: pool.id,
+      name,
+      ...(stale
+        ? { health: 'unknown', summary: 'Source not answering' }
+        : judge(observed, findings, ready, view)),
+      ready: stale ? null : ready,
+      outdated: differences && differences.length > 0,
+      differences: differences ?? [],
+      zone: vm?.zone ?? member?.zone ?? null,
+      providerId,
+      addresses: unique([...(member?.addresses ?? []), ...(match.node?.addresses ?? [])]),
+      createdAt: vm?.createdAt ?? member?.startedAt ?? null,
+      machine: machineView(match, pool),
+      vm: vmView(match, pool, view.azurePortalUrl),
+      node,
+    };
+    return { row, observed, findings };
+  });
+}
+
+function isReady(
+  { member, vm, nodeSide: node }: Observed,
+  findings: FindingDraft[],
+): boolean | null {
+  const vmGone = findings.some(({ code }) => code === 'machine-without-vm');
+  if (member?.deletingSince || vmGone || isStopped(vm) || node.presence === 'absent') return false;
+  return node.ready;
+}
+
+function judge(
+  observed: Observed,
+  findings: FindingDraft[],
+  ready: boolean | null,
+  view: FleetView,
+): Verdict {
+  const { member, vm, pool, nodeSide: node } = observed;
+  const serious = findings.filter((finding) => severityOf(finding) !== 'info');
+  if (serious[0]) {
+    const failed = serious.some((finding) => severityOf(finding) === 'critical');
+    return { health: failed ? 'failed' : 'degraded', summary: headline(serious[0], observed) };
+  }
+  if (member?.deletingSince || vm?.provisioning === 'Deleting') {
+    return { health: 'rolling', summary: 'Being removed' };
+  }
+  if (isStopped(vm) && pool.vmSide.mayRest) return { health: 'paused', summary: 'Stopped' };
+  if (node.presence === 'absent' && node.name) return { health: 'degraded', summary: 'Node gone' };
+  if (node.presence === 'absent' || vm?.provisioning === 'Creating') {
+    return { health: 'rolling', summary: 'Joining' };
+  }
+  if (!member && pool.machineWitness.state === 'live')
+    return { health: 'rolling', summary: 'Joining' };
+  if (ready === false) {
+    // Every Node is not ready for its first moments.
+    const startedAt = vm?.createdAt ?? member?.startedAt ?? null;
+    return startedAt && !view.hasElapsed(startedAt, graceOf('vm-without-node'))
+      ? { health: 'rolling', summary: 'Joining' }
+      : { health: 'degraded', summary: 'Node not ready' };
+  }
+  if (pool.vmSide.witness.state === 'stale')
+    return { health: 'unknown', summary: 'Azure not answering' };
+  if (ready === null) return { health: 'unknown', summary: 'Readiness not reported' };
+  return { health: 'healthy', summary: null };
+}
+
+function headline(finding: FindingDraft, { vm, differences }: Observed): string {
+  if (finding.code === 'vm-stopped') return `VM ${vm?.power}`;
+  if (finding.code === 'vm-outdated')
+    return differences?.includes('size') ? 'Old size' : 'Old image';
+  return titleOf(finding);
+}

@@ -1,0 +1,53 @@
+import type { Fact, Instance, Pool } from '@rollcall/model';
+import type { PoolDraft } from '../core/draft.ts';
+import { present, unique } from '../core/json.ts';
+import { fact } from '../core/sections.ts';
+import { minorsAhead, versionsDiffer } from '../core/versions.ts';
+import { plural } from '../core/words.ts';
+
+/** The figures across the top of a pool's page. */
+export function poolFacts(
+  row: Pool,
+  draft: PoolDraft,
+  instances: Instance[],
+  controlPlaneVersion: string | null,
+): Fact[] {
+  const vms = instances.filter(({ vm }) => vm.resourceId);
+  const agreement = (difference: 'size' | 'image'): string | undefined => {
+    const differing = vms.filter(({ differences }) => differences.includes(difference)).length;
+    if (differing > 0) return `${differing} of ${plural(vms.length, 'VM')} differ`;
+    return vms.length > 0 ? `On all ${plural(vms.length, 'VM')}` : undefined;
+  };
+  const zones = unique(present(instances.map(({ zone }) => zone))).toSorted();
+  const perZone = zones.map(
+    (zone) => instances.filter((instance) => instance.zone === zone).length,
+  );
+  return present([
+    fact('Ready / desired', `${row.ready ?? '?'} / ${row.desired ?? '?'}`, {
+      note: readiness(row),
+    }),
+    fact('Size', row.size, { note: agreement('size') }),
+    fact('Image', row.image, { note: agreement('image') }),
+    fact('Kubernetes', row.version, {
+      note: row.role === 'worker' ? skew(row.version, controlPlaneVersion) : undefined,
+    }),
+    fact('Zones', zones, {
+      note:
+        unique(perZone).length === 1 ? `${perZone[0]} in each` : `${perZone.join(', ')} instances`,
+    }),
+    draft.replicaOwner && { label: 'Replica count owned by', ...draft.replicaOwner },
+  ]);
+}
+
+function readiness({ ready, desired, outdated }: Pool): string {
+  if (ready === null) return 'Not known';
+  if (desired !== null && ready < desired) return `${desired - ready} not ready`;
+  return outdated ? `${outdated} outdated` : 'All ready';
+}
+
+function skew(version: string | null, controlPlane: string | null): string | undefined {
+  if (minorsAhead(version, controlPlane) === null) return undefined;
+  return versionsDiffer(version, controlPlane)
+    ? `Control plane is ${controlPlane}`
+    : 'Same as control plane';
+}

@@ -1,0 +1,91 @@
+import { countByHealth } from '@rollcall/model';
+import type { PoolDraft } from '../core/draft.ts';
+import { type FindingDraft, severityOf, titleOf } from '../core/findings.ts';
+import { present } from '../core/json.ts';
+import { latest, MINUTE } from '../core/time.ts';
+import type { FleetView } from '../core/view.ts';
+import type { CalledInstance, Verdict } from './instances.ts';
+
+export interface Counts {
+  total: number | null;
+  ready: number | null;
+  outdated: number | null;
+}
+
+// How long a controller gets to act on a new replica count.
+const SCALE_UP_GRACE_MS = 5 * MINUTE;
+
+/** Counts the instances themselves where it can, since controllers' counters mislead. */
+export function countInstances(pool: PoolDraft, instances: CalledInstance[]): Counts {
+  const hasMachines = pool.machineWitness.state !== 'not-applicable';
+  const rows = instances
+    .filter(({ observed }) => observed.member ?? !hasMachines)
+    .map(({ row }) => row);
+  if (rows.length === 0) return pool.reported;
+  const tally = (flags: (boolean | null)[], fallback: number | null): number | null =>
+    flags.includes(null) ? fallback : flags.filter(Boolean).length;
+  const readiness = rows.map((row) => row.ready);
+  // The counter cannot know of a VM that Azure says is stopped.
+  const atMost = readiness.filter((ready) => ready !== false).length;
+  const { ready, outdated } = pool.reported;
+  return {
+    total: rows.length,
+    ready: tally(readiness, ready === null ? null : Math.min(ready, atMost)),
+    outdated: tally(
+      rows.map((row) => row.outdated),
+      outdated,
+    ),
+  };
+}
+
+/** The verdict that findings about a whole pool or cluster give, if any. */
+export function judgeFindings(findings: FindingDraft[]): Verdict | null {
+  const critical = findings.find((finding) => severityOf(finding) === 'critical');
+  if (critical) return { health: 'failed', summary: titleOf(critical) };
+  const warning = findings.find((finding) => severityOf(finding) === 'warning');
+  return warning ? { health: 'degraded', summary: titleOf(warning) } : null;
+}
+
+export function judgePool(
+  pool: PoolDraft,
+  instances: CalledInstance[],
+  { total, ready }: Counts,
+  view: FleetView,
+): Verdict {
+  const own = judgeFindings(pool.findings);
+  if (own?.health === 'failed') return own;
+  const starved = instances.filter(({ findings }) => findings[0]?.code === 'quota-exceeded').length;
+  if (starved > 0) return { health: 'failed', summary: `${starved} not created` };
+
+  const { failed, degraded, rolling } = countByHealth(instances.map(({ row }) => row));
+  const missing = pool.desired !== null && ready !== null ? pool.desired - ready : 0;
+  const shortfall = {
+    health: ready === 0 ? 'failed' : 'degraded',
+    summary: `${missing} not ready`,
+  } as const;
+  if (failed + degraded > 0) {
+    const summary = present([
+      failed > 0 && `${failed} failed`,
+      degraded > 0 && `${degraded} degraded`,
+    ]);
+    return { health: missing > 0 ? shortfall.health : 'degraded', summary: summary.join(', ') };
+  }
+  if (own) return own;
+  if (pool.vmSide.witness.state === 'stale')
+    return { health: 'unknown', summary: 'Azure not answering' };
+  if (pool.paused) return { health: 'paused', summary: 'Paused' };
+  if (pool.object.deletingSince) return { health: 'rolling', summary: 'Being deleted' };
+  if (rolling > 0) return { health: 'rolling', summary: `${rolling} rolling` };
+  if (ready === null) return { health: 'unknown', summary: 'Readiness not reported' };
+  if (total !== null && pool.desired !== null && total !== pool.desired) {
+    const askedAt = latest([
+      pool.object.editedAt,
+      ...pool.members.map((member) => member.startedAt),
+    ]);
+    if (askedAt && !view.hasElapsed(askedAt, SCALE_UP_GRACE_MS)) {
+      return { health: 'rolling', summary: `Scaling to ${pool.desired}` };
+    }
+  }
+  if (pool.changing) return { health: 'rolling', summary: 'Updating' };
+  return missing > 0 ? shortfall : { health: 'healthy', summary: null };
+}

@@ -1,0 +1,127 @@
+import type { AzureImage, Difference, MachineView, NodeView, VmView } from '@rollcall/model';
+import type { PoolDraft } from '../core/draft.ts';
+import { graceOf } from '../core/findings.ts';
+import { present, unique } from '../core/json.ts';
+import { versionsDiffer } from '../core/versions.ts';
+import { portalLink } from './azure-ids.ts';
+import type { Match } from './join.ts';
+
+// How one machine looks from each of its three sides.
+
+export function machineView({ member }: Match, pool: PoolDraft): MachineView {
+  const { state } = pool.machineWitness;
+  const missing = state === 'live' ? 'absent' : 'unknown';
+  const without = state === 'not-applicable' ? state : missing;
+  return {
+    presence: member?.machine ? 'present' : without,
+    name: member?.machine?.name ?? null,
+    objectId: member?.machine?.id ?? null,
+    phase: member?.phase ?? null,
+    version: member?.version ?? null,
+    message: member?.message ?? null,
+  };
+}
+
+export function vmView(match: Match, pool: PoolDraft, portalUrl: string): VmView {
+  const { vm, member } = match;
+  return {
+    presence: vmPresence(match, pool),
+    name: vm?.name ?? null,
+    resourceId: vm?.resourceId ?? null,
+    vmId: vm?.vmId ?? null,
+    power: vm?.power ?? null,
+    provisioning: vm?.provisioning ?? null,
+    size: vm?.size ?? null,
+    image: vm?.image?.name ?? null,
+    imageVersion: vm?.image?.version ?? null,
+    zone: vm?.zone ?? null,
+    latestModel: vm?.latestModel ?? null,
+    spot: vm?.spot ?? null,
+    message: vm?.error ?? null,
+    portalUrl: vm ? portalLink(portalUrl, vm.resourceId) : null,
+    ...(!vm && member?.host),
+  };
+}
+
+function vmPresence(match: Match, pool: PoolDraft): VmView['presence'] {
+  const { state } = pool.vmSide.witness;
+  if (state === 'not-applicable') return state;
+  if (state !== 'live') return 'unknown';
+  if (match.vm) return 'present';
+  const { member } = match;
+  const expectsNone = !member?.providerId || member.deletingSince;
+  return expectsNone || isVmOverdue(match, pool) ? 'absent' : 'unknown';
+}
+
+/** Azure's list is recent enough that it should hold this member's VM, and does not. */
+export function isVmOverdue({ member, vm }: Match, { vmSide }: PoolDraft): boolean {
+  if (vm || !vmSide.vms || !member?.providerId || member.deletingSince) return false;
+  const waited = Date.parse(vmSide.witness.asOf ?? '') - Date.parse(member.provisionedAt ?? '');
+  return waited >= graceOf('machine-without-vm');
+}
+
+export interface NodeSide extends NodeView {
+  since: string | null;
+}
+
+/** The workload cluster is believed where it is connected, and the member's owner otherwise. */
+export function nodeSide({ member, node }: Match, hasWorkload: boolean): NodeSide {
+  if (node) {
+    const { name, ready, version, unschedulable, message, since } = node;
+    return { presence: 'present', name, ready, version, unschedulable, message, since };
+  }
+  const reported = member?.node ?? 'unknown';
+  const blank = {
+    name: null,
+    ready: null,
+    version: null,
+    unschedulable: null,
+    message: null,
+    since: null,
+  };
+  if (typeof reported === 'string')
+    return { ...blank, presence: hasWorkload ? 'absent' : reported };
+  return hasWorkload
+    ? {
+        ...blank,
+        presence: 'absent',
+        name: reported.name,
+        since: reported.ready ? null : reported.since,
+      }
+    : { ...blank, ...reported, presence: 'present' };
+}
+
+/** What really runs, against the spec. Null when no side can tell. */
+export function differencesOf(match: Match, node: NodeView, pool: PoolDraft): Difference[] | null {
+  const { member, vm } = match;
+  const seen = present<Difference>([
+    vm && sizesDiffer(vm.size, pool.size) && 'size',
+    vm && imagesDiffer(vm.image, pool.image) && 'image',
+    versionsDiffer(node.version, pool.version) && 'version',
+  ]);
+  // Azure's flag also turns on a tag or a rotated join token, so it counts only with no spec to compare.
+  if (vm?.latestModel === false && !pool.size && !pool.image) seen.push('model');
+  // Where both images are known, they outrank the owner's own flag, which lags.
+  const imageKnown = isPinned(vm?.image) && isPinned(pool.image);
+  const told = member?.differences?.filter((difference) => difference !== 'image' || !imageKnown);
+  const comparable = vm && (pool.size ?? pool.image ?? vm.latestModel) !== null;
+  return told || comparable || seen.length > 0 ? unique([...seen, ...(told ?? [])]) : null;
+}
+
+export function sizesDiffer(size: string | null, wanted: string | null): boolean {
+  return Boolean(size && wanted && size.toLowerCase() !== wanted.toLowerCase());
+}
+
+function isPinned(image: AzureImage | null | undefined): image is AzureImage & { version: string } {
+  return Boolean(image?.version && image.version !== 'latest');
+}
+
+export function imagesDiffer(image: AzureImage | null, wanted: AzureImage | null): boolean {
+  if (!image || !wanted) return false;
+  if (image.name.toLowerCase() !== wanted.name.toLowerCase()) return true;
+  return isPinned(image) && isPinned(wanted) && image.version !== wanted.version;
+}
+
+export function imageLabel(image: AzureImage | null): string | null {
+  return image && present([image.name, image.version]).join(' · ');
+}

@@ -1,0 +1,33 @@
+import type { FleetObject } from '../core/object.ts';
+import type { FleetView } from '../core/view.ts';
+import { assemble, type ProjectedCluster } from './assemble.ts';
+
+/** A row for a cluster whose provider threw, so that a bug here never makes a cluster vanish. */
+export function unreadableCluster(
+  view: FleetView,
+  previous: ProjectedCluster | undefined,
+): ProjectedCluster {
+  const object = view.members()[0] as FleetObject;
+  return assemble(
+    {
+      id: previous?.row.id ?? object.id,
+      name: previous?.row.name ?? object.name,
+      object,
+      provider: previous?.row.provider ?? 'unknown',
+      providerLabel: previous?.row.providerLabel ?? 'Unknown',
+      region: null,
+      version: null,
+      paused: false,
+      status: { health: 'unknown', summary: "Rollcall could not read it. See the server's log" },
+      kubeconfigSecret: null,
+      portalUrl: null,
+      facts: [],
+      sections: [],
+      objects: [object],
+      tree: view.members().map((member) => ({ object: member, parent: null })),
+      pools: [],
+      findings: [],
+    },
+    view,
+  );
+}
