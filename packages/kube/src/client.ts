@@ -1,8 +1,11 @@
+import { setMaxListeners } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import { type Clock, systemClock } from '@rollcall/clock';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import { type Credential, Credentials, expiryOf } from './credentials.ts';
-import { KubeError, type KubeStatus } from './errors.ts';
+import { hasStatus, KubeError, type KubeStatus } from './errors.ts';
 import type { KubeContext } from './kubeconfig.ts';
+import { untilAborted } from './until-aborted.ts';
 import { Watchdog } from './watchdog.ts';
 
 export interface KubeRequest {
@@ -28,7 +31,10 @@ export interface KubeResponse<Body> {
 
 const DEFAULT_SILENCE_LIMIT_MS = 20_000;
 
-/** Requests to one API server over shared connections. Nothing is retried here. */
+/**
+ * Requests to one API server over shared connections. The only retry is of a 401, which the server
+ * has not acted on, and only when a newer credential turns up.
+ */
 export class KubeClient {
   readonly context: KubeContext;
   readonly #clock: Clock;
@@ -40,6 +46,8 @@ export class KubeClient {
     this.context = context;
     this.#clock = clock;
     this.#credentials = new Credentials(context, clock);
+    // Every connection listens to it.
+    setMaxListeners(0, this.#closing.signal);
   }
 
   async request<Body>(request: KubeRequest): Promise<KubeResponse<Body>> {
@@ -56,16 +64,41 @@ export class KubeClient {
 
   /** Resolves once the server has accepted the request. The caller must read the body. */
   async open(request: KubeRequest): Promise<KubeResponse<AsyncIterable<Buffer>>> {
-    const credential = await this.#credentials.get();
-    this.#closing.signal.throwIfAborted();
+    const credential = await this.#credential(request);
+    try {
+      return await this.#send(request, credential);
+    } catch (error) {
+      if (!hasStatus(error, 401)) throw error;
+      this.#credentials.forget();
+      const renewed = await this.#credential(request);
+      if (isDeepStrictEqual(renewed, credential)) throw error;
+      return this.#send(request, renewed);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new Error('The client is closed.'));
+    this.#credentials.close();
+    await this.#pool?.dispatcher.destroy();
+  }
+
+  #credential({ signal }: KubeRequest): Promise<Credential> {
+    return untilAborted([this.#closing.signal, signal], () => this.#credentials.get());
+  }
+
+  async #send(
+    request: KubeRequest,
+    credential: Credential,
+  ): Promise<KubeResponse<AsyncIterable<Buffer>>> {
     const watchdog = new Watchdog(this.#clock, request.silenceLimitMs ?? DEFAULT_SILENCE_LIMIT_MS);
-    const signals = [watchdog.signal, ...(request.signal ? [request.signal] : [])];
-    const response = await this.#dispatcher(credential)
-      .request({ ...this.#describe(request, credential), signal: AbortSignal.any(signals) })
-      .catch((error: unknown) => {
-        watchdog.stop();
-        throw error;
-      });
+    const signal = AbortSignal.any([watchdog.signal, ...(request.signal ? [request.signal] : [])]);
+    // undici does not notice an abort until it has connected.
+    const response = await untilAborted([this.#closing.signal, signal], () =>
+      this.#dispatcher(credential).request({ ...this.#describe(request, credential), signal }),
+    ).catch((error: unknown) => {
+      watchdog.stop();
+      throw error;
+    });
     const body = watchdog.guard(response.body);
     if (response.statusCode >= 300) {
       throw this.#refusal(response, await readText(body), credential);
@@ -76,12 +109,6 @@ export class KubeClient {
       warnings: parseWarnings(response.headers.warning),
       serverTime: Number.isNaN(date) ? undefined : date,
     };
-  }
-
-  async close(): Promise<void> {
-    this.#closing.abort(new Error('The client is closed.'));
-    this.#credentials.close();
-    await this.#pool?.dispatcher.destroy();
   }
 
   #describe(request: KubeRequest, credential: Credential): Dispatcher.RequestOptions {
@@ -114,7 +141,12 @@ export class KubeClient {
       void this.#pool?.dispatcher.close();
       // HTTP/2 would join repeated headers into one. The watchdog does the timing.
       const options = { allowH2: false, headersTimeout: 0, bodyTimeout: 0 };
-      const connect = { ...tls, rejectUnauthorized: tls.rejectUnauthorized ?? true };
+      const connect = {
+        ...tls,
+        rejectUnauthorized: tls.rejectUnauthorized ?? true,
+        // Destroying a pool leaves its unfinished handshakes open, and earlier pools too.
+        signal: this.#closing.signal,
+      };
       const dispatcher = proxyUrl
         ? new ProxyAgent({ ...options, uri: proxyUrl, requestTls: connect })
         : new Agent({ ...options, connect });
@@ -125,7 +157,6 @@ export class KubeClient {
 
   #refusal(response: Dispatcher.ResponseData, text: string, credential: Credential): KubeError {
     if (response.statusCode === 401) {
-      this.#credentials.forget();
       const expiry = expiryOf(credential);
       const fault =
         expiry && expiry.getTime() <= this.#clock.now()

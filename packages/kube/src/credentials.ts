@@ -1,9 +1,9 @@
-import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
 import type { RequestOptions } from 'node:https';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { type Clock, withDeadline } from '@rollcall/clock';
 import { KubeconfigError } from './errors.ts';
+import { ExecPlugin } from './exec-plugin.ts';
 import type { KubeContext } from './kubeconfig.ts';
 
 export interface Credential {
@@ -19,10 +19,10 @@ const REUSE_MS = 5000;
 export class Credentials {
   readonly #context: KubeContext;
   readonly #clock: Clock;
-  #config: KubeConfig | undefined;
+  #loaded: { config: KubeConfig; plugin: ExecPlugin } | undefined;
   #current: Promise<Credential> | undefined;
   #goodUntil = 0;
-  #plugin: { process: ChildProcess; stderr: string } | undefined;
+  #forgottenAt = -Infinity;
 
   constructor(context: KubeContext, clock: Clock) {
     this.#context = context;
@@ -39,30 +39,38 @@ export class Credentials {
     return this.#current;
   }
 
-  /** After a rejection, the next request reads the kubeconfig and runs its plugin again. */
+  /**
+   * After a rejection, the kubeconfig is read and its plugin is run again: at once the first time,
+   * then only every few seconds, however many watches are being turned away.
+   */
   forget(): void {
     if (this.#goodUntil === Infinity) return;
-    this.#config = undefined;
+    this.#loaded = undefined;
+    if (this.#clock.now() < this.#forgottenAt + REUSE_MS) return;
+    this.#forgottenAt = this.#clock.now();
     this.#current = undefined;
   }
 
   close(): void {
-    this.#plugin?.process.kill('SIGKILL');
+    this.#loaded?.plugin.kill();
   }
 
   async #resolve(): Promise<Credential> {
-    const config = (this.#config ??= this.#load());
+    const { config, plugin } = (this.#loaded ??= this.#load());
     const options: RequestOptions = {};
-    this.#plugin = undefined;
+    const applying = config.applyToHTTPSOptions(options).catch((error: Error) => {
+      throw new Error(plugin.fault(error) ?? error.message);
+    });
     try {
-      await withDeadline(this.#clock, PLUGIN_LIMIT_MS, config.applyToHTTPSOptions(options), () => {
-        this.close();
-        const said = this.#plugin?.stderr.trim();
-        return new Error(`no answer in ${PLUGIN_LIMIT_MS / 1000} seconds. ${said ?? ''}`);
+      await withDeadline(this.#clock, PLUGIN_LIMIT_MS, applying, () => {
+        plugin.kill();
+        return new Error(`no answer in ${PLUGIN_LIMIT_MS / 1000} seconds. ${plugin.said}`);
       });
     } catch (error) {
-      this.#config = undefined;
-      throw new KubeconfigError(this.#describe(config, error));
+      this.#loaded = undefined;
+      const subject = plugin.command ? `The credential plugin ${plugin.command}` : 'The credential';
+      const cause = (error as Error).message.trim().slice(0, 500);
+      throw new KubeconfigError(`${subject} of context "${this.#context.name}" failed: ${cause}`);
     }
     const { ca, cert, key, servername, rejectUnauthorized, auth } = options;
     const basic: Record<string, string> = auth
@@ -76,38 +84,9 @@ export class Credentials {
     };
   }
 
-  #describe(config: KubeConfig, error: unknown): string {
-    const plugin = (config.getCurrentUser()?.exec as { command?: string } | undefined)?.command;
-    // A JSON error quotes the plugin's output, which may hold a token.
-    const cause =
-      error instanceof SyntaxError ? 'its output is not JSON' : (error as Error).message;
-    const subject = plugin ? `The credential plugin ${plugin}` : 'The credential';
-    return `${subject} of context "${this.#context.name}" failed: ${cause.trim().slice(0, 500)}`;
-  }
-
-  // client-node offers no way to stop a plugin or see its prompts, so its spawn is replaced.
-  #load(): KubeConfig {
+  #load(): { config: KubeConfig; plugin: ExecPlugin } {
     const config = this.#context.load();
-    const exec = config.getCurrentUser()?.exec as { apiVersion?: string } | undefined;
-    const info = {
-      apiVersion: exec?.apiVersion,
-      kind: 'ExecCredential',
-      spec: { interactive: false },
-    };
-    const execFn = (
-      command: string,
-      args: string[] | null,
-      options: SpawnOptions,
-    ): ChildProcess => {
-      const env = { ...(options.env ?? process.env), KUBERNETES_EXEC_INFO: JSON.stringify(info) };
-      const child = spawn(command, args ?? [], { env, stdio: ['ignore', 'pipe', 'pipe'] });
-      const plugin = { process: child, stderr: '' };
-      child.stderr.on('data', (chunk) => (plugin.stderr += String(chunk)));
-      this.#plugin = plugin;
-      return child;
-    };
-    Object.assign(Reflect.get(config, 'execAuth') as object, { execFn });
-    return config;
+    return { config, plugin: new ExecPlugin(config) };
   }
 }
 

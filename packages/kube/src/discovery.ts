@@ -1,5 +1,5 @@
 import type { KubeClient } from './client.ts';
-import { hasStatus } from './errors.ts';
+import { hasStatus, KubeError } from './errors.ts';
 import { groupVersionPath, type Resource } from './resource.ts';
 
 export interface WantedKind {
@@ -23,16 +23,26 @@ interface ResourceList {
   resources?: { name: string; kind: string; namespaced: boolean }[];
 }
 
+// It is served at /api, and is missing from the list of groups.
+const CORE_GROUP = { name: '', versions: [{ version: 'v1' }] };
+
+// These checks say nothing of whether discovery is complete.
+const STARTED_PATH =
+  '/readyz?exclude=etcd&exclude=etcd-readiness&exclude=kms-providers&exclude=shutdown';
+
 /** Finds which of the wanted kinds an API server serves, and under which version and plural. */
 export async function discover(
   client: KubeClient,
   wanted: readonly WantedKind[],
   signal?: AbortSignal,
 ): Promise<Discovery> {
+  await requireStarted(client, signal);
   const { body } = await client.request<GroupList>({ path: '/apis', signal });
   if (!Array.isArray(body.groups)) throw new Error('This is not a Kubernetes API server.');
   const unreadableGroups = new Map<string, unknown>();
-  const groups = body.groups.filter(({ name }) => wanted.some(({ group }) => group === name));
+  const groups = [CORE_GROUP, ...body.groups].filter(({ name }) =>
+    wanted.some(({ group }) => group === name),
+  );
   const served = await Promise.all(
     groups.flatMap(({ name: group, versions }) =>
       versions.map(({ version }) =>
@@ -44,8 +54,22 @@ export async function discover(
       ),
     ),
   );
+  signal?.throwIfAborted();
   const readable = served.flat().filter(({ group }) => !unreadableGroups.has(group));
   return { resources: wanted.flatMap((kind) => chooseVersion(kind, readable)), unreadableGroups };
+}
+
+// A starting API server answers discovery before it has loaded its CRDs, as if all were removed.
+async function requireStarted(client: KubeClient, signal: AbortSignal | undefined): Promise<void> {
+  try {
+    const { body } = await client.open({ path: STARTED_PATH, accept: '*/*', signal });
+    await Array.fromAsync(body);
+  } catch (error) {
+    if (hasStatus(error, 500))
+      throw new KubeError(503, { message: 'The API server is not ready yet.' });
+    // A proxy may not pass this path on, and a cluster may forbid it.
+    if (!hasStatus(error, 403, 404)) throw error;
+  }
 }
 
 async function listResources(

@@ -48,6 +48,7 @@ const NETWORK_CAUSES: [code: RegExp, cause: string][] = [
   [/^(EHOSTUNREACH|ENETUNREACH)$/, 'There is no route to the API server.'],
   [/^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/, 'The connection to the API server was cut.'],
   [/ALERT_CERTIFICATE_EXPIRED/, 'The client certificate has expired.'],
+  [/ALERT_.*(CERTIFICATE|UNKNOWN_CA)/, 'The API server did not accept the client certificate.'],
   [/CERT|SIGNATURE/, "The API server's certificate is not trusted by this kubeconfig."],
 ];
 

@@ -25,7 +25,7 @@ export function inlineContext(text: string): KubeContext {
   const raw = parseKubeconfig(text, 'The kubeconfig') as Record<string, unknown>;
   const entry = (list: string, key: string, name: unknown): Record<string, unknown> => {
     const items = Array.isArray(raw[list]) ? (raw[list] as Record<string, unknown>[]) : [];
-    const found = items.find((item) => item?.name === name) ?? items[0];
+    const found = name ? items.find((item) => item?.name === name) : items[0];
     return Object(found?.[key]) as Record<string, unknown>;
   };
   const context = entry('contexts', 'context', raw['current-context']);
@@ -38,8 +38,13 @@ export function inlineContext(text: string): KubeContext {
     );
   }
   const server = textOf(cluster.server) ?? '';
-  if (URL.parse(server)?.protocol !== 'https:') {
+  const url = URL.parse(server);
+  if (url?.protocol !== 'https:') {
     throw new KubeconfigError('The kubeconfig names no HTTPS server.');
+  }
+  // The address appears in messages.
+  if (url.username || url.password) {
+    throw new KubeconfigError("The kubeconfig has a credential in its server's address.");
   }
   const load = (): KubeConfig => {
     const config = new KubeConfig();

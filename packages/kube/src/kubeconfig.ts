@@ -28,7 +28,7 @@ interface Entries {
 }
 
 interface RawKubeconfig {
-  users?: { name?: string; user?: { tokenFile?: string } }[];
+  users?: ({ name?: string; user?: { tokenFile?: string } } | null)[];
 }
 
 /** Follows kubectl's order, but never falls back to an address that nobody configured. */
@@ -40,11 +40,10 @@ export function loadContexts({
   const read = chooseReader(kubeconfig, env);
   const entries = read();
   const names = contexts.length > 0 ? [...new Set(contexts)] : [entries.currentContext];
-  return names.map((name) => ({
-    name,
-    server: serverOf(entries, name),
-    load: () => select(read(), name),
-  }));
+  return names.map((name) => {
+    const { server } = clusterOf(entries, name);
+    return { name, server, load: () => select(read(), name, server) };
+  });
 }
 
 function chooseReader(kubeconfig: string | undefined, env: NodeJS.ProcessEnv): () => Entries {
@@ -69,12 +68,12 @@ function readInCluster(): Entries {
 export function parseKubeconfig(text: string, subject: string): unknown {
   let parsed: unknown;
   try {
-    parsed = parse(text, { logLevel: 'error' });
+    parsed = parse(text, { logLevel: 'error' }) ?? {};
   } catch (error) {
     const line = error instanceof YAMLParseError ? error.linePos?.[0].line : undefined;
     throw new KubeconfigError(`${subject} is not valid YAML${line ? ` (line ${line})` : ''}.`);
   }
-  if (typeof parsed !== 'object' || parsed === null) {
+  if (typeof parsed !== 'object') {
     throw new KubeconfigError(`${subject} holds no clusters, users or contexts.`);
   }
   return parsed;
@@ -90,16 +89,21 @@ function readFile(file: string): Entries {
     config.users = config.users.map((user) => asKubectlReads(user, raw as RawKubeconfig, folder));
   } catch (error) {
     if (error instanceof KubeconfigError) throw error;
-    throw new KubeconfigError(`The kubeconfig ${file} cannot be read: ${(error as Error).message}`);
+    // Only the system's messages are sure not to quote the file.
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    const cause = syscall ? message : 'a field has the wrong type, or a forbidden character.';
+    throw new KubeconfigError(`The kubeconfig ${file} cannot be read: ${cause}`);
   }
   return config;
 }
 
 // client-node ignores `tokenFile`, and resolves a relative plugin against the working directory.
 function asKubectlReads(user: User, raw: RawKubeconfig, folder: string): User {
-  const tokenFile = raw.users?.find(({ name }) => name === user.name)?.user?.tokenFile;
-  if (tokenFile && existsSync(resolve(folder, tokenFile))) {
-    return { ...user, token: readFileSync(resolve(folder, tokenFile), 'utf8').trim() };
+  const tokenFile = raw.users?.find((entry) => entry?.name === user.name)?.user?.tokenFile;
+  if (tokenFile) {
+    // This provider reads the file again every minute.
+    const config = { tokenFile: resolve(folder, tokenFile) };
+    return { ...user, token: undefined, authProvider: { name: 'tokenFile', config } };
   }
   const exec = user.exec as { command?: string } | undefined;
   return exec?.command?.includes('/')
@@ -117,24 +121,42 @@ function merge(files: Entries[]): Entries {
   };
 }
 
-function serverOf(entries: Entries, name: string): string {
+function clusterOf(entries: Entries, name: string): Cluster {
   const context = entries.contexts.find((candidate) => candidate.name === name);
   if (!context) {
     const known = entries.contexts.map((candidate) => candidate.name).join(', ') || 'none';
     const fault = name ? `has no context "${name}"` : 'sets no current context';
     throw new KubeconfigError(`The kubeconfig ${fault}. Choose one with --context: ${known}.`);
   }
-  const server = entries.clusters.find((cluster) => cluster.name === context.cluster)?.server;
-  if (!server || !/^https?:$/.test(URL.parse(server)?.protocol ?? '')) {
+  const cluster = entries.clusters.find((candidate) => candidate.name === context.cluster);
+  if (!cluster || !/^https?:$/.test(URL.parse(cluster.server)?.protocol ?? '')) {
     throw new KubeconfigError(
       `Context "${name}" names the cluster "${context.cluster}", for which the kubeconfig has no server URL.`,
     );
   }
-  return server;
+  if (context.user && !entries.users.some((user) => user.name === context.user)) {
+    throw new KubeconfigError(
+      `Context "${name}" names the user "${context.user}", which the kubeconfig does not define.`,
+    );
+  }
+  return cluster;
 }
 
-function select({ clusters, users, contexts }: Entries, name: string): KubeConfig {
+function select(entries: Entries, name: string, server: string): KubeConfig {
+  const cluster = clusterOf(entries, name);
+  // One server must never be sent a credential that was meant for another.
+  if (cluster.server !== server) {
+    throw new KubeconfigError(
+      `Context "${name}" now names another API server. Restart Rollcall to follow it.`,
+    );
+  }
   const config = new KubeConfig();
-  config.loadFromOptions({ clusters, users, contexts, currentContext: name });
+  if (server.startsWith('http:') && !cluster.skipTLSVerify) {
+    // As with `kubectl proxy`. client-node would refuse it; kubectl connects with no credential.
+    config.loadFromClusterAndUser({ ...cluster, skipTLSVerify: true }, { name: 'anonymous' });
+  } else {
+    const { clusters, users, contexts } = entries;
+    config.loadFromOptions({ clusters, users, contexts, currentContext: name });
+  }
   return config;
 }

@@ -30,6 +30,11 @@ export interface WatchOptions {
   signal: AbortSignal;
 }
 
+interface ListEnvelope {
+  metadata?: { resourceVersion?: string; continue?: string };
+  items?: unknown[] | null;
+}
+
 type WatchEvent =
   | { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject }
   | { type: 'ERROR'; object: KubeStatus };
@@ -40,6 +45,7 @@ const WATCH_SECONDS = { least: 20, most: 24 };
 const WATCH_GRACE_MS = 4000;
 const LIST_SILENCE_LIMIT_MS = 60_000;
 const SHORTEST_ROUND_MS = 1000;
+const LONGEST_RETRY_AFTER_MS = 15_000;
 
 /** Keeps a set of objects current until the signal aborts. It never gives up, and never rejects. */
 export async function listAndWatch<Item>(
@@ -50,23 +56,28 @@ export async function listAndWatch<Item>(
   const reflector = new Reflector(options, handlers);
   let failures = 0;
   while (!signal.aborted) {
-    const startedAt = clock.now();
+    // A proxy that ends every watch at once must not cause a busy loop.
+    let nextRoundAt = clock.now() + SHORTEST_ROUND_MS;
     try {
       await reflector.round(() => (failures = 0));
-      // A proxy that closes every watch at once must not cause a busy loop.
-      const early = startedAt + SHORTEST_ROUND_MS - clock.now();
-      if (early > 0) await sleep(clock, early, signal);
     } catch (error) {
       if (signal.aborted) return;
       failures++;
       // One cut connection can resume. After a longer gap only a list proves that nothing was missed.
       if (isExpired(error) || isFromTheFuture(error) || failures > 1) reflector.relist(error);
-      if (isExpired(error) && failures === 1) continue;
-      handlers.onFailure?.(error);
-      const retryAfterMs = error instanceof KubeError ? (error.retryAfterMs ?? 0) : 0;
-      await sleep(clock, Math.max(backoffDelay(failures), Math.min(retryAfterMs, 15_000)), signal);
+      const isRoutine = isExpired(error) && failures === 1;
+      if (!isRoutine) {
+        handlers.onFailure?.(error);
+        nextRoundAt = clock.now() + retryDelay(error, failures);
+      }
     }
+    if (nextRoundAt > clock.now()) await sleep(clock, nextRoundAt - clock.now(), signal);
   }
+}
+
+function retryDelay(error: unknown, failures: number): number {
+  const askedMs = error instanceof KubeError ? (error.retryAfterMs ?? 0) : 0;
+  return Math.max(backoffDelay(failures), Math.min(askedMs, LONGEST_RETRY_AFTER_MS));
 }
 
 function isExpired(error: unknown): boolean {
@@ -109,8 +120,12 @@ class Reflector<Item> {
     const list = (await readList(await this.#open({}, LIST_SILENCE_LIMIT_MS), (item) => {
       // Lists of built-in kinds leave these two off their items.
       items.push(this.#handlers.trim({ ...(item as KubeObject), apiVersion, kind: resource.kind }));
-    })) as { metadata?: { resourceVersion?: string } };
-    if (!list.metadata?.resourceVersion) throw new Error('The API server did not send a list.');
+    })) as ListEnvelope | null;
+    if (!list?.metadata?.resourceVersion || list.items === undefined) {
+      throw new Error('The API server did not send a list.');
+    }
+    // No limit was asked for, so a proxy has imposed one.
+    if (list.metadata.continue) throw new Error('The API server sent only part of a list.');
     if (this.#options.signal.aborted) return;
     this.#resourceVersion = list.metadata.resourceVersion;
     this.#needsList = false;
