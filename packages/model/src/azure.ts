@@ -30,6 +30,8 @@ export interface AzureScaleSet {
   size: string | null;
   image: AzureImage | null;
   zones: string[];
+  /** Whether its model asks for spot VMs. A Flexible set may still mix in regular ones. */
+  spot: boolean;
   provisioning: string | null;
   tags: Record<string, string>;
   createdAt: string | null;

@@ -1,0 +1,48 @@
+import type { Buckets } from './buckets.ts';
+import type { AzureCloud } from './cloud.ts';
+
+/** Switches for tests. Each takes effect with the next request. */
+export interface AzureFaults {
+  /** Answers every list with 429. Resource Graph has its own quota and still answers. */
+  throttle: { by: 'compute' | 'resource-manager'; retryAfterSeconds: number } | null;
+  /** Answers 500 for every page after the first. */
+  failLaterPages: boolean;
+  /** Accepts requests and never answers them. */
+  hang: boolean;
+  graphRefused: boolean;
+  subscriptionListsRefused: boolean;
+  /** Lower-case names. Reading one is a 403, and wider reads silently leave it out. */
+  forbiddenGroups: Set<string>;
+  /** Replaces the simulator's own origin in every `nextLink`. */
+  nextLinkOrigin: string | null;
+}
+
+export function noFaults(): AzureFaults {
+  return {
+    throttle: null,
+    failLaterPages: false,
+    hang: false,
+    graphRefused: false,
+    subscriptionListsRefused: false,
+    forbiddenGroups: new Set(),
+    nextLinkOrigin: null,
+  };
+}
+
+export interface World {
+  cloud: AzureCloud;
+  faults: AzureFaults;
+  buckets: Buckets;
+}
+
+export interface Reply {
+  status: number;
+  body: unknown;
+  headers?: Record<string, string>;
+}
+
+export function errorReply(status: number, code: string, message: string): Reply {
+  return { status, body: { error: { code, message } } };
+}
+
+export const LATER_PAGE_FAILURE = errorReply(500, 'InternalServerError', 'This page failed.');

@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { type Clock, systemClock } from '@rollcall/clock';
+import { createServerCertificate } from '../certificates.ts';
+import { createTemporaryFolder } from '../control-plane/temporary-folder.ts';
+import { Buckets } from './buckets.ts';
+import type { AzureCloud } from './cloud.ts';
+import { type AzureFaults, errorReply, noFaults, type Reply, type World } from './exchange.ts';
+import { answerQuery } from './resource-graph.ts';
+import { answerRead } from './resource-manager.ts';
+
+export { POLICIES as AZURE_BUCKETS } from './buckets.ts';
+export type { AzureFaults } from './exchange.ts';
+
+export interface AzureRequest {
+  at: number;
+  method: string;
+  /** The path and query. */
+  url: string;
+  /** Null until it is answered. */
+  status: number | null;
+}
+
+export interface AzureSimulator {
+  endpoint: string;
+  caFile: string;
+  tokenFile: string;
+  cloud: AzureCloud;
+  /** The latest 10,000, oldest first. */
+  requests: AzureRequest[];
+  faults: AzureFaults;
+  buckets: Buckets;
+  stop(): Promise<void>;
+}
+
+const LOG_LENGTH = 10_000;
+const GRAPH_PATH = '/providers/Microsoft.ResourceGraph/resources';
+
+async function answer(world: World, token: string, request: IncomingMessage): Promise<Reply> {
+  const url = new URL(`https://${request.headers.host}${request.url}`);
+  if (request.headers.authorization !== `Bearer ${token}`) {
+    return errorReply(401, 'InvalidAuthenticationToken', 'The token is missing or wrong.');
+  }
+  if (!url.searchParams.has('api-version')) {
+    return errorReply(400, 'MissingApiVersionParameter', 'Every request needs an api-version.');
+  }
+  if (request.method === 'GET') return answerRead(world, url);
+  if (request.method === 'POST' && url.pathname === GRAPH_PATH) {
+    return answerQuery(world, await json(request));
+  }
+  return errorReply(405, 'MethodNotAllowed', 'The simulator only reads.');
+}
+
+function send(response: ServerResponse, { status, headers, body }: Reply): void {
+  response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers });
+  response.end(JSON.stringify(body));
+}
+
+/** Serves a cloud as Azure Resource Manager would, over HTTPS on loopback. */
+export async function startAzureSimulator({
+  cloud,
+  clock = systemClock,
+}: {
+  cloud: AzureCloud;
+  clock?: Clock;
+}): Promise<AzureSimulator> {
+  const { ca, cert, key } = await createServerCertificate();
+  const token = randomBytes(24).toString('base64url');
+  const world: World = { cloud, faults: noFaults(), buckets: new Buckets(clock) };
+  const requests: AzureRequest[] = [];
+
+  // Idle connections stay open: closing one can race a client that does not retry.
+  const server = createServer({ cert, key, keepAliveTimeout: 0 }, (request, response) => {
+    const { method = '', url = '' } = request;
+    const entry: AzureRequest = { at: clock.now(), method, url, status: null };
+    if (requests.push(entry) > LOG_LENGTH) requests.shift();
+    if (world.faults.hang) return;
+    void answer(world, token, request)
+      .catch((error: Error) => errorReply(400, 'BadRequest', error.message))
+      .then((reply) => {
+        entry.status = reply.status;
+        send(response, reply);
+      });
+  });
+
+  const folder = createTemporaryFolder();
+  const caFile = join(folder.path, 'azure-ca.pem');
+  const tokenFile = join(folder.path, 'azure-token');
+  await writeFile(caFile, ca);
+  await writeFile(tokenFile, `${token}\n`, { mode: 0o600 });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    ...world,
+    endpoint: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    caFile,
+    tokenFile,
+    requests,
+    async stop() {
+      server.close();
+      server.closeAllConnections();
+      await folder.remove();
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import type { Budget as BudgetRow } from '@rollcall/model';
+import { bucketLevels, type HeaderLookup, isBelowHalf, quotaResetMs } from './rate-limits.ts';
+
+const MINUTE_MS = 60_000;
+
+/** A region, or null for a list that Azure may fan out to every region. */
+export type Region = string | null;
+
+interface Call {
+  at: number;
+  region: Region;
+  background: boolean;
+}
+
+function overlaps(a: Region, b: Region): boolean {
+  return a === null || b === null || a === b;
+}
+
+function latest(times: ReadonlyMap<Region, number>, region: Region): number {
+  return Math.max(0, ...[...times].map(([scope, time]) => (overlaps(scope, region) ? time : 0)));
+}
+
+/** Counts pages against a limit for each region, and remembers what Azure said about its buckets. */
+export class Budget {
+  readonly #limit: number;
+  readonly #windowMs: number;
+  #calls: Call[] = [];
+  readonly #pausedUntil = new Map<Region, number>();
+  readonly #lowUntil = new Map<Region, number>();
+  readonly #highestSeen = new Map<string, number>();
+
+  constructor(limit: number, windowMs: number = MINUTE_MS) {
+    this.#limit = limit;
+    this.#windowMs = windowMs;
+  }
+
+  hasRoom(region: Region, now: number): boolean {
+    return this.#spent(region, now - this.#windowMs) < this.#limit;
+  }
+
+  /** Background reads keep to a share of the limit, and stop while a shared bucket is low. */
+  hasBackgroundRoom(region: Region, now: number, share: number = this.#limit): boolean {
+    return (
+      latest(this.#lowUntil, region) <= now &&
+      this.#spent(region, now - this.#windowMs, true) < share &&
+      this.hasRoom(region, now)
+    );
+  }
+
+  spend(region: Region, now: number, background: boolean): void {
+    this.#calls = this.#calls.filter((call) => call.at > now - MINUTE_MS);
+    this.#calls.push({ at: now, region, background });
+  }
+
+  pause(region: Region, until: number): void {
+    this.#pausedUntil.set(region, Math.max(until, this.#pausedUntil.get(region) ?? 0));
+  }
+
+  pausedUntil(region: Region, now: number): number | null {
+    const until = latest(this.#pausedUntil, region);
+    return until > now ? until : null;
+  }
+
+  observe(region: Region, now: number, header: HeaderLookup): void {
+    for (const level of bucketLevels(header)) {
+      const highest = Math.max(level.remaining, this.#highestSeen.get(level.name) ?? 0);
+      this.#highestSeen.set(level.name, highest);
+      if (isBelowHalf(level, highest)) {
+        this.#lowUntil.set(region, now + (quotaResetMs(header) ?? MINUTE_MS));
+      }
+    }
+  }
+
+  report(name: string, region: Region, now: number): BudgetRow {
+    const pausedUntil = this.pausedUntil(region, now);
+    return {
+      name,
+      spent: this.#spent(region, now - MINUTE_MS),
+      limit: (this.#limit * MINUTE_MS) / this.#windowMs,
+      pausedUntil: pausedUntil === null ? null : new Date(pausedUntil).toISOString(),
+    };
+  }
+
+  /** For every region at once, the busiest one counts. */
+  #spent(region: Region, since: number, backgroundOnly: boolean = false): number {
+    const counts = new Map<Region, number>();
+    for (const call of this.#calls) {
+      if (call.at <= since || !overlaps(call.region, region)) continue;
+      if (backgroundOnly && !call.background) continue;
+      counts.set(call.region, (counts.get(call.region) ?? 0) + 1);
+    }
+    const everywhere = counts.get(null) ?? 0;
+    counts.delete(null);
+    return everywhere + Math.max(0, ...counts.values());
+  }
+}

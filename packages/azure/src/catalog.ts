@@ -1,0 +1,88 @@
+import type { Clock } from '@rollcall/clock';
+import type { Budget } from './budget.ts';
+import type { ReadFailure } from './failure.ts';
+import { byGroup, type Group } from './group.ts';
+import { fill, type Job } from './job.ts';
+import type { Meter } from './meter.ts';
+import { backgroundDueAt, CATALOG_INTERVAL_MS, noAttempts, wideDueAt } from './schedule.ts';
+import type { Slot } from './slot.ts';
+
+const MOST_NEW_GROUPS_READ_SINGLY = 2;
+
+export interface CatalogOptions<Item> {
+  clock: Clock;
+  budget: Budget;
+  list(meter: Meter, resourceGroup: string | null): Promise<Item[]>;
+}
+
+/** A kind of resource that is listed for a whole subscription, and group by group where that shows nothing. */
+export class Catalog<Item extends { resourceId: string }> {
+  /** Why the latest subscription-wide list failed. */
+  failure: ReadFailure | null = null;
+  readonly #options: CatalogOptions<Item>;
+  readonly #attempts = noAttempts();
+  #slots = new Map<Group, Slot<Item>>();
+  #wanted = true;
+
+  constructor(options: CatalogOptions<Item>) {
+    this.#options = options;
+  }
+
+  track(slots: Map<Group, Slot<Item>>): void {
+    const added = [...slots].filter(([group, slot]) => this.#slots.get(group) !== slot);
+    this.#slots = slots;
+    if (added.length > MOST_NEW_GROUPS_READ_SINGLY && !this.failure) this.#wanted = true;
+    if (this.#wanted) return;
+    for (const [, slot] of added) slot.wantDirect(this.#options.clock.now(), false);
+  }
+
+  jobs(): Job[] {
+    if (this.#slots.size === 0) return [];
+    return [this.#wideJob(), ...[...this.#slots].map(([group, slot]) => this.job(group, slot))];
+  }
+
+  job(group: Group, slot: Slot<Item>): Job {
+    const { clock, budget } = this.#options;
+    return {
+      attempts: slot.attempts,
+      budget,
+      region: null,
+      dueAt: backgroundDueAt(slot),
+      groups: () => [group],
+      run: (meter) => fill(slot, clock, () => this.#options.list(meter, group.ref.resourceGroup)),
+      fail: (failure) => slot.directFailed(failure, clock.now()),
+    };
+  }
+
+  #wideJob(): Job {
+    const { clock, budget } = this.#options;
+    const refused = this.failure?.kind === 'refused';
+    const due =
+      this.#wanted || wideDueAt(this.#attempts, CATALOG_INTERVAL_MS, refused) <= clock.now();
+    return {
+      attempts: this.#attempts,
+      budget,
+      region: null,
+      // It serves every group, so when due it goes first.
+      dueAt: due ? -Infinity : Infinity,
+      groups: () => [...this.#slots.keys()],
+      run: async (meter) => {
+        const asOf = clock.now();
+        const found = byGroup(await this.#options.list(meter, null));
+        this.#settle(null);
+        for (const [group, slot] of this.#slots) {
+          slot.wideSucceeded({ items: found.get(group.key) ?? [], asOf }, clock.now());
+        }
+      },
+      fail: (failure) => {
+        this.#settle(failure);
+        for (const slot of this.#slots.values()) slot.wideFailed(failure, clock.now());
+      },
+    };
+  }
+
+  #settle(failure: ReadFailure | null): void {
+    this.failure = failure;
+    this.#wanted = false;
+  }
+}

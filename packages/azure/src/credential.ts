@@ -1,0 +1,88 @@
+import { readFile } from 'node:fs/promises';
+import type { TokenCredential } from '@azure/identity';
+import { type Clock, withDeadline } from '@rollcall/clock';
+import { quote, ReadFailure } from './failure.ts';
+import { AzureConfigError, type AzureOptions } from './options.ts';
+
+const TOKEN_DEADLINE_MS = 25_000;
+
+async function readToken(path: string): Promise<string> {
+  const token = (await readFile(path, 'utf8')).trim();
+  if (!/^[\w.~+/=-]+$/.test(token)) throw new Error(`${path} must hold one bare access token.`);
+  return token;
+}
+
+async function tokenFileCredential(path: string | undefined): Promise<TokenCredential> {
+  if (!path) throw new AzureConfigError('--azure-credential token-file needs --azure-token-file.');
+  await readToken(path).catch((error: Error) => {
+    throw new AzureConfigError(`--azure-token-file cannot be used: ${error.message}`);
+  });
+  // Calling it expired makes the SDK ask again for each request, so the file can rotate.
+  return { getToken: async () => ({ token: await readToken(path), expiresOnTimestamp: 0 }) };
+}
+
+async function construct(options: AzureOptions, authorityHost: string): Promise<TokenCredential> {
+  const type = options.credential;
+  if (type === 'token-file') return tokenFileCredential(options.tokenFile);
+  if (options.tokenFile) {
+    throw new AzureConfigError('--azure-token-file needs --azure-credential token-file.');
+  }
+  const variable = (name: string): string => {
+    const value = process.env[name];
+    if (!value) throw new AzureConfigError(`--azure-credential ${type} needs ${name} to be set.`);
+    return value;
+  };
+  const identity = await import('@azure/identity');
+  switch (type) {
+    case 'cli':
+      return new identity.AzureCliCredential({ processTimeoutInMs: TOKEN_DEADLINE_MS });
+    case 'client-secret':
+      return new identity.ClientSecretCredential(
+        variable('AZURE_TENANT_ID'),
+        variable('AZURE_CLIENT_ID'),
+        variable('AZURE_CLIENT_SECRET'),
+        { authorityHost },
+      );
+    case 'workload-identity':
+      return new identity.WorkloadIdentityCredential({
+        tenantId: variable('AZURE_TENANT_ID'),
+        clientId: variable('AZURE_CLIENT_ID'),
+        tokenFilePath: variable('AZURE_FEDERATED_TOKEN_FILE'),
+        authorityHost,
+      });
+    case 'managed-identity': {
+      const clientId = process.env.AZURE_CLIENT_ID;
+      return new identity.ManagedIdentityCredential(clientId ? { clientId } : {});
+    }
+  }
+}
+
+/** Builds the one credential that was asked for. It contacts nothing until a token is needed. */
+export async function createCredential(
+  options: AzureOptions,
+  authorityHost: string,
+  clock: Clock,
+): Promise<TokenCredential> {
+  const reason = (error: Error): string => quote(error.message, process.env.AZURE_CLIENT_SECRET);
+  const credential = await construct(options, authorityHost).catch((error: Error) => {
+    if (error instanceof AzureConfigError) throw error;
+    throw new AzureConfigError(
+      `--azure-credential ${options.credential} rejected the AZURE_* variables: ${reason(error)}`,
+    );
+  });
+  return {
+    // Every read shares one token request, so a hung one would block them all for good.
+    getToken: (scopes, tokenOptions) =>
+      withDeadline(
+        clock,
+        TOKEN_DEADLINE_MS,
+        credential.getToken(scopes, tokenOptions),
+        () => new Error('It did not answer in time.'),
+      ).catch((error: Error) => {
+        throw new ReadFailure(
+          'failed',
+          `The Azure credential (${options.credential}) gave no token. ${reason(error)}`,
+        );
+      }),
+  };
+}

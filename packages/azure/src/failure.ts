@@ -1,0 +1,82 @@
+/**
+ * - missing: the group or set does not exist.
+ * - refused: asking the same thing again will not help, though asking another way may.
+ * - throttled: Azure asked for a pause.
+ * - failed: anything else.
+ */
+export type FailureKind = 'missing' | 'refused' | 'throttled' | 'failed';
+
+/** Why a read gave no answer. The message is safe to show. */
+export class ReadFailure extends Error {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export interface AzureError {
+  code: string | null;
+  message: string;
+}
+
+const LONGEST_QUOTE = 300;
+// SubscriptionNotFound is left out: it is also the answer to a credential from another tenant.
+const MISSING_CODES = /^(ResourceGroup|Resource|ParentResource)?NotFound$/;
+
+/** Shortens another system's words and removes anything that could be a credential. */
+export function quote(text: string, secret?: string): string {
+  return (secret ? text.replaceAll(secret, '[hidden]') : text)
+    .replaceAll(/eyJ[\w.-]{16,}/g, '[hidden]')
+    .replaceAll(/\s+/g, ' ')
+    .trim()
+    .slice(0, LONGEST_QUOTE);
+}
+
+/** Compute's 429 may come without the usual `error` wrapper. */
+export function parseAzureError(body: string, token?: string): AzureError {
+  try {
+    const parsed = JSON.parse(body) as { error?: unknown };
+    const { code, message } = (parsed.error ?? parsed) as Record<string, unknown>;
+    const text = typeof message === 'string' ? message : '';
+    // The action comes late in a long message.
+    const action = /perform action '[^']+'/.exec(text)?.[0];
+    return {
+      code: typeof code === 'string' ? quote(code, token) : null,
+      message: quote(action ?? text, token),
+    };
+  } catch {
+    return { code: null, message: '' };
+  }
+}
+
+export function throttledUntil(until: number): ReadFailure {
+  const time = new Date(until).toISOString().replace(/\.\d+Z$/, 'Z');
+  return new ReadFailure('throttled', `Azure is throttling reads (429) until ${time}.`);
+}
+
+export function failureOf(status: number, error: AzureError, isFirstPage: boolean): ReadFailure {
+  const answer = error.code ? `${status} ${error.code}` : `${status}`;
+  if (status === 401) {
+    return new ReadFailure(
+      'failed',
+      `Azure rejected the credential (${answer}). It may have expired, or belong to another tenant.`,
+    );
+  }
+  if (status === 403 && error.message.startsWith('perform action')) {
+    return new ReadFailure('refused', `The Azure credential may not ${error.message} (${answer}).`);
+  }
+  const message = `Azure answered ${answer}${error.message ? `: ${error.message}` : '.'}`;
+  if (!isFirstPage) return new ReadFailure('failed', message);
+  if (status === 404 && MISSING_CODES.test(error.code ?? '')) {
+    return new ReadFailure('missing', message);
+  }
+  return new ReadFailure([400, 403, 404, 422].includes(status) ? 'refused' : 'failed', message);
+}
+
+/** The SDK's own errors can hold a whole request or reply, so their text is never shown. */
+export function asFailure(error: unknown): ReadFailure {
+  if (error instanceof ReadFailure) return error;
+  return new ReadFailure('failed', 'Azure sent a reply that could not be understood.');
+}

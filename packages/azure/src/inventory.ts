@@ -1,0 +1,171 @@
+import type { Clock } from '@rollcall/clock';
+import {
+  type ResourceGroupInventory,
+  resourceGroupKey,
+  type ResourceGroupRef,
+  type Source,
+  unread,
+  type VmListRef,
+} from '@rollcall/model';
+import { GraphSweep } from './graph-sweep.ts';
+import type { Group } from './group.ts';
+import { groupProblem } from './ids.ts';
+import type { Reader } from './reader.ts';
+import { toSource } from './source.ts';
+import { type Focus, Subscription } from './subscription.ts';
+
+const TICK_MS = 1000;
+
+export interface AzureDependencies {
+  clock: Clock;
+  /** Called with `resourceGroupKey` after each read or change of staleness that affects a group. */
+  onChange(groupKey: string): void;
+  onSources(): void;
+}
+
+export interface AzureInventory {
+  portalUrl: string;
+  /** Replaces the set of groups that are read. One with an invalid id says so in its readings. */
+  track(groups: readonly ResourceGroupRef[]): void;
+  /** Answers from memory. */
+  read(group: ResourceGroupRef): ResourceGroupInventory;
+  /** Reads a list directly, now and every 20 seconds, until every holder has called the result. */
+  focus(list: VmListRef): () => void;
+  /** Resolves when one direct read is in, or at once if the budget refuses it. It never rejects. */
+  refresh(list: VmListRef): Promise<void>;
+  /** Brings a focused list's next read forward. */
+  nudge(list: VmListRef): void;
+  sources(): Source[];
+  close(): Promise<void>;
+}
+
+function listKey(list: VmListRef): string {
+  return `${resourceGroupKey(list)}/${list.scaleSet?.toLowerCase() ?? ''}`;
+}
+
+export class PolledInventory implements AzureInventory {
+  readonly portalUrl: string;
+  readonly #reader: Reader;
+  readonly #deps: AzureDependencies;
+  readonly #graph: GraphSweep;
+  /** One with no groups left is kept, so that tracking it again does not forget a pause. */
+  readonly #subscriptions = new Map<string, Subscription>();
+  readonly #focuses = new Map<string, Focus>();
+  readonly #announcedProblems = new WeakMap<Group, string>();
+  #announcedSources = '[]';
+  #cancelTick: (() => void) | null = null;
+  #tickQueued = false;
+  #closed = false;
+
+  constructor(reader: Reader, portalUrl: string, deps: AzureDependencies) {
+    this.portalUrl = portalUrl;
+    this.#reader = reader;
+    this.#deps = deps;
+    this.#graph = new GraphSweep(reader, deps.clock);
+  }
+
+  track(groups: readonly ResourceGroupRef[]): void {
+    const valid = groups.filter((group) => groupProblem(group) === null);
+    const wanted = Map.groupBy(valid, (group) => group.subscriptionId.toLowerCase());
+    for (const id of wanted.keys()) {
+      if (this.#subscriptions.has(id)) continue;
+      const onRead = (read: Group[]): void => this.#afterRead(read);
+      this.#subscriptions.set(id, new Subscription(id, this.#reader, this.#deps.clock, onRead));
+    }
+    for (const [id, subscription] of this.#subscriptions) subscription.track(wanted.get(id) ?? []);
+    this.#tickSoon();
+  }
+
+  read(ref: ResourceGroupRef): ResourceGroupInventory {
+    const group = this.#subscriptionOf(ref)?.groups.get(resourceGroupKey(ref));
+    if (group) return group.inventory(this.#deps.clock.now());
+    const nothing = unread(groupProblem(ref));
+    return { scaleSets: nothing, vms: nothing, instances: new Map(), aksClusters: nothing };
+  }
+
+  focus(list: VmListRef): () => void {
+    const key = listKey(list);
+    const since = this.#deps.clock.now();
+    const focus = this.#focuses.get(key) ?? { list, holders: 0, since, nudgedAt: null };
+    this.#focuses.set(key, focus);
+    if (++focus.holders === 1) this.#tickSoon();
+    let released = false;
+    return () => {
+      if (!released && --focus.holders === 0) this.#focuses.delete(key);
+      released = true;
+    };
+  }
+
+  async refresh(list: VmListRef): Promise<void> {
+    if (!this.#closed) await this.#subscriptionOf(list)?.refresh(list);
+  }
+
+  nudge(list: VmListRef): void {
+    const focus = this.#focuses.get(listKey(list));
+    if (focus) focus.nudgedAt ??= this.#deps.clock.now();
+  }
+
+  sources(): Source[] {
+    const now = this.#deps.clock.now();
+    return this.#tracked().map((subscription) => toSource(subscription, this.#graph, now));
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    this.#cancelTick?.();
+    this.#reader.close();
+    return Promise.resolve();
+  }
+
+  #subscriptionOf({ subscriptionId }: ResourceGroupRef): Subscription | undefined {
+    return this.#subscriptions.get(subscriptionId.toLowerCase());
+  }
+
+  #tracked(): Subscription[] {
+    return [...this.#subscriptions.values()].filter(({ groups }) => groups.size > 0);
+  }
+
+  #afterRead(groups: Group[]): void {
+    for (const group of groups) this.#announcedProblems.delete(group);
+    this.#tick();
+  }
+
+  /** Deferred, so that a caller is never called back from inside its own call. */
+  #tickSoon(): void {
+    if (this.#tickQueued) return;
+    this.#tickQueued = true;
+    queueMicrotask(() => {
+      this.#tickQueued = false;
+      this.#tick();
+    });
+  }
+
+  #tick(): void {
+    if (this.#closed) return;
+    this.#cancelTick?.();
+    this.#cancelTick = this.#deps.clock.after(TICK_MS, () => this.#tick());
+    const focuses = Map.groupBy(this.#focuses.values(), ({ list }) => this.#subscriptionOf(list));
+    const tracked = this.#tracked();
+    for (const subscription of tracked) subscription.startDue(focuses.get(subscription) ?? []);
+    const groups = tracked.flatMap((subscription) => [...subscription.groups.values()]);
+    void this.#graph.startDue(groups)?.then((read) => this.#afterRead(read));
+    this.#announce(groups);
+  }
+
+  #announce(groups: readonly Group[]): void {
+    const now = this.#deps.clock.now();
+    for (const group of groups) {
+      const problems = group
+        .slots()
+        .map((slot) => slot.problem(now))
+        .join();
+      if (problems === this.#announcedProblems.get(group)) continue;
+      this.#announcedProblems.set(group, problems);
+      this.#deps.onChange(group.key);
+    }
+    const sources = JSON.stringify(this.sources());
+    if (sources === this.#announcedSources) return;
+    this.#announcedSources = sources;
+    this.#deps.onSources();
+  }
+}

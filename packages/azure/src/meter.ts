@@ -1,0 +1,62 @@
+import { type Clock, sleep } from '@rollcall/clock';
+import type { Budget, Region } from './budget.ts';
+import { type ReadFailure, throttledUntil } from './failure.ts';
+import { type HeaderLookup, retryAfterMs } from './rate-limits.ts';
+
+const RECHECK_MS = 1000;
+
+export interface MeterOptions {
+  clock: Clock;
+  budget: Budget;
+  region: Region;
+  background: boolean;
+  /** What pauses when Resource Manager throttles the whole subscription, and not one provider. */
+  subscriptionBudgets: readonly Budget[];
+  /** Whether a page after the first may go now. */
+  hasRoom(): boolean;
+}
+
+/** Charges one read's pages to a budget. The first is paid at once, so that two reads cannot both take the last place. */
+export class Meter {
+  readonly #options: MeterOptions;
+  #prepaid = true;
+
+  constructor(options: MeterOptions) {
+    this.#options = options;
+    this.#spend();
+  }
+
+  /** Waits for room, but not for the end of a pause, by when earlier pages would be old. */
+  async admit(signal: AbortSignal): Promise<void> {
+    const { clock, budget, region } = this.#options;
+    for (;;) {
+      signal.throwIfAborted();
+      const pausedUntil = budget.pausedUntil(region, clock.now());
+      if (pausedUntil !== null) throw throttledUntil(pausedUntil);
+      if (this.#prepaid || this.#options.hasRoom()) break;
+      await sleep(clock, RECHECK_MS, signal);
+    }
+    if (!this.#prepaid) this.#spend();
+    this.#prepaid = false;
+  }
+
+  observe(header: HeaderLookup): void {
+    const { clock, budget, region } = this.#options;
+    budget.observe(region, clock.now(), header);
+  }
+
+  throttled(code: string | null, header: HeaderLookup): ReadFailure {
+    const { clock, budget, region, subscriptionBudgets } = this.#options;
+    const until = clock.now() + retryAfterMs(header, clock.now());
+    budget.pause(region, until);
+    if (code === 'SubscriptionRequestsThrottled') {
+      for (const other of subscriptionBudgets) other.pause(null, until);
+    }
+    return throttledUntil(until);
+  }
+
+  #spend(): void {
+    const { clock, budget, region, background } = this.#options;
+    budget.spend(region, clock.now(), background);
+  }
+}

@@ -1,0 +1,51 @@
+export type HeaderLookup = (name: string) => string | undefined;
+
+export interface BucketLevel {
+  name: string;
+  remaining: number;
+}
+
+const DEFAULT_PAUSE_MS = 60_000;
+const SHORTEST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 3_600_000;
+
+const PUBLISHED_SIZES: Record<string, number> = {
+  'Microsoft.Compute/HighCostGetVMScaleSetSubscriptionMaximum': 1080,
+  'Microsoft.Compute/HighCostGetSubscriptionMaximum': 900,
+  'Microsoft.Compute/VMScaleSetVMViewsSubscriptionMaximum': 30_000,
+  'x-ms-ratelimit-remaining-subscription-reads': 250,
+  'x-ms-ratelimit-remaining-subscription-global-reads': 3750,
+  'x-ms-user-quota-remaining': 15,
+};
+const COUNT_HEADERS = Object.keys(PUBLISHED_SIZES).filter((name) => name.startsWith('x-ms-'));
+
+/** The shared buckets that a reply reports. One resource's own bucket says nothing about the rest. */
+export function bucketLevels(header: HeaderLookup): BucketLevel[] {
+  const policies = (header('x-ms-ratelimit-remaining-resource') ?? '')
+    .split(',')
+    .map((pair) => pair.trim().split(';'));
+  const counts = COUNT_HEADERS.map((name) => [name, header(name)]);
+  return [...policies, ...counts]
+    .map(([name = '', count = '']) => ({ name, remaining: Number.parseInt(count, 10) }))
+    .filter(({ name, remaining }) => remaining >= 0 && !name.endsWith('Resource'));
+}
+
+/** Policy names change between years, so an unknown bucket is as large as it has ever been seen. */
+export function isBelowHalf({ name, remaining }: BucketLevel, highestSeen: number): boolean {
+  return remaining < (PUBLISHED_SIZES[name] ?? highestSeen) / 2;
+}
+
+/** How long until Resource Graph's quota is whole again. */
+export function quotaResetMs(header: HeaderLookup): number | null {
+  const match = /^(\d+):(\d+):(\d+)/.exec(header('x-ms-user-quota-resets-after') ?? '');
+  if (!match) return null;
+  const seconds = match.slice(1).reduce((total, part) => total * 60 + Number(part), 0);
+  return Math.min(seconds * 1000, LONGEST_PAUSE_MS);
+}
+
+export function retryAfterMs(header: HeaderLookup, now: number): number {
+  const text = header('retry-after') ?? '';
+  const asked = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now;
+  const delay = Number.isNaN(asked) ? (quotaResetMs(header) ?? DEFAULT_PAUSE_MS) : asked;
+  return Math.min(Math.max(delay, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+}

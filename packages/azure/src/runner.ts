@@ -1,0 +1,86 @@
+import type { Clock } from '@rollcall/clock';
+import type { Budget } from './budget.ts';
+import { asFailure, throttledUntil } from './failure.ts';
+import type { Group } from './group.ts';
+import type { Job } from './job.ts';
+import { Meter } from './meter.ts';
+import { allowedAt, type Attempts, withStart } from './schedule.ts';
+
+const MOST_BACKGROUND_READS = 4;
+
+/** Starts one subscription's reads where the budget allows, one at a time for each list. */
+export class Runner {
+  readonly #clock: Clock;
+  readonly #budgets: readonly Budget[];
+  readonly #onRead: (groups: Group[]) => void;
+  readonly #running = new Map<Attempts, Promise<void>>();
+  #background = 0;
+
+  constructor(clock: Clock, budgets: readonly Budget[], onRead: (groups: Group[]) => void) {
+    this.#clock = clock;
+    this.#budgets = budgets;
+    this.#onRead = onRead;
+  }
+
+  isRunning(job: Job): boolean {
+    return this.#running.has(job.attempts);
+  }
+
+  /** Joins the read under way or starts one. Null when refused. The promise never rejects. */
+  startUrgent(job: Job): Promise<void> | null {
+    const running = this.#running.get(job.attempts);
+    if (running) return running;
+    const hasRoom = job.budget.hasRoom(job.region, this.#clock.now());
+    return this.#mayStart(job) && hasRoom ? this.#start(job, false) : null;
+  }
+
+  startBackground(job: Job, share: number): void {
+    if (this.isRunning(job) || !this.#mayStart(job)) return;
+    if (this.#background >= MOST_BACKGROUND_READS) return;
+    if (job.budget.hasBackgroundRoom(job.region, this.#clock.now(), share)) {
+      void this.#start(job, true);
+    }
+  }
+
+  /** A read that a pause holds back has failed, as far as its readers are concerned. */
+  #mayStart(job: Job): boolean {
+    const now = this.#clock.now();
+    const pausedUntil = job.budget.pausedUntil(job.region, now);
+    if (pausedUntil === null) return allowedAt(job.attempts) <= now;
+    job.attempts.failures ||= 1;
+    job.fail(throttledUntil(pausedUntil));
+    return false;
+  }
+
+  #start(job: Job, background: boolean): Promise<void> {
+    job.attempts.starts = withStart(job.attempts, this.#clock.now());
+    if (background) this.#background += 1;
+    const done = this.#run(job, background).then(() => {
+      this.#running.delete(job.attempts);
+      if (background) this.#background -= 1;
+      this.#onRead(job.groups());
+    });
+    this.#running.set(job.attempts, done);
+    return done;
+  }
+
+  async #run(job: Job, background: boolean): Promise<void> {
+    const { budget, region, attempts } = job;
+    const clock = this.#clock;
+    const meter = new Meter({
+      clock,
+      budget,
+      region,
+      background,
+      subscriptionBudgets: this.#budgets,
+      hasRoom: () => budget.hasRoom(region, clock.now()),
+    });
+    try {
+      await job.run(meter, !background);
+      attempts.failures = 0;
+    } catch (error) {
+      attempts.failures += 1;
+      job.fail(asFailure(error));
+    }
+  }
+}

@@ -1,0 +1,189 @@
+import type { Clock } from '@rollcall/clock';
+import {
+  type AzureAksCluster,
+  type AzureScaleSet,
+  type AzureVm,
+  type Budget as BudgetRow,
+  resourceGroupKey,
+  type ResourceGroupRef,
+  type VmListRef,
+} from '@rollcall/model';
+import { Budget, type Region } from './budget.ts';
+import { Catalog } from './catalog.ts';
+import type { ReadFailure } from './failure.ts';
+import { Group } from './group.ts';
+import { fill, type Job } from './job.ts';
+import type { Reader } from './reader.ts';
+import { Runner } from './runner.ts';
+import {
+  AKS_PAGES_A_MINUTE,
+  backgroundDueAt,
+  backgroundShare,
+  CATALOG_INTERVAL_MS,
+  COMPUTE_PAGES_A_MINUTE,
+  focusDueAt,
+  MOST_FOCUSED,
+} from './schedule.ts';
+import { Slot } from './slot.ts';
+import { VmLister } from './vm-lister.ts';
+
+export interface Focus {
+  list: VmListRef;
+  holders: number;
+  since: number;
+  /** The first nudge that no read has yet answered. */
+  nudgedAt: number | null;
+}
+
+/** Changes when a set's capacity or model has probably changed. */
+function outline(instances: readonly AzureVm[]): string {
+  return `${instances.length} ${instances.some((vm) => vm.latestModel === false)}`;
+}
+
+/** One subscription's tracked groups, and the direct reads that they need. */
+export class Subscription {
+  readonly id: string;
+  groups = new Map<string, Group>();
+  readonly #reader: Reader;
+  readonly #clock: Clock;
+  readonly #computeBudget = new Budget(COMPUTE_PAGES_A_MINUTE);
+  readonly #aksBudget = new Budget(AKS_PAGES_A_MINUTE);
+  readonly #scaleSets: Catalog<AzureScaleSet>;
+  readonly #aksClusters: Catalog<AzureAksCluster>;
+  readonly #vmLister: VmLister;
+  readonly #runner: Runner;
+
+  constructor(id: string, reader: Reader, clock: Clock, onRead: (groups: Group[]) => void) {
+    this.id = id;
+    this.#reader = reader;
+    this.#clock = clock;
+    this.#vmLister = new VmLister(reader, clock);
+    this.#runner = new Runner(clock, [this.#computeBudget, this.#aksBudget], (groups) => {
+      for (const group of groups) group.setsChanged(clock.now());
+      onRead(groups);
+    });
+    this.#scaleSets = new Catalog({
+      clock,
+      budget: this.#computeBudget,
+      list: (meter, group) => reader.scaleSets(meter, id, group),
+    });
+    this.#aksClusters = new Catalog({
+      clock,
+      budget: this.#aksBudget,
+      list: (meter, group) => reader.aksClusters(meter, id, group),
+    });
+  }
+
+  get setListFailure(): ReadFailure | null {
+    return this.#scaleSets.failure;
+  }
+
+  track(refs: readonly ResourceGroupRef[]): void {
+    const groups = new Map<string, Group>();
+    const aksSlots = new Map<Group, Slot<AzureAksCluster>>();
+    for (const ref of refs) {
+      const key = resourceGroupKey(ref);
+      const group = groups.get(key) ?? this.groups.get(key) ?? new Group(ref);
+      groups.set(key, group);
+      if (ref.aks) aksSlots.set(group, group.aksClusters ?? new Slot(CATALOG_INTERVAL_MS));
+    }
+    for (const group of groups.values()) group.aksClusters = aksSlots.get(group) ?? null;
+    this.groups = groups;
+    this.#scaleSets.track(new Map([...groups.values()].map((group) => [group, group.scaleSets])));
+    this.#aksClusters.track(aksSlots);
+  }
+
+  /** Starts what is due: focused lists first, then the rest, longest overdue first. */
+  startDue(focuses: readonly Focus[]): void {
+    const now = this.#clock.now();
+    const focused = new Set<Job['attempts']>();
+    const urgent: { job: Job; focus: Focus; dueAt: number }[] = [];
+    for (const focus of focuses) {
+      const job = this.#jobFor(focus.list);
+      if (!job || (focused.size >= MOST_FOCUSED && !focused.has(job.attempts))) continue;
+      focused.add(job.attempts);
+      const dueAt = focusDueAt(job.attempts, focus.since, focus.nudgedAt);
+      if (dueAt <= now) urgent.push({ job, focus, dueAt });
+    }
+    for (const { job, focus } of urgent.toSorted((a, b) => a.dueAt - b.dueAt)) {
+      if (!this.#runner.isRunning(job) && this.#runner.startUrgent(job)) focus.nudgedAt = null;
+    }
+    const due = this.#jobs().filter((job) => job.dueAt <= now && !focused.has(job.attempts));
+    for (const job of due.toSorted((a, b) => a.dueAt - b.dueAt || 0)) {
+      this.#runner.startBackground(job, backgroundShare(focused.size));
+    }
+  }
+
+  async refresh(list: VmListRef): Promise<void> {
+    const first = this.#jobFor(list);
+    if (!first) return;
+    await this.#runner.startUrgent(first);
+    // An unknown set has to be found before its instances can be read.
+    const second = this.#jobFor(list);
+    if (second && second.attempts !== first.attempts) await this.#runner.startUrgent(second);
+  }
+
+  budgets(now: number): BudgetRow[] {
+    const groups = [...this.groups.values()];
+    const sets = groups.flatMap((group) => group.uniformSets());
+    const regions = [...new Set(sets.map((set) => set.location))].toSorted();
+    const rows = regions.map((name) => this.#computeBudget.report(`Lists in ${name}`, name, now));
+    if (rows.length === 0) rows.push(this.#computeBudget.report('Lists', null, now));
+    if (groups.some((group) => group.aksClusters)) {
+      rows.push(this.#aksBudget.report('AKS cluster lists', null, now));
+    }
+    return rows;
+  }
+
+  pausedUntil(now: number): number | null {
+    return this.#computeBudget.pausedUntil(null, now);
+  }
+
+  #jobs(): Job[] {
+    const groups = [...this.groups.values()];
+    return [
+      ...this.#scaleSets.jobs(),
+      ...this.#aksClusters.jobs(),
+      ...groups.flatMap((group) => group.uniformSets().map((set) => this.#setJob(group, set))),
+      ...groups.map((group) => this.#vmsJob(group)),
+    ];
+  }
+
+  #jobFor(list: VmListRef): Job | null {
+    const group = this.groups.get(resourceGroupKey(list));
+    if (!group) return null;
+    if (list.scaleSet === null) return this.#vmsJob(group);
+    const set = group.findSet(list.scaleSet);
+    if (!set) return this.#scaleSets.job(group, group.scaleSets);
+    return set.orchestration === 'Uniform' ? this.#setJob(group, set) : this.#vmsJob(group);
+  }
+
+  #setJob(group: Group, set: AzureScaleSet): Job {
+    const slot = group.instancesOf(set.name);
+    return this.#slotJob(group, slot, set.location, async (meter) => {
+      const before = slot.items;
+      await fill(slot, this.#clock, () => this.#reader.instances(meter, group.ref, set));
+      if (slot.missing || (before && outline(before) !== outline(slot.items ?? []))) {
+        group.scaleSets.wantDirect(this.#clock.now(), true);
+      }
+    });
+  }
+
+  #vmsJob(group: Group): Job {
+    return this.#slotJob(group, group.vms, null, (meter, urgent) =>
+      fill(group.vms, this.#clock, () => this.#vmLister.list(meter, group.ref, urgent)),
+    );
+  }
+
+  #slotJob(group: Group, slot: Slot<AzureVm>, region: Region, run: Job['run']): Job {
+    return {
+      attempts: slot.attempts,
+      budget: this.#computeBudget,
+      region,
+      dueAt: backgroundDueAt(slot),
+      groups: () => [group],
+      run,
+      fail: (failure) => slot.directFailed(failure, this.#clock.now()),
+    };
+  }
+}

@@ -1,0 +1,118 @@
+import { X509Certificate } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import {
+  bearerTokenAuthenticationPolicy,
+  createPipelineFromOptions,
+  type Pipeline,
+  type PipelinePolicy,
+  type PipelineRequest,
+  type PipelineResponse,
+  proxyPolicyName,
+  type SendRequest,
+} from '@azure/core-rest-pipeline';
+import type { TokenCredential } from '@azure/identity';
+import { type Clock, withDeadline } from '@rollcall/clock';
+import { failureOf, parseAzureError, quote, ReadFailure } from './failure.ts';
+import type { Meter } from './meter.ts';
+import { AzureConfigError, type CloudAddresses } from './options.ts';
+
+const PAGE_DEADLINE_MS = 30_000;
+const MOST_PAGES = 500;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+export async function readCaFile(path: string): Promise<string> {
+  try {
+    const pem = await readFile(path, 'utf8');
+    new X509Certificate(pem);
+    return pem;
+  } catch (error) {
+    const reason = (error as Error).message;
+    throw new AzureConfigError(`--azure-ca-file must name a PEM certificate: ${reason}`);
+  }
+}
+
+function tokenOf(request: PipelineRequest): string | undefined {
+  return request.headers.get('authorization')?.replace('Bearer ', '');
+}
+
+/** The way to Resource Manager: no retries or redirects, one origin, and a deadline and a charge for each page. */
+export class Transport {
+  readonly credential: TokenCredential;
+  readonly #endpoint: string;
+  readonly #clock: Clock;
+  readonly #pipeline: Pipeline;
+  /** Shared, so that every subscription uses one cached token. */
+  readonly #bearer: PipelinePolicy;
+  readonly #closing = new AbortController();
+
+  constructor(cloud: CloudAddresses, credential: TokenCredential, clock: Clock, ca?: string) {
+    this.credential = credential;
+    this.#endpoint = cloud.endpoint;
+    this.#clock = clock;
+    this.#bearer = bearerTokenAuthenticationPolicy({ credential, scopes: cloud.scope });
+    this.#pipeline = createPipelineFromOptions({
+      retryOptions: { maxRetries: 0 },
+      redirectOptions: { maxRetries: 0 },
+      userAgentOptions: { userAgentPrefix: 'rollcall' },
+      ...(ca && { tlsOptions: { ca } }),
+    });
+    if (LOOPBACK.test(new URL(cloud.endpoint).hostname)) {
+      this.#pipeline.removePolicy({ name: proxyPolicyName });
+    }
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  /** SDK client options for one list. The SDK's per-call hooks would cover only its first page. */
+  optionsFor(meter: Meter): { endpoint: string; pipeline: Pipeline } {
+    let pages = 0;
+    const pipeline = this.#pipeline.clone();
+    const sendRequest: PipelinePolicy['sendRequest'] = async (request, next) => {
+      if (URL.parse(request.url)?.origin !== this.#endpoint) {
+        throw new ReadFailure('failed', 'Azure linked to a next page on another origin.');
+      }
+      if (++pages > MOST_PAGES) {
+        throw new ReadFailure('failed', `Azure's list did not end within ${MOST_PAGES} pages.`);
+      }
+      await meter.admit(this.#closing.signal);
+      const response = await this.#send(request, next);
+      const header = (name: string): string | undefined => response.headers.get(name);
+      meter.observe(header);
+      if (response.status === 200) return response;
+      const error = parseAzureError(response.bodyAsText ?? '', tokenOf(request));
+      if (response.status === 429) throw meter.throttled(error.code, header);
+      throw failureOf(response.status, error, pages === 1);
+    };
+    // This is the place that the SDK calls "perRetry".
+    pipeline.addPolicy({ name: 'meter', sendRequest }, { afterPhase: 'Sign' });
+    return { endpoint: this.#endpoint, pipeline };
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #send(request: PipelineRequest, next: SendRequest): Promise<PipelineResponse> {
+    const page = new AbortController();
+    const abort = (): void => page.abort();
+    request.abortSignal = page.signal;
+    this.#closing.signal.addEventListener('abort', abort);
+    // Waiting for a token does not heed the signal.
+    const aborted = new Promise<never>((_, reject) => {
+      page.signal.addEventListener('abort', () => reject(new Error('Closed.')));
+    });
+    const sent = Promise.race([this.#bearer.sendRequest(request, next), aborted]);
+    try {
+      return await withDeadline(this.#clock, PAGE_DEADLINE_MS, sent, () => {
+        return new ReadFailure('failed', `Azure did not answer in ${PAGE_DEADLINE_MS / 1000} s.`);
+      });
+    } catch (error) {
+      abort();
+      if (error instanceof ReadFailure) throw error;
+      const reason = quote((error as Error).message, tokenOf(request));
+      throw new ReadFailure('failed', `Cannot reach ${this.#endpoint}: ${reason}`);
+    } finally {
+      this.#closing.signal.removeEventListener('abort', abort);
+    }
+  }
+}
