@@ -46,7 +46,7 @@ export class GraphSweep {
     const [first] = waiting;
     if (!first || this.#dueAt(first) > now) return null;
     // Groups tracked at different times would otherwise each keep a query of their own.
-    const horizon = first.swept ? now + GRAPH_INTERVAL_MS - 1 : now;
+    const horizon = first.swept ? now + GRAPH_INTERVAL_MS / 2 : now;
     const batch = waiting.filter((group) => this.#dueAt(group) <= horizon);
     this.#running = true;
     return this.#read(batch.slice(0, GROUPS_PER_QUERY), now).finally(() => (this.#running = false));

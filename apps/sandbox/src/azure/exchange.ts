@@ -11,6 +11,7 @@ export interface AzureFaults {
   hang: boolean;
   graphRefused: boolean;
   subscriptionListsRefused: boolean;
+  aksForbidden: boolean;
   /** Lower-case names. Reading one is a 403, and wider reads silently leave it out. */
   forbiddenGroups: Set<string>;
   /** Replaces the simulator's own origin in every `nextLink`. */
@@ -24,6 +25,7 @@ export function noFaults(): AzureFaults {
     hang: false,
     graphRefused: false,
     subscriptionListsRefused: false,
+    aksForbidden: false,
     forbiddenGroups: new Set(),
     nextLinkOrigin: null,
   };

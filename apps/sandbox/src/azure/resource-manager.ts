@@ -134,7 +134,7 @@ function refusal(read: Read, type: string): Reply | null {
   const forbidden = resourceGroup
     ? faults.forbiddenGroups.has(resourceGroup.toLowerCase())
     : faults.subscriptionListsRefused;
-  if (forbidden) {
+  if (forbidden || (faults.aksForbidden && type.endsWith('/managedClusters'))) {
     const message = `The sandbox client may not perform action '${type}/read' at ${url.pathname}.`;
     return errorReply(403, 'AuthorizationFailed', message);
   }
