@@ -330,8 +330,8 @@ describe('the simulator', () => {
   });
 
   test('removes its files when it stops', async () => {
-    const { caFile, tokenFile, stop } = await start();
-    await stop();
-    expect([caFile, tokenFile].filter(existsSync)).toEqual([]);
+    const simulator = await start();
+    await simulator.stop();
+    expect([simulator.caFile, simulator.tokenFile].filter(existsSync)).toEqual([]);
   });
 });
