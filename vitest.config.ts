@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['{apps,packages,launcher}/**/*.test.ts'] } },
+      { test: { name: 'unit', include: ['{apps,packages,launcher,scripts}/**/*.test.ts'] } },
       {
         test: {
           name: 'integration',

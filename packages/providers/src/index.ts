@@ -3,11 +3,24 @@ export type { PoolDraft } from './core/draft.ts';
 export { FINDING_TYPES } from './core/findings.ts';
 export { stableId } from './core/ids.ts';
 export { assessImpact } from './core/impact.ts';
-export { at, isRecord, type JsonRecord, list, present, text } from './core/json.ts';
+export {
+  at,
+  count,
+  flag,
+  isRecord,
+  type JsonRecord,
+  list,
+  present,
+  record,
+  text,
+  textMap,
+  time,
+} from './core/json.ts';
 export {
   byName,
   type FleetObject,
   groupOf,
+  objectId,
   type ObjectOrigin,
   type ObjectType,
   toFleetObject,
@@ -24,3 +37,4 @@ export { kindOf, KINDS, project, rootOf } from './registry.ts';
 export type { ProjectedCluster, ProjectedPool, Projection } from './rollcall/assemble.ts';
 export { unreadableCluster } from './rollcall/unreadable.ts';
 export { clusterDetail, poolDetail } from './rollcall/details.ts';
+export { plural } from './core/words.ts';

@@ -1,5 +1,4 @@
 import type { ClusterDraft, MemberDraft, PoolDraft } from '../core/draft.ts';
-import type { FleetObject } from '../core/object.ts';
 import type { KindSpec } from '../core/provider.ts';
 import type { FleetView } from '../core/view.ts';
 import type { Reference } from './references.ts';

@@ -39,7 +39,9 @@ const aso = {
   ],
   secrets: ['spec.**.resources.**'],
   notSecret: [
-    ...['apiVersion', 'kind', 'metadata.name'],
+    'apiVersion',
+    'kind',
+    'metadata.name',
     ...['azureName', 'owner.name', 'location', 'vmSize', 'mode', 'type', 'scaleDownMode'].map(
       (field) => `spec.${field}`,
     ),
@@ -70,8 +72,12 @@ const ONCE_EXPERIMENTAL: KindSpec[] = [
     kind: 'AzureMachinePool',
     keep: [
       ...vmFields('spec.template'),
-      ...['spec.providerID', 'spec.providerIDList', 'spec.orchestrationMode'],
-      ...['status.replicas', 'status.provisioningState', 'status.image'],
+      'spec.providerID',
+      'spec.providerIDList',
+      'spec.orchestrationMode',
+      'status.replicas',
+      'status.provisioningState',
+      'status.image',
     ],
     impact: MACHINE_POOL_IMPACT,
   },

@@ -1,0 +1,73 @@
+import helmet from '@fastify/helmet';
+import swagger from '@fastify/swagger';
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
+import { Type } from 'typebox';
+import { answerErrorsWithProblems, sendProblem } from './plugins/problems.ts';
+import { guardRequests } from './plugins/request-guard.ts';
+import { CONTENT_SECURITY_POLICY, webApp, type WebAppOptions } from './plugins/web-app.ts';
+import { ProblemError } from './problem.ts';
+import { fleetRoutes } from './routes/fleet.ts';
+import { objectRoutes } from './routes/objects.ts';
+import { probeRoutes } from './routes/probes.ts';
+import { rollRoutes } from './routes/rolls.ts';
+import { answers } from './routes/shapes.ts';
+import { streamRoutes } from './routes/stream.ts';
+import type { Services } from './services.ts';
+import { VERSION } from './version.ts';
+
+// Room for two copies of the largest object that etcd takes.
+const BODY_LIMIT_BYTES = 4 * 1024 * 1024;
+
+export async function buildApp(
+  services: Services,
+  web: WebAppOptions,
+  log: FastifyBaseLogger,
+): Promise<FastifyInstance> {
+  const app = Fastify({
+    loggerInstance: log,
+    logController: new LogController({ disableRequestLogging: true }),
+    forceCloseConnections: true,
+    bodyLimit: BODY_LIMIT_BYTES,
+    routerOptions: { maxParamLength: 300 },
+    ajv: { customOptions: { coerceTypes: false } },
+    frameworkErrors: (error, _request, reply) =>
+      void sendProblem(reply, new ProblemError(400, error.message)),
+  });
+  await app.register(helmet, {
+    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
+    strictTransportSecurity: false,
+    xFrameOptions: { action: 'deny' },
+  });
+  await app.register(swagger, {
+    openapi: { openapi: '3.1.0', info: { title: 'Rollcall', version: VERSION } },
+  });
+  answerErrorsWithProblems(app);
+  guardRequests(app);
+  app.addHook(
+    'onResponse',
+    async ({ method, url, log: requestLog }, { statusCode, elapsedTime }) => {
+      requestLog.debug({ method, url, statusCode, elapsedTime }, 'Request answered');
+    },
+  );
+
+  await app.register(probeRoutes, { prefix: web.basePath, services });
+  await app.register(
+    async (api) => {
+      api.addHook('onRequest', async (_request, reply) => {
+        reply.header('cache-control', 'no-store');
+        // A request sees every change that has arrived, without waiting for the next flush.
+        services.sources.fleet.flush();
+      });
+      for (const routes of [fleetRoutes, objectRoutes, rollRoutes, streamRoutes])
+        await api.register(routes, { services });
+      const schema = {
+        summary: 'This document',
+        response: answers(Type.Record(Type.String(), Type.Unknown())),
+      };
+      api.get('/openapi.json', { schema }, async () => app.swagger());
+    },
+    { prefix: `${web.basePath}/api/v1` },
+  );
+  await webApp(app, web);
+  return app;
+}

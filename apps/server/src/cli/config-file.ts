@@ -1,0 +1,24 @@
+import { isRecord } from '@rollcall/providers';
+import { parse } from 'yaml';
+import { readText } from '../read-text.ts';
+import type { ConfigFile } from './resolve-settings.ts';
+import { UsageError } from './usage-error.ts';
+
+/** YAML or JSON. Values stay as they were typed, so that a context named 1.30 or "no" keeps its name. */
+export async function readConfigFile(path: string): Promise<ConfigFile> {
+  let values: unknown;
+  try {
+    values =
+      parse(await readText(path), {
+        schema: 'failsafe',
+        customTags: ['null'],
+        logLevel: 'error',
+      }) ?? {};
+  } catch (error) {
+    const cause = (error as Error).message.split('\n')[0]?.replace(/:$/, '');
+    throw new UsageError(`The config file ${path} cannot be read: ${cause}`);
+  }
+  if (!isRecord(values))
+    throw new UsageError(`The config file ${path} must hold "key: value" pairs.`);
+  return { path, values };
+}

@@ -1,0 +1,88 @@
+import { AzureConfigError } from '@rollcall/azure';
+import { KubeconfigError } from '@rollcall/kube';
+import { Command, CommanderError, Option } from 'commander';
+import { VERSION } from '../version.ts';
+import { readConfigFile } from './config-file.ts';
+import { resolveSettings } from './resolve-settings.ts';
+import { serve } from './serve.ts';
+import {
+  type CommandName,
+  type Setting,
+  type Settings,
+  settingsFor,
+  variableOf,
+} from './settings.ts';
+import { UsageError } from './usage-error.ts';
+
+interface Action {
+  summary: string;
+  /** Resolves to the exit code. */
+  run(settings: Settings): Promise<number>;
+}
+
+const ACTIONS: Partial<Record<CommandName, Action>> = {
+  serve: { summary: 'Serve the dashboard for your clusters', run: serve },
+  demo: {
+    summary: 'Serve a simulated fleet on a real, throw-away API server',
+    run: async (settings) => (await import('./demo.ts')).demo(settings),
+  },
+};
+
+const USAGE_EXIT_CODE = 2;
+
+/** Resolves to the exit code. */
+export async function run(argv: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command('rollcall')
+    .description('A live dashboard for Kubernetes node fleets on Azure.')
+    .version(VERSION)
+    .exitOverride();
+  for (const [name, action] of Object.entries(ACTIONS) as [CommandName, Action][]) {
+    const options = new Map(
+      settingsFor(name).map(([key, setting]) => [key, toOption(key, setting)]),
+    );
+    const command = program.command(name).description(action.summary);
+    for (const option of options.values()) command.addOption(option);
+    command.option(
+      '--config <FILE>',
+      `Read these settings from a YAML or JSON file [${variableOf('config')}]`,
+    );
+    command.action(async (given: Record<string, unknown>) => {
+      const flags = Object.fromEntries(
+        options.entries().map(([key, option]) => [key, given[option.attributeName()]]),
+      );
+      const path = (given.config as string | undefined) ?? process.env[variableOf('config')];
+      const file = path ? await readConfigFile(path) : undefined;
+      exitCode = await action.run(resolveSettings(name, { flags, env: process.env, file }));
+    });
+  }
+  try {
+    await program.parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
+    if (![UsageError, KubeconfigError, AzureConfigError].some((type) => error instanceof type))
+      throw error;
+    console.error(`rollcall: ${(error as Error).message}`);
+    return USAGE_EXIT_CODE;
+  }
+}
+
+function toOption(
+  name: string,
+  { argument, help, repeatable, default: fallback }: Setting,
+): Option {
+  const notes = [repeatable && 'repeatable', fallback && `default ${JSON.stringify(fallback)}`]
+    .filter(Boolean)
+    .join(', ');
+  const option = new Option(
+    `--${name}${argument ? ` <${argument}>` : ''}`,
+    `${help}${notes && ` (${notes})`} [${variableOf(name)}]`,
+  );
+  return repeatable
+    ? option.argParser((value: string, earlier: string[] | undefined) => [
+        ...(earlier ?? []),
+        value,
+      ])
+    : option;
+}

@@ -1,0 +1,67 @@
+import { dirname, resolve } from 'node:path';
+import { closest } from 'fastest-levenshtein';
+import { type CommandName, type Setting, SETTINGS, type Settings, variableOf } from './settings.ts';
+import { UsageError } from './usage-error.ts';
+
+export interface ConfigFile {
+  path: string;
+  values: Record<string, unknown>;
+}
+
+export interface Given {
+  flags: Record<string, unknown>;
+  env: NodeJS.ProcessEnv;
+  file?: ConfigFile | undefined;
+}
+
+/** A flag beats a variable, which beats the config file. */
+export function resolveSettings(command: CommandName, { flags, env, file }: Given): Settings {
+  const configured = file ? normaliseKeys(file) : new Map<string, unknown>();
+  const entries = Object.entries<Setting>(SETTINGS).map(([name, setting]) => {
+    const unset = setting.repeatable ? [] : setting.default;
+    if (!setting.commands.includes(command)) return [name, unset];
+    if (flags[name] !== undefined) return [name, parse(setting, flags[name], `--${name}`)];
+    const variable = env[variableOf(name)];
+    if (variable) {
+      const value = setting.repeatable ? variable.split(',').map((item) => item.trim()) : variable;
+      return [name, parse(setting, value, variableOf(name))];
+    }
+    const value = configured.get(name);
+    if (!file || value === undefined || value === null) return [name, unset];
+    return [name, parse(setting, value, `"${name}" in ${file.path}`, dirname(file.path))];
+  });
+  return Object.fromEntries(entries) as Settings;
+}
+
+// People write readOnly and read_only as readily as read-only.
+function normaliseKeys({ path, values }: ConfigFile): Map<string, unknown> {
+  const normalised = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(values)) {
+    const name = key.replaceAll(/(?<=[a-z])(?=[A-Z])|_/g, '-').toLowerCase();
+    if (!Object.hasOwn(SETTINGS, name)) {
+      throw new UsageError(
+        `${path} has an unknown key "${key}". Did you mean "${closest(name, Object.keys(SETTINGS))}"?`,
+      );
+    }
+    if (normalised.has(name)) throw new UsageError(`${path} sets "${name}" twice.`);
+    normalised.set(name, value);
+  }
+  return normalised;
+}
+
+function parse(setting: Setting, value: unknown, where: string, folder?: string): unknown {
+  const one = (item: unknown): unknown => {
+    if (typeof item !== 'string' && typeof item !== 'number' && typeof item !== 'boolean') {
+      throw new UsageError(
+        `${where} must be ${setting.repeatable ? 'a list of plain values' : 'a single value'}.`,
+      );
+    }
+    const text = String(item).trim();
+    try {
+      return setting.parse(folder && setting.isPath && text ? resolve(folder, text) : text);
+    } catch (error) {
+      throw new UsageError(`${where} must be ${(error as Error).message}, not "${text}".`);
+    }
+  };
+  return setting.repeatable ? [value].flat().map(one) : one(value);
+}

@@ -1,0 +1,36 @@
+import type { KubeError } from '@rollcall/kube';
+import type { FieldPath } from '@rollcall/providers';
+
+export interface Rejection {
+  message: string;
+  path: FieldPath | null;
+}
+
+// The API server sometimes quotes the whole object as the invalid value.
+const LONG_VALUE = /"(?:[^"\\]|\\.){200,}"/g;
+
+/** What the API server objected to, field by field where it says. */
+export function rejectionsOf(error: KubeError): Rejection[] {
+  const message = error.message.replaceAll(LONG_VALUE, '(the object)');
+  const unknown = [...message.matchAll(/unknown field "([^"]+)"/g)].map(([, field = '']) => field);
+  if (unknown.length > 0) {
+    return unknown.map((field) => ({
+      message: `${field} is not a field of this kind.`,
+      path: parseField(field),
+    }));
+  }
+  const causes = error.causes.filter(({ field }) => field && !/^(<nil>|patch)$/.test(field));
+  if (causes.length === 0) return [{ message, path: null }];
+  return causes.map(({ field = '', message: cause = '' }) => ({
+    message: `${field}: ${cause.replaceAll(LONG_VALUE, '(the value)')}`,
+    path: parseField(field),
+  }));
+}
+
+/** Reads `spec.files[0].path` and `metadata.labels[example.com/team]`. */
+function parseField(field: string): FieldPath {
+  return [...field.matchAll(/\[([^\]]*)\]|([^.[]+)/g)].map(([, bracketed, plain = '']) => {
+    if (bracketed === undefined) return plain;
+    return /^\d+$/.test(bracketed) ? Number(bracketed) : bracketed;
+  });
+}

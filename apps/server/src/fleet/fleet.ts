@@ -1,0 +1,201 @@
+import type { Clock } from '@rollcall/clock';
+import type { Cluster, Finding, Host, Pool, ResourceGroupRef } from '@rollcall/model';
+import {
+  type FleetObject,
+  type FleetView,
+  project,
+  type ProjectedCluster,
+  type ProjectedPool,
+  type Projection,
+  unreadableCluster,
+} from '@rollcall/providers';
+import type { Logger } from 'pino';
+import { Signal } from '../signal.ts';
+import { isRootKey, keys } from './keys.ts';
+import type { ObjectStore } from './object-store.ts';
+import { type Surroundings, TrackedView } from './tracked-view.ts';
+
+export interface PoolInCluster extends ProjectedPool {
+  cluster: ProjectedCluster;
+}
+
+interface Entry {
+  projection: Projection | null;
+  read: Set<string>;
+  azureGroups: Map<string, ResourceGroupRef>;
+  cancelRecheck: () => void;
+}
+
+const COALESCE_MS = 40;
+
+/**
+ * The rows of the whole fleet. A change runs again only the projections that read what changed.
+ * The first change after a quiet spell is published at once, and a burst every 40 ms.
+ * A cluster is first published when every kind that it reads has been listed, or has failed to be.
+ */
+export class Fleet {
+  readonly changed = new Signal();
+  readonly #store: ObjectStore;
+  readonly #surroundings: Surroundings;
+  readonly #clock: Clock;
+  readonly #log: Logger;
+  readonly #entries = new Map<string, Entry>();
+  readonly #readers = new Map<string, Set<string>>();
+  readonly #clusters = new Map<string, ProjectedCluster>();
+  readonly #pools = new Map<string, PoolInCluster>();
+  readonly #dirty = new Set<string>();
+  #azureGroupsChanged = false;
+  #cancelFlush: (() => void) | undefined;
+  #flushedAt = -Infinity;
+  #closed = false;
+
+  constructor(store: ObjectStore, surroundings: Surroundings, clock: Clock, log: Logger) {
+    this.#store = store;
+    this.#surroundings = surroundings;
+    this.#clock = clock;
+    this.#log = log;
+    store.changed.listen((key) => this.invalidate(key));
+  }
+
+  clusters(): Cluster[] {
+    return Array.from(this.#clusters.values(), ({ row }) => row);
+  }
+
+  pools(): Pool[] {
+    return Array.from(this.#pools.values(), ({ row }) => row);
+  }
+
+  findings(): Finding[] {
+    return [...this.#entries.values()].flatMap(({ projection }) => projection?.findings ?? []);
+  }
+
+  hosts(): Host[] {
+    return [...this.#entries.values()].flatMap(({ projection }) =>
+      projection && 'host' in projection ? [projection.host] : [],
+    );
+  }
+
+  cluster(id: string): ProjectedCluster | undefined {
+    return this.#clusters.get(id);
+  }
+
+  pool(id: string): PoolInCluster | undefined {
+    return this.#pools.get(id);
+  }
+
+  /** The clusters whose trees hold this object. A template can be in several. */
+  clustersWith({ id }: FleetObject): ProjectedCluster[] {
+    return [...this.#clusters.values()].filter(({ draft }) =>
+      draft.tree.some(({ object }) => object.id === id),
+    );
+  }
+
+  /** For a look at the store outside any projection. */
+  view(): FleetView {
+    return new TrackedView(this.#store, this.#surroundings, keys.root(''), this.#clock.now());
+  }
+
+  /** Says that what a key names has changed. */
+  invalidate(key: string): void {
+    if (isRootKey(key)) this.#dirty.add(key);
+    for (const root of this.#readers.get(key) ?? []) this.#dirty.add(root);
+    this.publishSoon();
+  }
+
+  /** Has `changed` sent with the next flush, even if no row changes. */
+  publishSoon(): void {
+    if (this.#closed) return;
+    const wait = this.#flushedAt + COALESCE_MS - this.#clock.now();
+    this.#cancelFlush ??= this.#clock.after(Math.min(wait, COALESCE_MS), () => this.flush());
+  }
+
+  /** Brings the rows up to date now. */
+  flush(): void {
+    if (!this.#cancelFlush) return;
+    this.#cancelFlush();
+    this.#cancelFlush = undefined;
+    for (const root of this.#dirty) this.#project(root);
+    this.#dirty.clear();
+    this.#flushedAt = this.#clock.now();
+    if (this.#azureGroupsChanged) this.#trackAzureGroups();
+    this.changed.send();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#cancelFlush?.();
+    this.#cancelFlush = undefined;
+    for (const entry of this.#entries.values()) entry.cancelRecheck();
+  }
+
+  #project(root: string): void {
+    const previous = this.#entries.get(root);
+    if (previous) this.#forget(root, previous);
+    const now = this.#clock.now();
+    const view = new TrackedView(this.#store, this.#surroundings, root, now);
+    const fresh = this.#run(view, previous?.projection);
+    if (!sameKeys(previous?.azureGroups, view.azureGroups)) this.#azureGroupsChanged = true;
+    if (view.members().length === 0) return;
+    this.#remember(root, {
+      projection: view.isPremature ? (previous?.projection ?? null) : fresh,
+      read: view.read,
+      azureGroups: view.azureGroups,
+      cancelRecheck:
+        view.recheckAt === Infinity
+          ? () => {}
+          : this.#clock.after(view.recheckAt - now, () => this.invalidate(root)),
+    });
+  }
+
+  #run(view: TrackedView, previous: Projection | null | undefined): Projection | null {
+    try {
+      return project(view);
+    } catch (error) {
+      const { kind, namespace, name } = view.members()[0] ?? {};
+      this.#log.error({ err: error, kind, namespace, name }, 'A provider could not read a cluster');
+      return unreadableCluster(view, previous && 'row' in previous ? previous : undefined);
+    }
+  }
+
+  #remember(root: string, entry: Entry): void {
+    this.#entries.set(root, entry);
+    for (const key of entry.read)
+      this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(root));
+    const cluster = entry.projection;
+    if (!cluster || 'host' in cluster) return;
+    this.#clusters.set(cluster.row.id, cluster);
+    for (const pool of cluster.pools) this.#pools.set(pool.row.id, { ...pool, cluster });
+  }
+
+  #forget(root: string, { read, projection: cluster, cancelRecheck }: Entry): void {
+    this.#entries.delete(root);
+    cancelRecheck();
+    for (const key of read) {
+      const readers = this.#readers.get(key);
+      readers?.delete(root);
+      if (readers?.size === 0) this.#readers.delete(key);
+    }
+    // Another root may have taken over this cluster's id earlier in the same flush.
+    if (!cluster || 'host' in cluster || this.#clusters.get(cluster.row.id) !== cluster) return;
+    this.#clusters.delete(cluster.row.id);
+    for (const pool of cluster.pools) this.#pools.delete(pool.row.id);
+  }
+
+  #trackAzureGroups(): void {
+    this.#azureGroupsChanged = false;
+    const groups = new Map<string, ResourceGroupRef>();
+    for (const { azureGroups } of this.#entries.values()) {
+      for (const [key, group] of azureGroups) groups.set(key, { ...groups.get(key), ...group });
+    }
+    this.#surroundings.azure?.track([...groups.values()]);
+  }
+}
+
+function sameKeys(
+  before: Map<string, ResourceGroupRef> | undefined,
+  after: Map<string, ResourceGroupRef>,
+): boolean {
+  const unchanged = ([key, { aks }]: [string, ResourceGroupRef]): boolean =>
+    before?.has(key) === true && before.get(key)?.aks === aks;
+  return (before?.size ?? 0) === after.size && after.entries().every(unchanged);
+}

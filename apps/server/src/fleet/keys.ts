@@ -1,0 +1,19 @@
+import type { ObjectType } from '@rollcall/providers';
+
+/** Names for everything that a projection can read, so that a change can find who read it. */
+export const keys = {
+  object: (server: string, type: ObjectType, namespace: string | null, name: string): string =>
+    `object|${server}|${type}|${namespace ?? ''}|${name}`,
+  list: (server: string, type: ObjectType, namespace?: string | null): string =>
+    `list|${server}|${type}|${namespace ?? ''}`,
+  coverage: (server: string, type: ObjectType): string => `coverage|${server}|${type}`,
+  root: (root: string): string => `${ROOT}${root}`,
+  azure: (groupKey: string): string => `azure|${groupKey}`,
+  nodes: (clusterId: string): string => `nodes|${clusterId}`,
+};
+
+const ROOT = 'root|';
+
+export function isRootKey(key: string): boolean {
+  return key.startsWith(ROOT);
+}

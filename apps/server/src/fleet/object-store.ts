@@ -1,0 +1,148 @@
+import type { Clock } from '@rollcall/clock';
+import {
+  type Coverage,
+  type Departure,
+  type FleetObject,
+  type ObjectType,
+  rootOf,
+} from '@rollcall/providers';
+import { Signal } from '../signal.ts';
+import { keys } from './keys.ts';
+
+export interface KindCoverage extends Coverage {
+  /** When a stale kind was last current, in epoch milliseconds. */
+  staleSince: number | null;
+}
+
+const NOT_SERVED: KindCoverage = { state: 'not-served', message: null, staleSince: null };
+const DEPARTURE_MEMORY_MS = 30 * 60_000;
+
+/** The trimmed objects of every source, indexed by the keys in `keys`. Objects are never mutated. */
+export class ObjectStore {
+  /** Sent with each key whose contents changed. */
+  readonly changed = new Signal<string>();
+  readonly #clock: Clock;
+  readonly #byId = new Map<string, FleetObject>();
+  readonly #byKey = new Map<string, FleetObject>();
+  readonly #buckets = new Map<string, Map<string, FleetObject>>();
+  readonly #coverage = new Map<string, KindCoverage>();
+  /** Ordered by each root's latest departure, so that old entries are at the front. */
+  readonly #departures = new Map<string, Departure[]>();
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  byId(id: string): FleetObject | undefined {
+    return this.#byId.get(id);
+  }
+
+  byKey(key: string): FleetObject | undefined {
+    return this.#byKey.get(key);
+  }
+
+  all(): IteratorObject<FleetObject> {
+    return this.#byId.values();
+  }
+
+  /** The objects under a list or root key. */
+  bucket(key: string): FleetObject[] {
+    return [...(this.#buckets.get(key)?.values() ?? [])];
+  }
+
+  size(key: string): number {
+    return this.#buckets.get(key)?.size ?? 0;
+  }
+
+  coverage(server: string, type: ObjectType): KindCoverage {
+    return this.#coverage.get(keys.coverage(server, type)) ?? NOT_SERVED;
+  }
+
+  departures(rootKey: string): Departure[] {
+    const oldest = this.#clock.now() - DEPARTURE_MEMORY_MS;
+    return (this.#departures.get(rootKey) ?? []).filter(({ at }) => at > oldest);
+  }
+
+  setCoverage(server: string, type: ObjectType, next: KindCoverage): void {
+    const { state, message, staleSince } = this.coverage(server, type);
+    if (state === next.state && message === next.message && staleSince === next.staleSince) return;
+    this.#coverage.set(keys.coverage(server, type), next);
+    this.changed.send(keys.coverage(server, type));
+  }
+
+  upsert(object: FleetObject): void {
+    const previous = this.#byId.get(object.id);
+    if (previous && isSameState(previous, object)) return;
+    if (previous) this.#unlink(previous);
+    this.#byId.set(object.id, object);
+    this.#byKey.set(objectKey(object), object);
+    for (const key of bucketKeys(object)) {
+      const bucket = this.#buckets.get(key) ?? new Map<string, FleetObject>();
+      this.#buckets.set(key, bucket.set(object.id, object));
+      this.changed.send(key);
+    }
+    this.changed.send(objectKey(object));
+  }
+
+  remove(id: string): void {
+    const object = this.#byId.get(id);
+    if (!object) return;
+    this.#noteDeparture(object);
+    this.#unlink(object);
+    this.changed.send(objectKey(object));
+  }
+
+  /** Makes these the only objects under a list key. */
+  replace(listKey: string, objects: readonly FleetObject[]): void {
+    const kept = new Set(objects.map(({ id }) => id));
+    for (const { id } of this.bucket(listKey)) if (!kept.has(id)) this.remove(id);
+    for (const object of objects) this.upsert(object);
+  }
+
+  #unlink(object: FleetObject): void {
+    this.#byId.delete(object.id);
+    this.#byKey.delete(objectKey(object));
+    for (const key of bucketKeys(object)) {
+      const bucket = this.#buckets.get(key);
+      bucket?.delete(object.id);
+      if (bucket?.size === 0) this.#buckets.delete(key);
+      this.changed.send(key);
+    }
+  }
+
+  #noteDeparture(object: FleetObject): void {
+    const root = rootOf(object);
+    if (!root) return;
+    const key = keys.root(root);
+    const departures = [...this.departures(key), { object, at: this.#clock.now() }];
+    this.#departures.delete(key);
+    this.#departures.set(key, departures);
+    for (const old of this.#departures.keys()) {
+      if (this.departures(old).length > 0) break;
+      this.#departures.delete(old);
+    }
+  }
+}
+
+function isSameState(one: FleetObject, other: FleetObject): boolean {
+  return (
+    one.resourceVersion !== null &&
+    one.resourceVersion === other.resourceVersion &&
+    one.uid === other.uid &&
+    one.apiVersion === other.apiVersion
+  );
+}
+
+function objectKey({ server, type, namespace, name }: FleetObject): string {
+  return keys.object(server, type, namespace, name);
+}
+
+function bucketKeys(object: FleetObject): string[] {
+  const { server, type, namespace } = object;
+  const root = rootOf(object);
+  return [
+    keys.list(server, type),
+    ...(namespace ? [keys.list(server, type, namespace)] : []),
+    ...(root ? [keys.root(root)] : []),
+  ];
+}

@@ -1,0 +1,116 @@
+import type { AzureInventory } from '@rollcall/azure';
+import {
+  type Reading,
+  type ResourceGroupInventory,
+  resourceGroupKey,
+  type ResourceGroupRef,
+  type WorkloadNode,
+} from '@rollcall/model';
+import {
+  byName,
+  type Coverage,
+  type Departure,
+  type FleetObject,
+  type FleetView,
+  type ObjectType,
+} from '@rollcall/providers';
+import { keys } from './keys.ts';
+import type { ObjectStore } from './object-store.ts';
+
+/** What projections read besides Kubernetes objects. */
+export interface Surroundings {
+  azure: Pick<AzureInventory, 'read' | 'track' | 'portalUrl'> | null;
+  nodes(clusterId: string): Reading<WorkloadNode[]> | null;
+}
+
+/** One run of a projection. It notes everything that the run read, and so depends on. */
+export class TrackedView implements FleetView {
+  readonly read = new Set<string>();
+  readonly azureGroups = new Map<string, ResourceGroupRef>();
+  readonly azureConnected: boolean;
+  readonly azurePortalUrl: string;
+  /** The soonest that the passing of time alone would change the result. */
+  recheckAt = Infinity;
+  /** It read a kind whose first list has not arrived. */
+  isPremature = false;
+  readonly #store: ObjectStore;
+  readonly #surroundings: Surroundings;
+  readonly #rootKey: string;
+  readonly #now: number;
+  readonly #members: FleetObject[];
+  #staleSince = Infinity;
+
+  constructor(store: ObjectStore, surroundings: Surroundings, rootKey: string, now: number) {
+    this.#store = store;
+    this.#surroundings = surroundings;
+    this.#rootKey = rootKey;
+    this.#now = now;
+    this.azureConnected = surroundings.azure !== null;
+    this.azurePortalUrl = surroundings.azure?.portalUrl ?? 'https://portal.azure.com';
+    this.#members = sorted(store.bucket(rootKey));
+    for (const { server, type } of this.#members) this.coverage(server, type);
+  }
+
+  members(): FleetObject[] {
+    return this.#members;
+  }
+
+  departed(): Departure[] {
+    return this.#store.departures(this.#rootKey);
+  }
+
+  get(
+    server: string,
+    type: ObjectType,
+    namespace: string | null,
+    name: string,
+  ): FleetObject | undefined {
+    this.coverage(server, type);
+    return this.#store.byKey(this.#note(keys.object(server, type, namespace, name)));
+  }
+
+  list(server: string, type: ObjectType, namespace?: string): FleetObject[] {
+    this.coverage(server, type);
+    return sorted(this.#store.bucket(this.#note(keys.list(server, type, namespace))));
+  }
+
+  coverage(server: string, type: ObjectType): Coverage {
+    this.#note(keys.coverage(server, type));
+    const coverage = this.#store.coverage(server, type);
+    if (coverage.state === 'loading') this.isPremature = true;
+    this.#staleSince = Math.min(this.#staleSince, coverage.staleSince ?? Infinity);
+    return coverage;
+  }
+
+  staleSince(): string | null {
+    return this.#staleSince === Infinity ? null : new Date(this.#staleSince).toISOString();
+  }
+
+  hasElapsed(since: string | null, durationMs: number): boolean {
+    const dueAt = Date.parse(since ?? '') + durationMs;
+    if (dueAt > this.#now) this.recheckAt = Math.min(this.recheckAt, dueAt);
+    return dueAt <= Math.min(this.#now, this.#staleSince);
+  }
+
+  azure(group: ResourceGroupRef): ResourceGroupInventory | null {
+    const key = resourceGroupKey(group);
+    this.#note(keys.azure(key));
+    this.azureGroups.set(key, { ...this.azureGroups.get(key), ...group });
+    return this.#surroundings.azure?.read(group) ?? null;
+  }
+
+  nodes(clusterId: string): Reading<WorkloadNode[]> | null {
+    this.#note(keys.nodes(clusterId));
+    return this.#surroundings.nodes(clusterId);
+  }
+
+  #note(key: string): string {
+    this.read.add(key);
+    return key;
+  }
+}
+
+// A fixed order makes the result independent of the order in which objects arrived.
+function sorted(objects: FleetObject[]): FleetObject[] {
+  return objects.sort((a, b) => byName(a, b) || byName({ name: a.id }, { name: b.id }));
+}

@@ -1,0 +1,133 @@
+import { type Clock, sleep } from '@rollcall/clock';
+import { explainFailure } from '@rollcall/kube';
+import type { KindRow, KindTable, ObjectRow } from '@rollcall/model';
+import {
+  type FleetObject,
+  type KindSpec,
+  KINDS,
+  present,
+  toObjectRow,
+  typeOf,
+} from '@rollcall/providers';
+import { keys } from '../fleet/keys.ts';
+import { ProblemError } from '../problem.ts';
+import type { ObjectSource } from '../sources/object-source.ts';
+import type { Sources } from '../sources/sources.ts';
+
+// However many viewers ask, each API server lists a kind at most this often, and only after a change.
+const TABLE_REUSE_MS = 2000;
+
+function kindId({ kind, group }: KindSpec): string {
+  return `${kind}.${group}`;
+}
+
+/** Takes a kind alone, which several groups may have, or a kind and its group. */
+function kindsNamed(name: string): KindSpec[] {
+  return KINDS.filter((kind) =>
+    [kind.kind, kindId(kind)].some((one) => one.toLowerCase() === name.toLowerCase()),
+  );
+}
+
+export function assertWatched(name: string): void {
+  if (kindsNamed(name).length === 0)
+    throw new ProblemError(400, `Rollcall does not watch a kind called "${name}".`);
+}
+
+/** The watched objects by kind, across every source. */
+export class Catalog {
+  readonly #sources: Sources;
+  readonly #clock: Clock;
+  readonly #rows = new WeakMap<FleetObject, ObjectRow>();
+  readonly #tables = new Map<
+    string,
+    { table: Promise<Omit<KindTable, 'message'>>; at: number; current: boolean }
+  >();
+
+  constructor(sources: Sources, clock: Clock) {
+    this.#sources = sources;
+    this.#clock = clock;
+    sources.store.changed.listen((key) => {
+      const cached = this.#tables.get(key);
+      if (cached && cached.at <= clock.now()) cached.current = false;
+    });
+  }
+
+  kinds(): KindRow[] {
+    const { store } = this.#sources;
+    return KINDS.flatMap((kind) => {
+      const type = typeOf(kind);
+      const servers = this.#serving(kind).map(({ server }) => server);
+      if (servers.length === 0) return [];
+      const gap = servers
+        .map((server) => store.coverage(server, type))
+        .find(({ state }) => state !== 'complete');
+      const count = servers.reduce((sum, server) => sum + store.size(keys.list(server, type)), 0);
+      return [
+        {
+          id: kindId(kind),
+          kind: kind.kind,
+          group: kind.group,
+          count: gap ? null : count,
+          message: gap?.message ?? null,
+        },
+      ];
+    });
+  }
+
+  /** Without a name, the objects of every kind. */
+  objects(name?: string): ObjectRow[] {
+    return (name === undefined ? KINDS : kindsNamed(name))
+      .flatMap((kind) => this.#serving(kind).map(({ server }) => keys.list(server, typeOf(kind))))
+      .flatMap((key) => this.#sources.store.bucket(key))
+      .map((object) => {
+        if (!this.#rows.has(object)) this.#rows.set(object, toObjectRow(object));
+        return this.#rows.get(object) as ObjectRow;
+      });
+  }
+
+  /** Sources can serve different versions of a kind, so their columns are merged by name. */
+  async table(name: string): Promise<KindTable> {
+    assertWatched(name);
+    const results = await Promise.allSettled(
+      kindsNamed(name).flatMap((kind) =>
+        this.#serving(kind).map(({ source, server }) => this.#tableOf(source, server, kind)),
+      ),
+    );
+    const tables = present(results.map((result) => result.status === 'fulfilled' && result.value));
+    const failure = results.find((result) => result.status === 'rejected');
+    const columns = [...new Set(tables.flatMap((table) => table.columns))];
+    const rows = tables.flatMap((table) =>
+      table.rows.map(({ id, cells }) => ({
+        id,
+        cells: columns.map((column) => cells[table.columns.indexOf(column)] ?? ''),
+      })),
+    );
+    return { columns, rows, message: failure ? explainFailure(failure.reason) : null };
+  }
+
+  #tableOf(
+    source: ObjectSource,
+    server: string,
+    kind: KindSpec,
+  ): Promise<Omit<KindTable, 'message'>> {
+    const key = keys.list(server, typeOf(kind));
+    const cached = this.#tables.get(key);
+    if (cached?.current) return cached.table;
+    // After a change, callers wait for the next allowed read, and share it.
+    const at = Math.max((cached?.at ?? 0) + TABLE_REUSE_MS, this.#clock.now());
+    const table = sleep(this.#clock, at - this.#clock.now()).then(() => source.table(typeOf(kind)));
+    const entry = { table, at, current: true };
+    table.catch(() => (entry.current = false));
+    this.#tables.set(key, entry);
+    return table;
+  }
+
+  #serving(kind: KindSpec): { source: ObjectSource; server: string }[] {
+    return this.#sources.objectSources.flatMap((source) => {
+      const { server } = source;
+      const served =
+        server && this.#sources.store.coverage(server, typeOf(kind)).state !== 'not-served';
+      return served ? [{ source, server }] : [];
+    });
+  }
+}

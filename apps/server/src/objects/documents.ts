@@ -1,0 +1,119 @@
+import { hasStatus } from '@rollcall/kube';
+import type { ObjectDocument, ObjectEvent } from '@rollcall/model';
+import {
+  conditionRows,
+  type FleetObject,
+  type JsonRecord,
+  kindOf,
+  type KindSpec,
+  maskSecrets,
+  present,
+  toFleetObject,
+  toObjectRow,
+} from '@rollcall/providers';
+import { editableFields } from '../edit/editable.ts';
+import { jsonSchemaOf } from '../edit/json-schema.ts';
+import { Masks } from '../edit/masks.ts';
+import { printYaml } from '../edit/yaml-text.ts';
+import { found, ProblemError } from '../problem.ts';
+import type { ObjectSource } from '../sources/object-source.ts';
+import type { Sources } from '../sources/sources.ts';
+import { relatedTo } from './related.ts';
+
+export interface Target {
+  object: FleetObject;
+  kind: KindSpec;
+  source: ObjectSource;
+  readOnlyReason: string | null;
+}
+
+/** Whole objects, read live and masked. */
+export class Documents {
+  readonly #sources: Sources;
+  readonly #maskKey: () => Buffer;
+  readonly #readOnlyReason: string | null;
+
+  constructor(sources: Sources, maskKey: () => Buffer, readOnlyReason: string | null) {
+    this.#sources = sources;
+    this.#maskKey = maskKey;
+    this.#readOnlyReason = readOnlyReason;
+  }
+
+  target(id: string): Target {
+    const object = found(this.#sources.store.byId(id), 'object');
+    const kind = found(kindOf(object.type), 'kind');
+    const source = this.#sources.byId(object.sourceId);
+    return {
+      object,
+      kind,
+      source,
+      readOnlyReason: source.readOnlyReason ?? this.#readOnlyReason ?? kind.readOnly ?? null,
+    };
+  }
+
+  masks({ kind, object }: Target, raw: JsonRecord): Masks {
+    return new Masks(kind, raw, this.#maskKey(), object.id);
+  }
+
+  async read(id: string): Promise<ObjectDocument> {
+    const target = this.target(id);
+    return this.present(target, (await target.source.read(target.object)).raw);
+  }
+
+  present(target: Target, raw: JsonRecord): ObjectDocument {
+    const { object, kind, readOnlyReason } = target;
+    const { fleet, store } = this.#sources;
+    const masked = maskSecrets(kind, raw);
+    const whole = toFleetObject(
+      masked,
+      kind,
+      object,
+      Object.keys(masked).filter((key) => key !== 'metadata'),
+    );
+    const clusters = fleet.clustersWith(object);
+    const pool = clusters
+      .flatMap(({ pools }) => pools)
+      .find(({ draft }) =>
+        [...draft.objects, ...draft.members.map(({ machine }) => machine)].some(
+          (one) => one?.id === object.id,
+        ),
+      );
+    return {
+      ...toObjectRow(whole),
+      yaml: printYaml(this.masks(target, raw).hide(editableFields(raw))),
+      statusYaml: masked.status ? printYaml({ status: masked.status }) : null,
+      readOnlyReason,
+      clusterId: clusters[0]?.row.id ?? null,
+      poolId: pool?.row.id ?? null,
+      sections: present(kind.describe?.(whole, fleet.view()) ?? []),
+      conditions: conditionRows([whole]),
+      related: relatedTo(object, clusters, store),
+    };
+  }
+
+  async events(id: string): Promise<ObjectEvent[]> {
+    const target = this.target(id);
+    const { source, object } = target;
+    const [events, { raw }] = await Promise.all([source.events(object), source.read(object)]);
+    const masks = this.masks(target, raw);
+    return events.map((event) => ({
+      ...event,
+      message: event.message && masks.scrub(event.message),
+    }));
+  }
+
+  async schema(id: string): Promise<JsonRecord> {
+    const { source, object } = this.target(id);
+    const schemas = await source.schemas(object).catch((error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+      return {};
+    });
+    const schema = jsonSchemaOf(schemas, object);
+    if (!schema)
+      throw new ProblemError(
+        404,
+        `The API server publishes no OpenAPI v3 schema for ${object.kind}.`,
+      );
+    return schema;
+  }
+}

@@ -1,0 +1,210 @@
+import type { Clock } from '@rollcall/clock';
+import { type KubeObject, listAndWatch } from '@rollcall/kube';
+import type { Logger } from 'pino';
+import { ProblemError } from '../problem.ts';
+import { Signal } from '../signal.ts';
+import { seal, unseal } from './seal.ts';
+import { SigningKey } from './signing-key.ts';
+import { CONFIG_MAPS, type Draft, type StateNamespace } from './state-namespace.ts';
+
+export interface RecordType<Value> {
+  name: string;
+  /** The format version that this release writes. */
+  format: number;
+  /** Brings a stored record up to that format. Undefined for a format from a later release. */
+  read(stored: Record<string, unknown>): Value | undefined;
+}
+
+interface Entry {
+  configMap: KubeObject;
+  /** Undefined when its signature does not hold. */
+  stored: Record<string, unknown> | undefined;
+}
+
+const TYPE_LABEL = 'rollcall/record';
+const MOST_ATTEMPTS = 10;
+
+/** Signed records in ConfigMaps, mirrored by a watch. A record whose signature fails does not exist. */
+export class RecordStore {
+  readonly changed = new Signal();
+  readonly key: SigningKey;
+  readonly namespace: StateNamespace;
+  /** Whether the first list has ended, either way. */
+  isSettled = false;
+  /** Why the mirror is empty or may be out of date. */
+  problem: ProblemError | null = null;
+  readonly #log: Logger;
+  readonly #closing = new AbortController();
+  readonly #entries = new Map<string, Entry>();
+  #keyProblem: ProblemError | null = null;
+  #loadingKey: Promise<void> | undefined;
+
+  constructor(namespace: StateNamespace, clock: Clock, log: Logger) {
+    this.namespace = namespace;
+    this.key = new SigningKey(namespace);
+    this.#log = log;
+    const settle = (problem: ProblemError | null): void => {
+      this.problem = problem;
+      this.isSettled = true;
+      this.changed.send();
+    };
+    void listAndWatch(
+      {
+        client: namespace.client,
+        resource: CONFIG_MAPS,
+        namespace: namespace.name,
+        labelSelector: TYPE_LABEL,
+        clock,
+        signal: this.#closing.signal,
+      },
+      {
+        trim: (configMap) => configMap,
+        onList: (configMaps) => {
+          this.#entries.clear();
+          for (const configMap of configMaps) this.#accept(configMap);
+          void this.#loadKey().then(() => settle(null));
+        },
+        onUpsert: (configMap) => {
+          if (!this.#accept(configMap).stored) void this.#loadKey();
+          this.changed.send();
+        },
+        onDelete: ({ metadata }) => {
+          this.#entries.delete(metadata.name);
+          this.changed.send();
+        },
+        onContact: () => {
+          if (this.#keyProblem && this.#entries.size > 0) void this.#loadKey();
+          if (this.problem) settle(null);
+        },
+        onFailure: (error) => settle(namespace.explain(error)),
+      },
+    );
+  }
+
+  /** Throws where an empty answer would be a lie. */
+  assertReadable(): void {
+    const problem = this.#entries.size > 0 ? this.#keyProblem : this.problem;
+    if (problem) throw problem;
+  }
+
+  all<Value>(type: RecordType<Value>): Value[] {
+    const entries = [...this.#entries.values()].filter(
+      ({ configMap }) => configMap.metadata.labels?.[TYPE_LABEL] === type.name,
+    );
+    return entries.flatMap((entry) => valueOf(type, entry) ?? []);
+  }
+
+  /** From the mirror, which can lag a write by a moment. */
+  get<Value>(type: RecordType<Value>, id: string): Value | undefined {
+    return valueOf(type, this.#entries.get(nameOf(type, id)));
+  }
+
+  /** From the API server. */
+  async read<Value>(type: RecordType<Value>, id: string): Promise<Value | undefined> {
+    return valueOf(type, await this.#fetch(type, id));
+  }
+
+  /** False when the id is taken. */
+  async create<Value>(type: RecordType<Value>, id: string, value: Value): Promise<boolean> {
+    const created = await this.namespace.create(CONFIG_MAPS, this.#draft(type, id, value));
+    if (created) this.#wrote(created);
+    return created !== undefined;
+  }
+
+  /** Applies `change` to the latest value, again if someone else writes first. */
+  async update<Value>(
+    type: RecordType<Value>,
+    id: string,
+    change: (value: Value) => Value,
+  ): Promise<Value> {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const entry = await this.#fetch(type, id);
+      const current = valueOf(type, entry);
+      if (!entry || !current)
+        throw new ProblemError(404, `The record ${nameOf(type, id)} is gone, or was altered.`);
+      const next = change(current);
+      if (JSON.stringify(next) === JSON.stringify(current)) return current;
+      const draft = { ...this.#draft(type, id, next), metadata: entry.configMap.metadata };
+      const updated = await this.namespace.update(CONFIG_MAPS, draft);
+      if (!updated) continue;
+      this.#wrote(updated);
+      return next;
+    }
+    throw new ProblemError(409, `The record ${nameOf(type, id)} keeps changing. Try again.`);
+  }
+
+  /** Deletes the record if the condition holds for it as it is now. An unsigned one is given as undefined. */
+  async deleteIf<Value>(
+    type: RecordType<Value>,
+    id: string,
+    condition: (value: Value | undefined) => boolean,
+  ): Promise<void> {
+    const entry = await this.#fetch(type, id);
+    if (entry && condition(valueOf(type, entry)))
+      await this.namespace.delete(CONFIG_MAPS, entry.configMap);
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #fetch(type: RecordType<unknown>, id: string): Promise<Entry | undefined> {
+    const configMap = await this.namespace.get(CONFIG_MAPS, nameOf(type, id));
+    if (configMap && !this.key.isStored) await this.#loadKey();
+    return configMap && this.#open(configMap);
+  }
+
+  #draft<Value>(type: RecordType<Value>, id: string, value: Value): Draft {
+    const name = nameOf(type, id);
+    const data = seal(this.key.bytes, name, { ...value, format: type.format });
+    return { metadata: { name, labels: { [TYPE_LABEL]: type.name } }, data };
+  }
+
+  #open(configMap: KubeObject): Entry {
+    return { configMap, stored: unseal(this.key.bytes, configMap) };
+  }
+
+  #wrote(configMap: KubeObject): void {
+    this.#accept(configMap);
+    this.changed.send();
+  }
+
+  #accept(configMap: KubeObject): Entry {
+    const known = this.#entries.get(configMap.metadata.name);
+    // The watch replays this server's own writes, and must not undo a later one.
+    const version = ({ metadata }: KubeObject): number => Number(metadata.resourceVersion);
+    if (known && version(known.configMap) > version(configMap)) return known;
+    const entry = this.#open(configMap);
+    this.#entries.set(configMap.metadata.name, entry);
+    return entry;
+  }
+
+  #loadKey(): Promise<void> {
+    return (this.#loadingKey ??= this.key
+      .load()
+      .then(
+        () => this.#reopen(),
+        (error: ProblemError) => void (this.#keyProblem = error),
+      )
+      .finally(() => (this.#loadingKey = undefined)));
+  }
+
+  #reopen(): void {
+    this.#keyProblem = null;
+    for (const [name, { configMap }] of this.#entries) {
+      const entry = this.#open(configMap);
+      this.#entries.set(name, entry);
+      if (!entry.stored)
+        this.#log.warn({ record: name }, 'A record is ignored because its signature does not hold');
+    }
+    this.changed.send();
+  }
+}
+
+function nameOf(type: RecordType<unknown>, id: string): string {
+  return `${type.name}-${id}`;
+}
+
+function valueOf<Value>(type: RecordType<Value>, entry: Entry | undefined): Value | undefined {
+  return entry?.stored && type.read(entry.stored);
+}

@@ -1,0 +1,112 @@
+import {
+  explainFailure,
+  hasStatus,
+  type KubeClient,
+  type KubeObject,
+  type Resource,
+  resourcePath,
+} from '@rollcall/kube';
+import { ProblemError } from '../problem.ts';
+
+function core(kind: string, plural: string, namespaced: boolean = true): Resource {
+  return { group: '', version: 'v1', kind, plural, namespaced };
+}
+
+export const CONFIG_MAPS = core('ConfigMap', 'configmaps');
+export const SECRETS = core('Secret', 'secrets');
+export const LEASES: Resource = { ...core('Lease', 'leases'), group: 'coordination.k8s.io' };
+const NAMESPACES = core('Namespace', 'namespaces', false);
+
+export type Draft = Omit<KubeObject, 'apiVersion' | 'kind'> & Pick<KubeObject, 'metadata'>;
+
+/** The namespace where Rollcall keeps its own objects. It is created on the first write. */
+export class StateNamespace {
+  readonly client: KubeClient;
+  readonly name: string;
+
+  constructor(client: KubeClient, name: string) {
+    this.client = client;
+    this.name = name;
+  }
+
+  async get(resource: Resource, name: string): Promise<KubeObject | undefined> {
+    try {
+      return (
+        await this.client.request<KubeObject>({ path: resourcePath(resource, this.name, name) })
+      ).body;
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined;
+      throw this.explain(error);
+    }
+  }
+
+  /** Undefined when the name is taken. */
+  async create(resource: Resource, draft: Draft): Promise<KubeObject | undefined> {
+    const send = (): Promise<KubeObject | undefined> =>
+      this.#write('POST', resource, resourcePath(resource, this.name), draft);
+    try {
+      return await send().catch(async (error: unknown) => {
+        if (!hasStatus(error, 404)) throw error;
+        await this.#write('POST', NAMESPACES, resourcePath(NAMESPACES), {
+          metadata: { name: this.name },
+        });
+        return send();
+      });
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  /** Undefined when someone else has written since the draft's resourceVersion. */
+  update(resource: Resource, draft: Draft): Promise<KubeObject | undefined> {
+    const path = resourcePath(resource, this.name, draft.metadata.name);
+    return this.#write('PUT', resource, path, draft).catch((error: unknown) => {
+      throw this.explain(error);
+    });
+  }
+
+  /** Does nothing if it has changed or gone since it was read. */
+  async delete(resource: Resource, { metadata }: KubeObject): Promise<void> {
+    const body = {
+      preconditions: { uid: metadata.uid, resourceVersion: metadata.resourceVersion },
+    };
+    try {
+      await this.client.request({
+        method: 'DELETE',
+        path: resourcePath(resource, this.name, metadata.name),
+        body,
+      });
+    } catch (error) {
+      if (!hasStatus(error, 404, 409)) throw this.explain(error);
+    }
+  }
+
+  explain(error: unknown): ProblemError {
+    const status = hasStatus(error, 403) ? 403 : 502;
+    return new ProblemError(
+      status,
+      `Rollcall keeps its records in the namespace "${this.name}", and cannot: ${explainFailure(error)}`,
+    );
+  }
+
+  async #write(
+    method: 'POST' | 'PUT',
+    resource: Resource,
+    path: string,
+    draft: Draft,
+  ): Promise<KubeObject | undefined> {
+    const apiVersion = resource.group ? `${resource.group}/${resource.version}` : resource.version;
+    try {
+      return (
+        await this.client.request<KubeObject>({
+          method,
+          path,
+          body: { ...draft, apiVersion, kind: resource.kind },
+        })
+      ).body;
+    } catch (error) {
+      if (hasStatus(error, 409)) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { type Check, plural, present, type ProjectedPool } from '@rollcall/providers';
+
+/** The checks that hold for every kind of pool. `rival` is another roll that has the pool. */
+export function commonChecks(
+  { row, draft, instances }: ProjectedPool,
+  rival: string | undefined,
+): Check[] {
+  const check = (level: Check['level'], code: string, message: string): Check => ({
+    code,
+    level,
+    message,
+  });
+  if (row.staleSince) {
+    return [
+      check('refuse', 'source-stale', `Its API server has not answered since ${row.staleSince}.`),
+    ];
+  }
+  if (draft.machineWitness.state === 'unread') {
+    const why = draft.machineWitness.message ?? '';
+    return [
+      check(
+        'refuse',
+        'machines-unreadable',
+        `Its Machines cannot be read, so a roll could not be followed. ${why}`,
+      ),
+    ];
+  }
+  const outdated = instances.filter(({ differences }) => differences.includes('template')).length;
+  const isWhole = row.ready !== null && row.ready >= (row.desired ?? Infinity);
+  const counts = `${row.ready ?? 'An unknown number'} of ${row.desired ?? '?'} instances are ready`;
+  const azure = draft.vmSide.witness;
+  return present([
+    rival && check('refuse', 'roll-under-way', `Roll ${rival} already has this pool.`),
+    draft.members.length === 0 && check('refuse', 'pool-empty', 'It has no instances to replace.'),
+    row.health === 'failed'
+      ? check(
+          'refuse',
+          'pool-health',
+          `The pool has failed (${row.summary}), so replacements would fail too.`,
+        )
+      : check(
+          isWhole && row.health !== 'degraded' ? 'ok' : 'warn',
+          'pool-health',
+          `${counts}${row.health === 'degraded' ? ` (${row.summary})` : ''}.`,
+        ),
+    !rival &&
+      outdated > 0 &&
+      check(
+        'warn',
+        'already-changing',
+        `Its controller is already replacing ${plural(outdated, 'instance')}. The new ones would be replaced again.`,
+      ),
+    azure.state !== 'not-applicable' &&
+      check(
+        'warn',
+        'quota-unchecked',
+        'Azure quota for the surge is not checked. Without enough, the roll blocks.',
+      ),
+    azure.state === 'stale' &&
+      check(
+        'warn',
+        'azure-stale',
+        `Azure is not answering, so progress is judged by Machines alone. ${azure.message ?? ''}`,
+      ),
+    check(
+      'warn',
+      'budgets-unchecked',
+      'Disruption budgets are not checked. One that allows no eviction blocks the roll at that node.',
+    ),
+  ]);
+}

@@ -1,0 +1,55 @@
+import { ProblemError } from '../problem.ts';
+import type { RecordStore } from '../records/record-store.ts';
+import { POOL_LOCK, ROLL } from './records.ts';
+
+// A lock is taken just before its roll's record is written. One with no record after this long never will have.
+const ABANDONED_MS = 60_000;
+
+/** Takes every pool's lock or none. Creating a ConfigMap is atomic, so two servers cannot both win. */
+export async function lockPools(
+  records: RecordStore,
+  rollId: string,
+  poolIds: readonly string[],
+  now: number,
+): Promise<void> {
+  try {
+    for (const poolId of poolIds.toSorted()) await lockPool(records, rollId, poolId, now);
+  } catch (error) {
+    await unlockPools(records, rollId, poolIds).catch(() => {});
+    throw error;
+  }
+}
+
+export async function unlockPools(
+  records: RecordStore,
+  rollId: string,
+  poolIds: readonly string[],
+): Promise<void> {
+  for (const poolId of poolIds)
+    await records.deleteIf(POOL_LOCK, poolId, (lock) => lock?.rollId === rollId);
+}
+
+async function lockPool(
+  records: RecordStore,
+  rollId: string,
+  poolId: string,
+  now: number,
+): Promise<void> {
+  const take = (): Promise<boolean> =>
+    records.create(POOL_LOCK, poolId, { rollId, createdAt: new Date(now).toISOString() });
+  if (await take()) return;
+  const lock = await records.read(POOL_LOCK, poolId);
+  if (lock?.rollId === rollId) return;
+  const holder = lock && (await records.read(ROLL, lock.rollId));
+  const isLeftOver = holder
+    ? holder.finishedAt !== null
+    : !lock || now - Date.parse(lock.createdAt) > ABANDONED_MS;
+  if (isLeftOver) {
+    await records.deleteIf(POOL_LOCK, poolId, (current) => current?.rollId === lock?.rollId);
+    if (await take()) return;
+  }
+  const message = `${lock && !isLeftOver ? `Roll ${lock.rollId}` : 'Another roll'} already has this pool.`;
+  throw new ProblemError(409, message, {
+    checks: [{ poolId, code: 'roll-under-way', level: 'refuse', message }],
+  });
+}

@@ -1,0 +1,136 @@
+import {
+  bySeverity,
+  Cluster,
+  ClusterDetail,
+  Finding,
+  Host,
+  Instance,
+  ObjectRow,
+  Pool,
+  PoolDetail,
+  ServerInfo,
+  Source,
+  TreeRow,
+} from '@rollcall/model';
+import { byName, clusterDetail, poolDetail } from '@rollcall/providers';
+import { Type } from 'typebox';
+import { found } from '../problem.ts';
+import { answers, ById, lists, type Routes } from './shapes.ts';
+
+export const fleetRoutes: Routes = async (app, { services }) => {
+  const { fleet, attention } = services.sources;
+
+  app.get(
+    '/info',
+    { schema: { summary: 'How this server is set up', response: answers(ServerInfo) } },
+    async () => services.info(),
+  );
+
+  app.get(
+    '/sources',
+    { schema: { summary: 'Every source, and its state', response: lists(Source) } },
+    async () => ({
+      items: services.sources.rows(),
+    }),
+  );
+
+  app.get(
+    '/clusters',
+    { schema: { summary: 'Every cluster', response: lists(Cluster) } },
+    async () => ({
+      items: fleet.clusters().sort(byName),
+    }),
+  );
+
+  app.get(
+    '/clusters/:id',
+    {
+      schema: {
+        summary: 'One cluster, with its details',
+        params: ById,
+        response: answers(Type.Object({ ...Cluster.properties, detail: ClusterDetail })),
+      },
+    },
+    async ({ params }) => {
+      const cluster = found(fleet.cluster(params.id), 'cluster');
+      return { ...cluster.row, detail: clusterDetail(cluster) };
+    },
+  );
+
+  app.get(
+    '/clusters/:id/objects',
+    {
+      schema: { summary: "A cluster's objects, as a tree", params: ById, response: lists(TreeRow) },
+    },
+    async ({ params }) => ({
+      items: clusterDetail(found(fleet.cluster(params.id), 'cluster')).objects,
+    }),
+  );
+
+  app.get('/pools', { schema: { summary: 'Every pool', response: lists(Pool) } }, async () => ({
+    items: fleet.pools().sort(byName),
+  }));
+
+  app.get(
+    '/pools/:id',
+    {
+      schema: {
+        summary: 'One pool, with its details',
+        params: ById,
+        response: answers(Type.Object({ ...Pool.properties, detail: PoolDetail })),
+      },
+    },
+    async ({ params }) => {
+      const pool = found(fleet.pool(params.id), 'pool');
+      return { ...pool.row, detail: poolDetail(pool.cluster, pool) };
+    },
+  );
+
+  app.get(
+    '/pools/:id/instances',
+    {
+      schema: {
+        summary: "A pool's roll call. Asking refreshes Azure's view if the budget allows",
+        params: ById,
+        response: lists(Instance),
+      },
+    },
+    async ({ params }) => {
+      await attention.refresh(found(fleet.pool(params.id), 'pool'));
+      return { items: found(fleet.pool(params.id), 'pool').instances };
+    },
+  );
+
+  app.get(
+    '/pools/:id/objects',
+    {
+      schema: {
+        summary: 'The objects that configure a pool',
+        params: ById,
+        response: lists(ObjectRow),
+      },
+    },
+    async ({ params }) => {
+      const pool = found(fleet.pool(params.id), 'pool');
+      return { items: poolDetail(pool.cluster, pool).objects };
+    },
+  );
+
+  app.get(
+    '/findings',
+    {
+      schema: { summary: 'Everything that needs a person, worst first', response: lists(Finding) },
+    },
+    async () => ({
+      items: fleet
+        .findings()
+        .sort((a, b) => bySeverity(a.severity, b.severity) || a.id.localeCompare(b.id)),
+    }),
+  );
+
+  app.get(
+    '/hosts',
+    { schema: { summary: 'Every registered host', response: lists(Host) } },
+    async () => ({ items: fleet.hosts().sort(byName) }),
+  );
+};

@@ -1,0 +1,92 @@
+import type { Clock } from '@rollcall/clock';
+import {
+  explainFailure,
+  hasStatus,
+  type KubeClient,
+  listAndWatch,
+  type Resource,
+} from '@rollcall/kube';
+import type { WatchedKind } from '@rollcall/model';
+import { type KindSpec, type ObjectOrigin, toFleetObject, typeOf } from '@rollcall/providers';
+import { keys } from '../fleet/keys.ts';
+import type { ObjectStore } from '../fleet/object-store.ts';
+
+export interface KindWatchOptions {
+  client: KubeClient;
+  store: ObjectStore;
+  clock: Clock;
+  origin: ObjectOrigin;
+  kind: KindSpec;
+  resource: Resource;
+  namespace: string | undefined;
+  onState(): void;
+  /** The resource answered 404, so discovery may be out of date. */
+  onMissing(): void;
+}
+
+// Watches end and renew more often than this, so a longer gap is no mere hiccup.
+const CONTACT_GAP_MS = 20_000;
+const BUSY_LIMIT_MS = 60_000;
+
+/** Keeps one kind, in one namespace or all, in the store, and knows whether that copy is current. */
+export class KindWatch {
+  readonly resource: Resource;
+  state: WatchedKind['state'] = 'connecting';
+  message: string | null = null;
+  /** Null until the first list. */
+  lastContactAt: number | null = null;
+  readonly #options: KindWatchOptions;
+  readonly #stopping = new AbortController();
+  readonly #startedAt: number;
+  #failures = 0;
+
+  constructor(options: KindWatchOptions) {
+    const { client, store, clock, origin, kind, resource, namespace } = options;
+    this.#options = options;
+    this.resource = resource;
+    this.#startedAt = clock.now();
+    void listAndWatch(
+      { client, resource, namespace, clock, signal: this.#stopping.signal },
+      {
+        trim: (raw) => toFleetObject(raw, kind, origin),
+        onList: (objects) => {
+          store.replace(keys.list(origin.server, typeOf(kind), namespace), objects);
+          this.lastContactAt = clock.now();
+        },
+        onUpsert: (object) => store.upsert(object),
+        onDelete: ({ id }) => store.remove(id),
+        onContact: () => {
+          this.lastContactAt = clock.now();
+          this.#failures = 0;
+          this.#set('live', null);
+        },
+        onFailure: (error) => this.#fail(error),
+      },
+    );
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+  }
+
+  #fail(error: unknown): void {
+    const now = this.#options.clock.now();
+    if (hasStatus(error, 404)) this.#options.onMissing();
+    if (hasStatus(error, 403)) return this.#set('forbidden', `Forbidden: ${error.message}`);
+    if (this.lastContactAt === null) {
+      // An API server that is filling its watch cache says "wait", not "failed".
+      const isWarming = hasStatus(error, 429) && now - this.#startedAt < BUSY_LIMIT_MS;
+      return this.#set(isWarming ? 'connecting' : 'failed', explainFailure(error));
+    }
+    // One cut connection is resumed within a second, and is not worth greying the fleet for.
+    const isHiccup = ++this.#failures === 1 && now - this.lastContactAt < CONTACT_GAP_MS;
+    if (!isHiccup) this.#set('stale', explainFailure(error));
+  }
+
+  #set(state: WatchedKind['state'], message: string | null): void {
+    if (this.#stopping.signal.aborted || (state === this.state && message === this.message)) return;
+    this.state = state;
+    this.message = message;
+    this.#options.onState();
+  }
+}

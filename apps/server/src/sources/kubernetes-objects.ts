@@ -1,0 +1,151 @@
+import type { Clock } from '@rollcall/clock';
+import {
+  explainFailure,
+  groupVersionPath,
+  type KubeClient,
+  KubeError,
+  type KubeRequest,
+  type KubeResponse,
+  type Resource,
+  resourcePath,
+} from '@rollcall/kube';
+import type { KindTable, ObjectEvent } from '@rollcall/model';
+import {
+  count,
+  type FleetObject,
+  type JsonRecord,
+  list,
+  objectId,
+  type ObjectType,
+  record,
+  text,
+  time,
+} from '@rollcall/providers';
+import { ProblemError } from '../problem.ts';
+import type { WholeObject } from './object-source.ts';
+
+const TABLE = 'application/json;as=Table;v=v1;g=meta.k8s.io';
+const MOST_EVENTS = 200;
+
+/** What an API server is asked for on demand, beyond what is watched. */
+export abstract class KubernetesObjects {
+  readonly client: KubeClient;
+  abstract server: string | undefined;
+  readonly #clock: Clock;
+  readonly #namespaces: readonly string[];
+
+  constructor(client: KubeClient, clock: Clock, namespaces: readonly string[]) {
+    this.client = client;
+    this.#clock = clock;
+    this.#namespaces = namespaces;
+  }
+
+  protected abstract resourceOf(type: ObjectType): Resource;
+
+  async read(object: FleetObject): Promise<WholeObject> {
+    return this.#whole(await this.#send({ path: this.#pathOf(object) }));
+  }
+
+  async patch(object: FleetObject, body: JsonRecord, dryRun: boolean): Promise<WholeObject> {
+    const query = {
+      fieldManager: 'rollcall',
+      fieldValidation: 'Strict',
+      dryRun: dryRun ? 'All' : undefined,
+    };
+    return this.#whole(
+      await this.#send({ method: 'PATCH', path: this.#pathOf(object), query, body }),
+    );
+  }
+
+  async events({ namespace, uid }: FleetObject): Promise<ObjectEvent[]> {
+    const events = { group: '', version: 'v1', kind: 'Event', plural: 'events', namespaced: true };
+    const { body } = await this.#send({
+      // Events about cluster-scoped objects are kept in the default namespace.
+      path: resourcePath(events, namespace ?? 'default'),
+      query: { fieldSelector: `involvedObject.uid=${uid}` },
+    });
+    return list(body, 'items')
+      .map(toEvent)
+      .toSorted((a, b) => (b.lastSeenAt ?? '').localeCompare(a.lastSeenAt ?? ''))
+      .slice(0, MOST_EVENTS);
+  }
+
+  async schemas({ type }: FleetObject): Promise<JsonRecord> {
+    const { body } = await this.#send({
+      path: `/openapi/v3${groupVersionPath(this.resourceOf(type))}`,
+    });
+    return record(body, 'components.schemas') ?? {};
+  }
+
+  async table(type: ObjectType): Promise<Omit<KindTable, 'message'>> {
+    const resource = this.resourceOf(type);
+    const scopes =
+      resource.namespaced && this.#namespaces.length > 0 ? this.#namespaces : [undefined];
+    const query = { resourceVersion: '0' };
+    const tables = await Promise.all(
+      scopes.map((namespace) =>
+        this.#send({ path: resourcePath(resource, namespace), accept: TABLE, query }),
+      ),
+    );
+    const shown = list(tables[0]?.body, 'columnDefinitions')
+      .map((column, index) => ({ name: text(column, 'name') ?? '', index }))
+      .filter(({ name }) => !/^(name|age|created at)$/i.test(name));
+    const rows = tables.flatMap(({ body }) => list(body, 'rows'));
+    return {
+      columns: shown.map(({ name }) => name),
+      rows: rows.map((row) => ({
+        id: objectId(
+          this.server ?? '',
+          type,
+          text(row, 'object.metadata.namespace'),
+          text(row, 'object.metadata.name') ?? '',
+        ),
+        cells: shown.map(({ index }) => printCell(list(row, 'cells')[index])),
+      })),
+    };
+  }
+
+  #pathOf({ type, namespace, name }: FleetObject): string {
+    return resourcePath(this.resourceOf(type), namespace, name);
+  }
+
+  async #send(request: KubeRequest): Promise<KubeResponse<JsonRecord>> {
+    try {
+      return await this.client.request<JsonRecord>(request);
+    } catch (error) {
+      if (error instanceof KubeError) throw error;
+      const isWrite = request.method === 'PATCH' && !request.query?.dryRun;
+      const doubt = isWrite ? ' The change may or may not have been written.' : '';
+      throw new ProblemError(502, `${explainFailure(error)}${doubt}`);
+    }
+  }
+
+  #whole({ body, serverTime, warnings }: KubeResponse<JsonRecord>): WholeObject {
+    return {
+      raw: body,
+      serverTime: serverTime ?? Math.floor(this.#clock.now() / 1000) * 1000,
+      warnings,
+    };
+  }
+}
+
+function printCell(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function toEvent(event: unknown): ObjectEvent {
+  return {
+    type: text(event, 'type') === 'Warning' ? 'Warning' : 'Normal',
+    reason: text(event, 'reason'),
+    message: text(event, 'message'),
+    count: count(event, 'series.count', 'count') ?? 1,
+    lastSeenAt: time(
+      event,
+      'series.lastObservedTime',
+      'lastTimestamp',
+      'eventTime',
+      'metadata.creationTimestamp',
+    ),
+  };
+}

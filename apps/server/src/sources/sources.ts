@@ -1,0 +1,123 @@
+import { type AzureInventory, type AzureOptions, connectAzure } from '@rollcall/azure';
+import type { Clock } from '@rollcall/clock';
+import { KubeClient, loadContexts } from '@rollcall/kube';
+import type { Source } from '@rollcall/model';
+import type { Logger } from 'pino';
+import { Attention } from '../fleet/attention.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { keys } from '../fleet/keys.ts';
+import { ObjectStore } from '../fleet/object-store.ts';
+import { found } from '../problem.ts';
+import { Signal } from '../signal.ts';
+import { addressOf } from './identity.ts';
+import { KubernetesSource } from './kubernetes-source.ts';
+import type { ObjectSource } from './object-source.ts';
+import { type Dump, StaticSource } from './static-source.ts';
+import { Workloads } from './workloads.ts';
+
+export interface SourceOptions {
+  /** In place of any API server. */
+  dump?: Dump | undefined;
+  kubeconfig?: string | undefined;
+  contexts?: readonly string[];
+  namespaces?: readonly string[];
+  workloadAccess?: boolean;
+  azure?: AzureOptions | undefined;
+}
+
+/** Every source, and the fleet that they feed. */
+export interface Sources {
+  store: ObjectStore;
+  fleet: Fleet;
+  attention: Attention;
+  /** Sent when a source's state changes. */
+  changed: Signal;
+  objectSources: readonly ObjectSource[];
+  /** The first context, which holds the records. */
+  home: KubernetesSource | undefined;
+  byId(id: string): ObjectSource;
+  rows(): Source[];
+  /** Every API server has given its first lists, or failed to. */
+  isSettled(): boolean;
+  close(): Promise<void>;
+}
+
+/** Throws if the configuration cannot be used. A source that is merely down does not. */
+export async function openSources(
+  options: SourceOptions,
+  clock: Clock,
+  log: Logger,
+): Promise<Sources> {
+  const contexts = options.dump ? [] : loadContexts(options);
+  const changed = new Signal();
+  const store = new ObjectStore(clock);
+  const azure: AzureInventory | null = options.azure
+    ? await connectAzure(options.azure, {
+        clock,
+        onChange: (groupKey) => fleet.invalidate(keys.azure(groupKey)),
+        onSources: () => changed.send(),
+      })
+    : null;
+  const workloads = options.workloadAccess
+    ? new Workloads({
+        clock,
+        clientOf: (sourceId) => servers.find(({ id }) => id === sourceId)?.client,
+        onChange: (clusterId) => fleet.invalidate(keys.nodes(clusterId)),
+      })
+    : null;
+  const fleet = new Fleet(
+    store,
+    { azure, nodes: (clusterId) => workloads?.nodes(clusterId) ?? null },
+    clock,
+    log,
+  );
+  const attention = new Attention(fleet, azure, workloads, clock);
+
+  const servers: KubernetesSource[] = [];
+  for (const client of contexts.map((context) => new KubeClient(context, clock))) {
+    const twin = servers.find((source) => addressOf(source.client) === addressOf(client));
+    if (twin) {
+      log.warn(
+        `Context "${client.context.name}" is skipped: it has the same address as "${twin.client.context.name}".`,
+      );
+      continue;
+    }
+    servers.push(
+      new KubernetesSource({
+        client,
+        namespaces: options.namespaces ?? [],
+        store,
+        clock,
+        log,
+        claimedBy: (server) =>
+          servers.find((source) => source.server === server)?.client.context.name,
+        onChange: () => changed.send(),
+      }),
+    );
+  }
+  const objectSources = options.dump
+    ? [new StaticSource(options.dump, store, clock.now())]
+    : servers;
+
+  return {
+    store,
+    fleet,
+    attention,
+    changed,
+    objectSources,
+    home: servers[0],
+    byId: (id) =>
+      found(
+        objectSources.find((source) => source.id === id),
+        'source',
+      ),
+    rows: () => [...objectSources.map((source) => source.status()), ...(azure?.sources() ?? [])],
+    isSettled: () => objectSources.every((source) => source.status().state !== 'connecting'),
+    async close() {
+      attention.close();
+      fleet.close();
+      workloads?.close();
+      await Promise.all([...objectSources.map((source) => source.close()), azure?.close()]);
+    },
+  };
+}

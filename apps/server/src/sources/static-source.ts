@@ -1,0 +1,112 @@
+import type { KindTable, ObjectEvent, Source } from '@rollcall/model';
+import {
+  type FleetObject,
+  groupOf,
+  type JsonRecord,
+  kindOf,
+  KINDS,
+  type ObjectType,
+  present,
+  stableId,
+  text,
+  toFleetObject,
+  typeOf,
+  versionOf,
+} from '@rollcall/providers';
+import { keys } from '../fleet/keys.ts';
+import type { ObjectStore } from '../fleet/object-store.ts';
+import { found, ProblemError } from '../problem.ts';
+import type { ObjectSource, WholeObject } from './object-source.ts';
+
+export interface Dump {
+  name: string;
+  objects: readonly unknown[];
+}
+
+const SERVER = 'files';
+const READ_ONLY = 'This is a saved dump, not a live cluster.';
+
+/** Objects that were saved earlier, served read-only. Of two with one name, the later wins. */
+export class StaticSource implements ObjectSource {
+  readonly id = stableId('source', SERVER);
+  readonly server = SERVER;
+  readonly readOnlyReason = READ_ONLY;
+  readonly #store: ObjectStore;
+  readonly #whole = new Map<string, JsonRecord>();
+  readonly #status: Source;
+  readonly #loadedAt: number;
+
+  constructor(dump: Dump, store: ObjectStore, now: number) {
+    this.#store = store;
+    this.#loadedAt = now;
+    const versions = new Map<ObjectType, string>();
+    for (const raw of dump.objects) {
+      const kind = kindOf(
+        typeOf({ group: groupOf(text(raw, 'apiVersion')), kind: text(raw, 'kind') ?? '' }),
+      );
+      if (!kind || !text(raw, 'metadata.name')) continue;
+      const object = toFleetObject(raw, kind, { sourceId: this.id, server: SERVER });
+      this.#whole.set(object.id, raw as JsonRecord);
+      versions.set(object.type, versionOf(object));
+      store.upsert(object);
+    }
+    // A kind that is not in the dump may only have been left out of it.
+    for (const kind of KINDS) {
+      const held = versions.has(typeOf(kind));
+      const message = held ? null : `The files hold no ${kind.kind}.`;
+      store.setCoverage(SERVER, typeOf(kind), {
+        state: held ? 'complete' : 'not-served',
+        message,
+        staleSince: null,
+      });
+    }
+    const kinds = KINDS.map(({ kind, group }) => {
+      const version = versions.get(typeOf({ group, kind }));
+      return version ? { kind, group, version, state: 'live' as const, message: null } : null;
+    });
+    this.#status = {
+      id: this.id,
+      kind: 'files',
+      name: dump.name,
+      state: 'live',
+      lastSuccessAt: new Date(now).toISOString(),
+      message: versions.size > 0 ? null : 'The files hold none of the kinds that Rollcall reads.',
+      kinds: present(kinds),
+      budgets: [],
+    };
+  }
+
+  status(): Source {
+    return this.#status;
+  }
+
+  async read({ id }: FleetObject): Promise<WholeObject> {
+    return { raw: found(this.#whole.get(id), 'object'), serverTime: this.#loadedAt, warnings: [] };
+  }
+
+  async patch(): Promise<WholeObject> {
+    throw new ProblemError(403, READ_ONLY);
+  }
+
+  async events(): Promise<ObjectEvent[]> {
+    throw new ProblemError(404, 'Events are not read from a saved dump.');
+  }
+
+  async schemas(): Promise<JsonRecord> {
+    throw new ProblemError(404, 'A saved dump has no schemas.');
+  }
+
+  /** Printer columns are the API server's to give, so a dump shows each object's phase. */
+  async table(type: ObjectType): Promise<Omit<KindTable, 'message'>> {
+    const objects = this.#store.bucket(keys.list(SERVER, type));
+    const rows = objects.map(({ id }) => ({
+      id,
+      cells: [text(this.#whole.get(id), 'status.phase') ?? ''],
+    }));
+    return rows.some(({ cells }) => cells[0])
+      ? { columns: ['Phase'], rows }
+      : { columns: [], rows: [] };
+  }
+
+  async close(): Promise<void> {}
+}

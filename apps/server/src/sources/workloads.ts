@@ -1,0 +1,198 @@
+import { backoffDelay, type Clock, sleep } from '@rollcall/clock';
+import {
+  explainFailure,
+  hasStatus,
+  inlineContext,
+  KubeClient,
+  listAndWatch,
+  resourcePath,
+} from '@rollcall/kube';
+import { type Reading, unread, type WorkloadNode } from '@rollcall/model';
+import {
+  flag,
+  list,
+  present,
+  type ProjectedCluster,
+  record,
+  text,
+  textMap,
+  time,
+} from '@rollcall/providers';
+
+const NODES = { group: '', version: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
+const SECRETS = { group: '', version: 'v1', kind: 'Secret', plural: 'secrets', namespaced: true };
+
+// Moving between a cluster's pools should not reconnect each time.
+const LINGER_MS = 60_000;
+
+interface Connection {
+  holders: number;
+  nodes: Map<string, WorkloadNode> | null;
+  asOf: number | null;
+  failure: string | null;
+  first: PromiseWithResolvers<void>;
+  closing: AbortController;
+  cancelLinger: () => void;
+}
+
+export interface WorkloadsOptions {
+  clock: Clock;
+  clientOf(sourceId: string): KubeClient | undefined;
+  onChange(clusterId: string): void;
+}
+
+/** Watches the Nodes of workload clusters while someone is interested in them. */
+export class Workloads {
+  readonly #options: WorkloadsOptions;
+  readonly #connections = new Map<string, Connection>();
+
+  constructor(options: WorkloadsOptions) {
+    this.#options = options;
+  }
+
+  nodes(clusterId: string): Reading<WorkloadNode[]> | null {
+    const connection = this.#connections.get(clusterId);
+    if (!connection) return null;
+    const { nodes, failure } = connection;
+    const message = failure && `The workload cluster cannot be read: ${failure}`;
+    if (!nodes) return unread(message);
+    // While the watch is live the Nodes are current, so there is no age to show.
+    return {
+      value: [...nodes.values()],
+      asOf: failure ? connection.asOf : null,
+      stale: failure !== null,
+      message,
+    };
+  }
+
+  /** Resolves once the first attempt to list Nodes has ended, either way. */
+  async settled(clusterId: string): Promise<void> {
+    await this.#connections.get(clusterId)?.first.promise;
+  }
+
+  /** Returns a function that lets go. */
+  connect(cluster: ProjectedCluster): () => void {
+    const { id } = cluster.row;
+    const connection = this.#connections.get(id) ?? this.#open(cluster);
+    if (!connection) return () => {};
+    connection.holders++;
+    connection.cancelLinger();
+    return () => {
+      if (--connection.holders > 0 || connection.closing.signal.aborted) return;
+      connection.cancelLinger = this.#options.clock.after(LINGER_MS, () => this.#drop(id));
+    };
+  }
+
+  close(): void {
+    for (const id of this.#connections.keys()) this.#drop(id);
+  }
+
+  #drop(clusterId: string): void {
+    const connection = this.#connections.get(clusterId);
+    connection?.cancelLinger();
+    connection?.closing.abort();
+    connection?.first.resolve();
+    this.#connections.delete(clusterId);
+    this.#options.onChange(clusterId);
+  }
+
+  #open({ row, draft }: ProjectedCluster): Connection | undefined {
+    const management = this.#options.clientOf(draft.object.sourceId);
+    const secret = draft.kubeconfigSecret;
+    if (!management || !secret) return undefined;
+    const connection: Connection = {
+      holders: 0,
+      nodes: null,
+      asOf: null,
+      failure: null,
+      first: Promise.withResolvers(),
+      closing: new AbortController(),
+      cancelLinger: () => {},
+    };
+    this.#connections.set(row.id, connection);
+    void this.#run(row.id, connection, async (signal) => {
+      const path = resourcePath(SECRETS, secret.namespace, secret.name);
+      const { body } = await management.request({ path, signal });
+      return Buffer.from(String(record(body, 'data')?.[secret.key] as string), 'base64').toString();
+    });
+    return connection;
+  }
+
+  async #run(
+    clusterId: string,
+    connection: Connection,
+    readKubeconfig: (signal: AbortSignal) => Promise<string>,
+  ): Promise<void> {
+    const { clock } = this.#options;
+    const { signal } = connection.closing;
+    const report = (failure: string | null): void => {
+      connection.failure = failure;
+      connection.first.resolve();
+      if (!signal.aborted) this.#options.onChange(clusterId);
+    };
+    for (let attempts = 1; !signal.aborted; attempts++) {
+      try {
+        const client = new KubeClient(inlineContext(await readKubeconfig(signal)), clock);
+        await this.#watch(client, connection, report).finally(() => client.close());
+      } catch (error) {
+        report(explainFailure(error));
+      }
+      await sleep(clock, backoffDelay(attempts), signal);
+    }
+  }
+
+  /** Ends when the credential is refused, since the Secret may by then hold a newer one. */
+  async #watch(
+    client: KubeClient,
+    connection: Connection,
+    report: (failure: string | null) => void,
+  ): Promise<void> {
+    const { clock } = this.#options;
+    const refused = new AbortController();
+    const signal = AbortSignal.any([connection.closing.signal, refused.signal]);
+    await listAndWatch(
+      { client, resource: NODES, clock, signal },
+      {
+        trim: toNode,
+        onList: (nodes) => {
+          connection.nodes = new Map(nodes.map((node) => [node.name, node]));
+          report(null);
+        },
+        onUpsert: (node) => {
+          // Kubelets write every few minutes with nothing new to say.
+          if (JSON.stringify(connection.nodes?.get(node.name)) === JSON.stringify(node)) return;
+          connection.nodes?.set(node.name, node);
+          report(null);
+        },
+        onDelete: ({ name }) => {
+          connection.nodes?.delete(name);
+          report(null);
+        },
+        onContact: () => {
+          connection.asOf = clock.now();
+          if (connection.failure) report(null);
+        },
+        onFailure: (error) => {
+          report(explainFailure(error));
+          if (hasStatus(error, 401)) refused.abort();
+        },
+      },
+    );
+  }
+}
+
+function toNode(raw: unknown): WorkloadNode {
+  const condition = list(raw, 'status.conditions').find((one) => text(one, 'type') === 'Ready');
+  const ready = text(condition, 'status') === 'True';
+  return {
+    name: text(raw, 'metadata.name') ?? '',
+    providerId: text(raw, 'spec.providerID'),
+    ready,
+    since: time(condition, 'lastTransitionTime'),
+    message: ready ? null : text(condition, 'message'),
+    version: text(raw, 'status.nodeInfo.kubeletVersion'),
+    unschedulable: flag(raw, 'spec.unschedulable') ?? false,
+    addresses: present(list(raw, 'status.addresses').map((one) => text(one, 'address'))),
+    labels: textMap(raw, 'metadata.labels'),
+  };
+}

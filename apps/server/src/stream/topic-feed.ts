@@ -1,0 +1,46 @@
+import type { ChangeEvent, Collections, SnapshotEvent, Topic } from '@rollcall/model';
+
+export function frame(event: 'snapshot' | 'change' | 'heartbeat', data: unknown): Buffer {
+  return Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+}
+
+/** One topic's rows as its viewers last saw them. Each event is serialised once, however many there are. */
+export class TopicFeed {
+  readonly #topic: Topic;
+  readonly #read: () => Collections;
+  #rows: Collections;
+  #snapshot: Buffer | undefined;
+
+  constructor(topic: Topic, read: () => Collections) {
+    this.#topic = topic;
+    this.#read = read;
+    this.#rows = read();
+  }
+
+  snapshot(): Buffer {
+    return (this.#snapshot ??= frame('snapshot', {
+      topic: this.#topic,
+      rows: this.#rows,
+    } satisfies SnapshotEvent));
+  }
+
+  /** Reads the rows again. Null when nothing has changed. */
+  advance(): Buffer | null {
+    const next = this.#read();
+    const change: ChangeEvent = { topic: this.#topic, rows: {}, removed: {} };
+    for (const [name, rows] of Object.entries(next)) {
+      const before = new Map(this.#rows[name]?.map((row) => [row.id, row]));
+      const changed = rows.filter((row) => {
+        const old = before.get(row.id);
+        before.delete(row.id);
+        return old !== row && JSON.stringify(old) !== JSON.stringify(row);
+      });
+      if (changed.length > 0) change.rows[name] = changed;
+      if (before.size > 0) change.removed[name] = [...before.keys()];
+    }
+    this.#rows = next;
+    if (Object.keys({ ...change.rows, ...change.removed }).length === 0) return null;
+    this.#snapshot = undefined;
+    return frame('change', change);
+  }
+}

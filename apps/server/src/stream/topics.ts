@@ -1,0 +1,98 @@
+import type { Clock } from '@rollcall/clock';
+import {
+  type Collections,
+  HEARTBEAT_MS,
+  type Source,
+  type Topic,
+  type TopicRows,
+} from '@rollcall/model';
+import { clusterDetail, poolDetail, present, toObjectRow } from '@rollcall/providers';
+import type { Catalog } from '../objects/catalog.ts';
+import { ProblemError } from '../problem.ts';
+import type { RollService } from '../rolls/roll-service.ts';
+import type { Sources } from '../sources/sources.ts';
+import type { Topics } from './hub.ts';
+
+const MOST_TOPICS = 8;
+const TOPIC = /^(fleet|hosts|kinds|(cluster|pool|roll|kind|object):[\w.-]{1,200})$/;
+
+export function parseTopics(text: string): Topic[] {
+  const topics = [...new Set(text.split(',').map((topic) => topic.trim()))];
+  const unknown = topics.find((topic) => !TOPIC.test(topic));
+  if (unknown !== undefined) {
+    const known = 'fleet, hosts, kinds, cluster:ID, pool:ID, roll:ID, kind:ID and object:ID';
+    throw new ProblemError(400, `"${unknown}" is not a topic. The topics are ${known}.`);
+  }
+  if (topics.length > MOST_TOPICS)
+    throw new ProblemError(400, `A stream carries at most ${MOST_TOPICS} topics.`);
+  return topics as Topic[];
+}
+
+function split(topic: Topic): [name: keyof TopicRows, id: string] {
+  const [name, id = ''] = topic.split(':');
+  return [name as keyof TopicRows, id];
+}
+
+// A projection is replaced, never changed, so what is derived from one holds as long as it does.
+function memoized<Key extends object, Value>(
+  derive: (key: Key) => Value,
+): (key: Key | undefined) => Value[] {
+  const cache = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!key) return [];
+    if (!cache.has(key)) cache.set(key, derive(key));
+    return [cache.get(key) as Value];
+  };
+}
+
+export function createTopics(
+  sources: Sources,
+  catalog: Catalog,
+  rolls: RollService,
+  clock: Clock,
+): Topics {
+  const { fleet, store, attention } = sources;
+  const clusterDetails = memoized(clusterDetail);
+  const poolDetails = memoized((pool: NonNullable<ReturnType<typeof fleet.pool>>) =>
+    poolDetail(pool.cluster, pool),
+  );
+
+  // A source's time of last success moves with every event, which alone is not worth sending.
+  let sourceRows: { rows: Source[]; at: number } | undefined;
+  sources.changed.listen(() => (sourceRows = undefined));
+  const readSources = (): Source[] => {
+    if (!sourceRows || clock.now() - sourceRows.at >= HEARTBEAT_MS / 2)
+      sourceRows = { rows: sources.rows(), at: clock.now() };
+    return sourceRows.rows;
+  };
+
+  const readers: { [Name in keyof TopicRows]: (id: string) => TopicRows[Name] } = {
+    fleet: () => ({
+      sources: readSources(),
+      clusters: fleet.clusters(),
+      pools: fleet.pools(),
+      findings: fleet.findings(),
+      rolls: rolls.recent(),
+    }),
+    hosts: () => ({ hosts: fleet.hosts() }),
+    kinds: () => ({ kinds: catalog.kinds() }),
+    kind: (id) => ({ objects: catalog.objects(id) }),
+    object: (id) => ({ objects: present([store.byId(id)]).map(toObjectRow) }),
+    cluster: (id) => ({ details: clusterDetails(fleet.cluster(id)) }),
+    pool: (id) => ({
+      details: poolDetails(fleet.pool(id)),
+      instances: fleet.pool(id)?.instances ?? [],
+    }),
+    roll: (id) => ({ rolls: present([rolls.find(id)]) }),
+  };
+  return {
+    rows(topic): Collections {
+      const [name, id] = split(topic);
+      return readers[name](id);
+    },
+    hold(topic) {
+      const [name, id] = split(topic);
+      return name === 'pool' ? attention.hold(id) : () => {};
+    },
+  };
+}
