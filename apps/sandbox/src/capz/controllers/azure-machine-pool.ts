@@ -1,0 +1,207 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type InstanceRecord,
+  instanceResourceId,
+  type ScaleSetRecord,
+  scaleSetResourceId,
+} from '../../azure/cloud.ts';
+import { oldCondition, problemIn, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import { isScaledElsewhere } from '../../cluster-api/controllers/machine-pool.ts';
+import {
+  ANNOTATION,
+  LABEL,
+  MACHINE,
+  MACHINE_POOL,
+  type MachinePool,
+} from '../../cluster-api/kinds.ts';
+import { amountOf, inDeletionOrder } from '../../cluster-api/machines.ts';
+import { pausable } from '../../cluster-api/pause.ts';
+import { hasAnnotation } from '../../cluster-api/relations.ts';
+import { isDeleting, ownerReference, withSpec } from '../../engine/objects.ts';
+import type { World } from '../../engine/world.ts';
+import { imageInUse, imageRecord, placeOf, providerId, sizeFailure } from '../azure-resources.ts';
+import {
+  AZURE_MACHINE_POOL,
+  type AzureMachinePool,
+  POOL_MACHINE,
+  POOL_MACHINE_FINALIZER,
+  type PoolMachine,
+} from '../kinds.ts';
+import { chooseDeletions } from './pool-deletions.ts';
+
+const POOL_LABEL = 'azuremachinepool.infrastructure.cluster.x-k8s.io/machine-pool';
+const LARGEST_SET = 1000;
+
+interface Pool {
+  azurePool: AzureMachinePool;
+  machinePool: MachinePool;
+  set: ScaleSetRecord;
+  /** Oldest first. */
+  members: PoolMachine[];
+  desired: number;
+}
+
+export const azureMachinePoolController = pausable(AZURE_MACHINE_POOL, (world, azurePool) => {
+  const { metadata, spec, status } = azurePool;
+  const machinePool = world.owner(MACHINE_POOL, azurePool);
+  const place = placeOf(world, azurePool);
+  // Nothing clears a failure, even after the spec is corrected.
+  if (!machinePool || !place || status?.failureReason) return;
+  const failure = sizeFailure(spec.template.vmSize);
+  if (failure) return world.setStatus(azurePool, { ...status, ...failure });
+
+  const before = world.cloud.findScaleSet({ ...place, name: metadata.name });
+  const set: ScaleSetRecord = {
+    createdAt: world.now,
+    ...before,
+    ...place,
+    name: metadata.name,
+    orchestration: 'Uniform',
+    size: spec.template.vmSize,
+    image: imageRecord(imageInUse(spec.template.image, machinePool.spec.template.spec.version)),
+    zones: machinePool.spec.failureDomains,
+    spot: spec.template.spotVMOptions !== undefined,
+  };
+  world.cloud.putScaleSet(set);
+  const modelChanged = before !== undefined && !isDeepStrictEqual(modelOf(before), modelOf(set));
+  const members = world.owned(POOL_MACHINE, azurePool).toSorted((a, b) => idOf(a) - idOf(b));
+  const pool = { azurePool, machinePool, set, members, desired: machinePool.spec.replicas ?? 1 };
+
+  if (before && isScaledElsewhere(machinePool)) {
+    world.update(withSpec(machinePool, { replicas: managedInstances(world, pool).length }));
+  } else {
+    raiseCapacity(world, pool, modelChanged);
+    deleteSurplus(world, pool);
+  }
+  mirrorInstances(world, pool);
+  report(world, pool, modelChanged);
+});
+
+function modelOf({ size, image, zones }: ScaleSetRecord): unknown[] {
+  return [size, image, zones];
+}
+
+function idOf({ spec }: PoolMachine): number {
+  return Number(spec.instanceID);
+}
+
+// An instance that appears fully made is ignored, so that a VM with no Machine can be put on show.
+function managedInstances(world: World, { set, members }: Pool): InstanceRecord[] {
+  const known = new Set(members.map(idOf));
+  return world.cloud
+    .instances(set)
+    .filter(({ instanceId, provisioning }) => known.has(instanceId) || provisioning === 'Creating');
+}
+
+// Any change of model surges once. Only an old image keeps the surge going.
+function raiseCapacity(world: World, pool: Pool, modelChanged: boolean): void {
+  const { azurePool, set, desired } = pool;
+  const instances = managedInstances(world, pool);
+  const latest = instances.filter(({ image }) => isDeepStrictEqual(image, set.image)).length;
+  const surges = desired > 0 && (modelChanged || latest < Math.min(instances.length, desired));
+  const surge = amountOf(azurePool.spec.strategy?.rollingUpdate?.maxSurge ?? 1, desired, Math.ceil);
+  const load = (zone: string): number =>
+    instances.filter((instance) => instance.zone === zone).length;
+  while (instances.length < Math.min(desired + (surges ? surge : 0), LARGEST_SET)) {
+    const zone = set.zones?.toSorted((a, b) => load(a) - load(b))[0];
+    instances.push(
+      world.cloud.addInstance(set, {
+        zone,
+        createdAt: world.now,
+        provisioning: 'Creating',
+        power: 'starting',
+      }),
+    );
+  }
+}
+
+function deleteSurplus(world: World, { azurePool, set, members, desired }: Pool): void {
+  const { maxUnavailable = 0, deletePolicy = 'Oldest' } =
+    azurePool.spec.strategy?.rollingUpdate ?? {};
+  const candidates = inDeletionOrder(members, deletePolicy, world.random).map((member) => {
+    const machine = world.owner(MACHINE, member);
+    const instance = world.cloud.findInstance(set, idOf(member));
+    return {
+      machine,
+      ready: member.status?.ready === true,
+      latestImage: isDeepStrictEqual(instance?.image, set.image),
+      marked: hasAnnotation(machine, ANNOTATION.deleteMachine),
+      vanishing: isDeleting(member) || !instance,
+    };
+  });
+  for (const { machine } of chooseDeletions(
+    candidates,
+    desired,
+    amountOf(maxUnavailable, desired, Math.floor),
+  )) {
+    if (machine) world.delete(machine);
+  }
+}
+
+function mirrorInstances(world: World, pool: Pool): void {
+  const { azurePool, machinePool, set, members } = pool;
+  const { name, namespace } = azurePool.metadata;
+  const instances = managedInstances(world, pool);
+  const idFor = ({ instanceId }: InstanceRecord): string =>
+    providerId(instanceResourceId(set, instanceId));
+  const labels = {
+    [LABEL.cluster]: machinePool.spec.clusterName,
+    [LABEL.pool]: machinePool.metadata.name,
+    [POOL_LABEL]: name,
+  };
+  const shared = {
+    namespace,
+    labels,
+    finalizers: [POOL_MACHINE_FINALIZER],
+    ownerReferences: [ownerReference(azurePool, 'owner')],
+  };
+  for (const instance of instances) {
+    const { instanceId } = instance;
+    if (members.some((member) => idOf(member) === instanceId)) continue;
+    world.create(
+      POOL_MACHINE,
+      { ...shared, name: `${name}-${instanceId}` },
+      { providerID: idFor(instance), instanceID: String(instanceId) },
+    );
+  }
+  for (const member of members) {
+    if (!world.cloud.findInstance(set, idOf(member))) world.delete(member);
+  }
+  const providerIDList = instances.length > 0 ? instances.map(idFor) : undefined;
+  world.update(
+    withSpec(azurePool, { providerID: providerId(scaleSetResourceId(set)), providerIDList }),
+  );
+}
+
+function report(
+  world: World,
+  { azurePool, machinePool, members, desired }: Pool,
+  modelChanged: boolean,
+): void {
+  const { spec, status } = azurePool;
+  const { version } = machinePool.spec.template.spec;
+  // `replicas` counts only ready instances, and the model counts as updated once that number is right.
+  const replicas = members.filter((member) => member.status?.ready).length;
+  const isUpdating =
+    modelChanged ||
+    (replicas !== desired && problemIn(status?.conditions, 'ScaleSetModelUpdated') !== undefined);
+  const conditions = withSummary([
+    oldCondition('ScaleSetRunning'),
+    oldCondition(
+      'ScaleSetDesiredReplicas',
+      replicas !== desired && {
+        reason: replicas < desired ? 'ScaleSetScalingUp' : 'ScaleSetScalingDown',
+      },
+    ),
+    oldCondition('ScaleSetModelUpdated', isUpdating && { reason: 'ScaleSetModelOutOfDate' }),
+  ]);
+  world.setStatus(azurePool, {
+    ready: true,
+    replicas,
+    version,
+    provisioningState: replicas === desired && !isUpdating ? 'Succeeded' : 'Updating',
+    image: imageInUse(spec.template.image, version),
+    infrastructureMachineKind: POOL_MACHINE.kind,
+    conditions: stamp(conditions, status?.conditions, world.now),
+  });
+}

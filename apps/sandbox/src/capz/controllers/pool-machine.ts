@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from 'node:util';
+import { instanceHostName, type InstanceRecord, type ScaleSetRecord } from '../../azure/cloud.ts';
+import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import type { FindNode, SimulatedNode } from '../../cluster-api/infrastructure.ts';
+import { MACHINE } from '../../cluster-api/kinds.ts';
+import { pausable } from '../../cluster-api/pause.ts';
+import { isDeleting, withoutFinalizer } from '../../engine/objects.ts';
+import type { World } from '../../engine/world.ts';
+import { afterCreation, nodeOn, placeOf } from '../azure-resources.ts';
+import {
+  AZURE_MACHINE_POOL,
+  POOL_MACHINE,
+  POOL_MACHINE_FINALIZER,
+  type PoolMachine,
+} from '../kinds.ts';
+
+interface Located {
+  set: ScaleSetRecord;
+  instance: InstanceRecord;
+}
+
+function locate(world: World, member: PoolMachine): Located | undefined {
+  const place = placeOf(world, member);
+  const name = world.owner(AZURE_MACHINE_POOL, member)?.metadata.name;
+  const set = place && name ? world.cloud.findScaleSet({ ...place, name }) : undefined;
+  const instance = set && world.cloud.findInstance(set, Number(member.spec.instanceID));
+  return set && instance && { set, instance };
+}
+
+function nodeAt({ set, instance }: Located): SimulatedNode | undefined {
+  return nodeOn(instance, instanceHostName(set, instance.instanceId));
+}
+
+export const findInstanceNode: FindNode = (world, member) => {
+  const located = locate(world, member as PoolMachine);
+  return located && nodeAt(located);
+};
+
+/** Deleting one of these removes its VM with no drain. Only deleting its Machine drains. */
+export const poolMachineController = pausable(POOL_MACHINE, (world, member) => {
+  const located = locate(world, member);
+  if (isDeleting(member) && (!located || world.hasWaited('delete'))) {
+    if (located) world.cloud.removeInstance(located.set, located.instance.instanceId);
+    return world.update(withoutFinalizer(member, POOL_MACHINE_FINALIZER));
+  }
+  if (!located) return;
+  const instance: InstanceRecord = isDeleting(member)
+    ? { ...located.instance, provisioning: 'Deleting' }
+    : afterCreation(world, located.instance);
+  world.cloud.putInstance(located.set, instance);
+  report(world, member, { ...located, instance });
+});
+
+function problemOf(
+  { provisioning, error }: InstanceRecord,
+  hasJoined: boolean,
+  node: SimulatedNode | undefined,
+): Problem | undefined {
+  if (provisioning === 'Deleting') return { reason: 'Deleting' };
+  if (provisioning === 'Failed')
+    return {
+      reason: 'Failed',
+      severity: 'Error',
+      message: error && `${error.code}: ${error.message}`,
+    };
+  if (!hasJoined) return { reason: 'NodeProvisioning' };
+  return node?.ready ? undefined : { reason: 'NodeConditionsFailed', severity: 'Warning' };
+}
+
+function report(world: World, member: PoolMachine, located: Located): void {
+  const { set, instance } = located;
+  const machine = world.owner(MACHINE, member);
+  const nodeName = machine?.status?.nodeRef?.name;
+  const problem = problemOf(instance, nodeName !== undefined, nodeAt(located));
+  world.setStatus(member, {
+    ready: !problem,
+    provisioningState: instance.provisioning ?? 'Succeeded',
+    instanceName: instanceHostName(set, instance.instanceId),
+    // Unlike Azure's flag of this name, it compares only the image, and is left out when false.
+    latestModelApplied: isDeepStrictEqual(instance.image, set.image) || undefined,
+    nodeRef: nodeName && { apiVersion: 'v1', kind: 'Node', name: nodeName },
+    version: nodeName && machine?.spec.version,
+    conditions: stamp(
+      withSummary([oldCondition('NodeHealthy', problem)]),
+      member.status?.conditions,
+      world.now,
+    ),
+  });
+}

@@ -1,0 +1,101 @@
+import {
+  createCluster,
+  createControlPlane,
+  createDeployment,
+  createMachinePool,
+  metadataAt,
+  type PoolSeed,
+} from '../cluster-api/seed.ts';
+import { uuidFrom } from '../engine/random.ts';
+import type { World } from '../engine/world.ts';
+import type { Site } from '../seed/sites.ts';
+import { AZURE_CLUSTER, AZURE_MACHINE_POOL, AZURE_MACHINE_TEMPLATE, type VmSpec } from './kinds.ts';
+
+export interface PoolShape extends Pick<PoolSeed, 'replicas' | 'bounds'> {
+  size: string;
+}
+
+export interface ClusterShape {
+  imageVersion: string;
+  controlPlane: PoolShape;
+  general: PoolShape;
+  workers?: PoolShape | undefined;
+}
+
+export function createAzureCluster(world: World, site: Site, shape: ClusterShape): void {
+  const { imageVersion, workers } = shape;
+  const standalone = (suffix: string, pool: PoolShape, subnet: string): PoolSeed => {
+    const template = { spec: vmSpec(pool.size, imageVersion, subnet) };
+    return {
+      ...pool,
+      suffix,
+      infrastructure: world.create(AZURE_MACHINE_TEMPLATE, metadataAt(site, suffix), { template }),
+    };
+  };
+  const infrastructure = world.create(AZURE_CLUSTER, metadataAt(site), {
+    location: site.location,
+    subscriptionID: site.subscriptionId,
+    resourceGroup: `rg-${site.name}`,
+    additionalTags: { environment: site.environment, team: site.namespace },
+    networkSpec: networkOf(site),
+  });
+  const plane = createControlPlane(
+    world,
+    site,
+    standalone('control-plane', shape.controlPlane, 'control-plane'),
+  );
+  createCluster(world, site, infrastructure, plane);
+  createDeployment(world, site, standalone('general', shape.general, 'nodes'));
+  if (!workers) return;
+  const scaleSet = world.create(AZURE_MACHINE_POOL, metadataAt(site, 'workers'), {
+    location: site.location,
+    orchestrationMode: 'Uniform',
+    strategy: {
+      type: 'RollingUpdate',
+      rollingUpdate: { maxSurge: 1, maxUnavailable: 0, deletePolicy: 'Oldest' },
+    },
+    template: vmSpec(workers.size, imageVersion, 'nodes'),
+  });
+  createMachinePool(world, site, { ...workers, suffix: 'workers', infrastructure: scaleSet });
+}
+
+function vmSpec(vmSize: string, version: string, subnetName: string): VmSpec {
+  const gallery = {
+    gallery: 'node_images',
+    resourceGroup: 'rg-images',
+    subscriptionID: uuidFrom('subscription prod'),
+  };
+  return {
+    vmSize,
+    image: { computeGallery: { ...gallery, name: 'ubuntu-2404', version } },
+    osDisk: {
+      osType: 'Linux',
+      diskSizeGB: 128,
+      managedDisk: { storageAccountType: 'Premium_LRS' },
+    },
+    networkInterfaces: [{ subnetName, acceleratedNetworking: true }],
+  };
+}
+
+function networkOf({ name }: Site): object {
+  return {
+    vnet: { name: `${name}-vnet`, cidrBlocks: ['10.0.0.0/8'] },
+    apiServerLB: { name: `${name}-public-lb`, type: 'Public' },
+    subnets: [
+      {
+        name: 'control-plane',
+        role: 'control-plane',
+        cidrBlocks: ['10.0.0.0/16'],
+        securityGroup: { name: `${name}-controlplane-nsg` },
+      },
+      {
+        name: 'nodes',
+        role: 'node',
+        cidrBlocks: ['10.1.0.0/16'],
+        securityGroup: { name: `${name}-node-nsg` },
+        routeTable: { name: `${name}-node-routetable` },
+        natGateway: { name: `${name}-node-natgw` },
+      },
+    ],
+  };
+}

@@ -1,0 +1,161 @@
+import { kindOf, withSpec } from '../../engine/objects.ts';
+import type { World } from '../../engine/world.ts';
+import { oldCondition, problemIn, withSummary } from '../conditions.ts';
+import { referenceTo, wasProvisioned, writeStatus } from '../generations.ts';
+import {
+  ANNOTATION,
+  type KubeadmConfig,
+  LABEL,
+  MACHINE,
+  type Machine,
+  MACHINE_POOL,
+  type MachinePool,
+  type ProviderObject,
+} from '../kinds.ts';
+import { createMachine, isReady } from '../machines.ts';
+import { pausable } from '../pause.ts';
+import { adopt, follow } from '../relations.ts';
+import { tally } from '../tally.ts';
+
+export function isScaledElsewhere({ metadata }: MachinePool): boolean {
+  return (metadata.annotations?.[ANNOTATION.replicasManagedBy] ?? 'false') !== 'false';
+}
+
+/** The provider does the scaling. This only mirrors it, so pausing a MachinePool stops nothing. */
+export const machinePoolController = pausable(MACHINE_POOL, (world, pool, cluster) => {
+  const { template } = pool.spec;
+  const infrastructure = follow(world, pool, template.spec.infrastructureRef);
+  const config = follow<KubeadmConfig>(world, pool, template.spec.bootstrap.configRef);
+  adopt(world, pool, cluster, 'owner');
+  adopt(world, infrastructure, pool, 'controller');
+  adopt(world, config, pool, 'controller');
+
+  const dataSecretName = config?.status?.dataSecretName ?? template.spec.bootstrap.dataSecretName;
+  world.update(
+    withSpec(pool, {
+      providerIDList: infrastructure?.spec.providerIDList,
+      template: {
+        ...template,
+        spec: { ...template.spec, bootstrap: { ...template.spec.bootstrap, dataSecretName } },
+      },
+    }),
+  );
+  report(
+    world,
+    pool,
+    infrastructure,
+    infrastructure && mirrorMachines(world, pool, infrastructure),
+  );
+});
+
+/** Gives each of the provider's instances a Machine. Some providers have no such objects. */
+function mirrorMachines(
+  world: World,
+  pool: MachinePool,
+  infrastructure: ProviderObject,
+): Machine[] | undefined {
+  const kind = infrastructure.status?.infrastructureMachineKind;
+  if (!kind) return undefined;
+  const { name, namespace } = pool.metadata;
+  const { clusterName, template } = pool.spec;
+  const machines = world.owned(MACHINE, pool);
+  const instances = world.labelled(
+    { ...kindOf(infrastructure), kind },
+    namespace,
+    LABEL.pool,
+    name,
+  );
+  const labels = { ...template.metadata?.labels, [LABEL.cluster]: clusterName, [LABEL.pool]: name };
+  for (const instance of instances) {
+    const { metadata } = instance;
+    if (
+      metadata.deletionTimestamp ||
+      machines.some((machine) => machine.metadata.name === metadata.name)
+    )
+      continue;
+    // The template's drain timeout is not passed on.
+    createMachine(
+      world,
+      pool,
+      { name: metadata.name, namespace, labels },
+      {
+        clusterName,
+        version: template.spec.version,
+        bootstrap: { dataSecretName: '' },
+        infrastructureRef: referenceTo(world, instance),
+      },
+    );
+  }
+  for (const machine of machines) {
+    if (!follow(world, machine, machine.spec.infrastructureRef)) world.delete(machine);
+  }
+  return machines;
+}
+
+function phaseOf(
+  pool: MachinePool,
+  infrastructure: ProviderObject | undefined,
+  ready: number,
+): string {
+  const { replicas: desired = 1 } = pool.spec;
+  if (!wasProvisioned(pool) && !infrastructure?.status?.ready) return 'Provisioning';
+  if (ready === desired) return 'Running';
+  if (isScaledElsewhere(pool)) return 'Scaling';
+  return ready < desired ? 'ScalingUp' : 'ScalingDown';
+}
+
+function report(
+  world: World,
+  pool: MachinePool,
+  infrastructure: ProviderObject | undefined,
+  machines: Machine[] | undefined,
+): void {
+  const { replicas: desired = 1, template } = pool.spec;
+  const { replicas = 0, failureReason, failureMessage, conditions } = infrastructure?.status ?? {};
+  const ready = machines?.filter(isReady).length ?? replicas;
+  const provisioned = wasProvisioned(pool) || infrastructure?.status?.ready === true;
+  const bootstrapped = template.spec.bootstrap.dataSecretName !== undefined;
+  const nodes = (machines ?? []).flatMap(({ status }) => status?.nodeRef?.name ?? []).toSorted();
+  const phase = phaseOf(pool, infrastructure, ready);
+  writeStatus(world, pool, {
+    both: {
+      replicas,
+      nodeRefs:
+        nodes.length > 0
+          ? nodes.map((name) => ({ apiVersion: 'v1', kind: 'Node', name }))
+          : undefined,
+    },
+    deprecated: {
+      readyReplicas: ready,
+      availableReplicas: ready,
+      unavailableReplicas: Math.max(replicas - ready, 0),
+      failureReason,
+      failureMessage,
+    },
+    v1beta1: {
+      phase: failureReason ? 'Failed' : phase,
+      bootstrapReady: bootstrapped,
+      infrastructureReady: provisioned,
+    },
+    v1beta2: {
+      phase,
+      readyReplicas: ready,
+      availableReplicas: ready,
+      upToDateReplicas: machines ? tally(world, machines).upToDateReplicas : desired,
+      initialization: {
+        bootstrapDataSecretCreated: bootstrapped,
+        infrastructureProvisioned: provisioned,
+      },
+    },
+    oldConditions: withSummary([
+      oldCondition('BootstrapReady', !bootstrapped && { reason: 'WaitingForDataSecret' }),
+      oldCondition(
+        'InfrastructureReady',
+        provisioned ? problemIn(conditions, 'Ready') : { reason: 'WaitingForInfrastructure' },
+      ),
+      oldCondition('ReplicasReady', ready < desired && { reason: 'WaitingForReplicasReady' }),
+    ]),
+    // In v1beta2 a MachinePool gets no condition but Paused.
+    conditions: [],
+  });
+}

@@ -1,0 +1,59 @@
+import type { Controller } from '../../engine/controller.ts';
+import { isDeleting, withFinalizer, withoutFinalizer, withSpec } from '../../engine/objects.ts';
+import type { World } from '../../engine/world.ts';
+import type { FindNode, SimulatedNode } from '../infrastructure.ts';
+import {
+  type KubeadmConfig,
+  MACHINE,
+  type Machine,
+  MACHINE_FINALIZER,
+  type ProviderObject,
+} from '../kinds.ts';
+import { pausable } from '../pause.ts';
+import { adopt, deleteIfOrphaned, follow, poolOf } from '../relations.ts';
+import { drainMessage } from './drain.ts';
+import { reportMachine } from './machine-status.ts';
+
+export function machineController(findNode: FindNode): Controller {
+  const joinedNode = (
+    world: World,
+    machine: Machine,
+    infrastructure?: ProviderObject,
+  ): SimulatedNode | undefined => {
+    const node =
+      infrastructure && machine.spec.providerID ? findNode(world, infrastructure) : undefined;
+    if (!node || machine.status?.nodeRef) return node;
+    if (isDeleting(machine) || world.faults.has('never-ready', poolOf(machine))) return undefined;
+    return world.hasWaited('join') ? node : undefined;
+  };
+
+  return pausable(MACHINE, (world, machine) => {
+    const { bootstrap, infrastructureRef, providerID } = machine.spec;
+    const infrastructure = follow(world, machine, infrastructureRef);
+    const config = follow<KubeadmConfig>(world, machine, bootstrap.configRef);
+    const node = joinedNode(world, machine, infrastructure);
+
+    if (!isDeleting(machine)) {
+      adopt(world, infrastructure, machine, 'controller');
+      adopt(world, config, machine, 'controller');
+      world.update(
+        withSpec(withFinalizer(machine, MACHINE_FINALIZER), {
+          bootstrap: {
+            ...bootstrap,
+            dataSecretName: bootstrap.dataSecretName ?? config?.status?.dataSecretName,
+          },
+          providerID: providerID ?? infrastructure?.spec.providerID,
+        }),
+      );
+      reportMachine(world, machine, { infrastructure, node });
+      deleteIfOrphaned(world, machine);
+    } else if (infrastructure) {
+      const draining = isDeleting(infrastructure) ? undefined : drainMessage(world, machine);
+      if (!draining) world.delete(infrastructure);
+      reportMachine(world, machine, { infrastructure, node, draining });
+    } else {
+      if (config) world.delete(config);
+      world.update(withoutFinalizer(machine, MACHINE_FINALIZER));
+    }
+  });
+}

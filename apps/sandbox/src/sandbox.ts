@@ -1,0 +1,90 @@
+import { addAbortListener } from 'node:events';
+import { systemClock } from '@rollcall/clock';
+import type { KubeClient, KubeObject } from '@rollcall/kube';
+import { type AzureSimulator, startAzureSimulator } from './azure/simulator.ts';
+import {
+  type ControlPlane,
+  type ControlPlaneOptions,
+  startControlPlane,
+} from './control-plane/control-plane.ts';
+import { createObjects } from './control-plane/create-objects.ts';
+import { applyCrds, readCrds } from './control-plane/install-crds.ts';
+import { chooseCrds } from './crds/choose-crds.ts';
+import type { Faults } from './engine/faults.ts';
+import { Random } from './engine/random.ts';
+import { Runner } from './engine/runner.ts';
+import { type FleetOptions, seedFleet } from './seed/fleet.ts';
+import { SIMULATIONS } from './simulations.ts';
+
+export interface SandboxOptions extends FleetOptions, ControlPlaneOptions {
+  /** Folders of real CRDs, which take the place of ours. */
+  crds?: string[] | undefined;
+  /** How long a machine takes over each stage: creation, joining, draining and deletion. */
+  stepMs?: number | undefined;
+}
+
+export interface Sandbox {
+  controlPlane: ControlPlane;
+  kubeconfigPath: string;
+  client: KubeClient;
+  azure: AzureSimulator;
+  faults: Faults;
+  /** Leaves no process and no folder. It may be called again. */
+  stop(): Promise<void>;
+}
+
+const DEFAULT_STEP_MS = 1500;
+
+/** A real API server holding a fleet, with simulated controllers and a simulated Azure. */
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const { stepMs = DEFAULT_STEP_MS, log = () => {}, signal } = options;
+  const clock = systemClock;
+  const { install, resources } = chooseCrds(SIMULATIONS, await readCrds(options.crds ?? []));
+  const controlPlane = await startControlPlane({ log, signal });
+  const { client, kubeconfigPath } = controlPlane;
+  const running = new AsyncDisposableStack();
+  running.defer(() => controlPlane.stop());
+  let stopped: Promise<void> | undefined;
+  const stop = (): Promise<void> => (stopped ??= running.disposeAsync());
+  // Closing the client fails whichever request the start is waiting for.
+  const abandon = signal && addAbortListener(signal, () => void client.close());
+
+  try {
+    await applyCrds(client, install);
+    const { objects, cloud, faults } = seedFleet({ ...options, resources, now: clock.now() });
+    log(`Creating ${objects.length} objects`);
+    const created = await createObjects(client, objects);
+    const azure = running.adopt(await startAzureSimulator({ cloud }), (simulator) =>
+      simulator.stop(),
+    );
+    signal?.throwIfAborted();
+    const runner = new Runner({
+      client,
+      clock,
+      log,
+      controllers: SIMULATIONS.flatMap(({ controllers }) => controllers),
+      surroundings: {
+        resources,
+        cloud,
+        faults,
+        stepMs,
+        random: new Random(`${options.seed}/live`),
+      },
+      objects: created,
+    });
+    running.defer(() => runner.stop());
+    return { controlPlane, kubeconfigPath, client, azure, faults, stop };
+  } catch (error) {
+    await stop();
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    abandon?.[Symbol.dispose]();
+  }
+}
+
+/** The sandbox's fleet as plain objects, for when no API server can be had. */
+export function fleetObjects(options: FleetOptions = {}): KubeObject[] {
+  const { resources } = chooseCrds(SIMULATIONS, []);
+  return seedFleet({ ...options, resources, now: systemClock.now() }).objects;
+}

@@ -1,0 +1,39 @@
+import type { KubeObject, Resource } from '@rollcall/kube';
+import { AzureCloud } from '../azure/cloud.ts';
+import { reconcileWith } from '../engine/controller.ts';
+import { Faults } from '../engine/faults.ts';
+import { Random } from '../engine/random.ts';
+import { SIMULATIONS } from '../simulations.ts';
+import { allot } from './allot.ts';
+import { History } from './history.ts';
+import { DEFAULT_CLUSTERS, siteAt } from './sites.ts';
+
+export interface FleetOptions {
+  clusters?: number | undefined;
+  seed?: number | undefined;
+}
+
+export interface Fleet {
+  objects: KubeObject[];
+  cloud: AzureCloud;
+  /** What keeps its problems standing. */
+  faults: Faults;
+}
+
+/** A settled fleet, in the versions that `resources` names. Equal arguments give an equal fleet. */
+export function seedFleet(
+  options: FleetOptions & { resources: Map<string, Resource>; now: number },
+): Fleet {
+  const { clusters = DEFAULT_CLUSTERS, seed = 1, resources, now } = options;
+  const cloud = new AzureCloud();
+  const faults = new Faults();
+  const reconcile = reconcileWith(SIMULATIONS.flatMap(({ controllers }) => controllers));
+  const families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []);
+  const objects = allot(clusters, families).flatMap(({ family, ordinal }, index) => {
+    const random = new Random(`${seed}/${index}`);
+    const history = new History({ resources, cloud, faults, random }, reconcile, now);
+    family.seed(history, siteAt(index, random), ordinal);
+    return history.objects();
+  });
+  return { objects, cloud, faults };
+}
