@@ -278,6 +278,9 @@ importers:
       '@rollcall/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@rollcall/spot':
+        specifier: workspace:*
+        version: link:../../packages/spot
       commander:
         specifier: 15.1.0
         version: 15.1.0
@@ -385,6 +388,9 @@ importers:
       '@rollcall/server':
         specifier: workspace:*
         version: link:../apps/server
+      '@rollcall/spot':
+        specifier: workspace:*
+        version: link:../packages/spot
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -454,6 +460,18 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+
+  packages/spot:
+    dependencies:
+      '@rollcall/clock':
+        specifier: workspace:*
+        version: link:../clock
+      '@rollcall/model':
+        specifier: workspace:*
+        version: link:../model
+      undici:
+        specifier: 'catalog:'
+        version: 8.14.1
 
 packages:
 

@@ -9,6 +9,7 @@ export * from './health.ts';
 export * from './host.ts';
 export * from './instance.ts';
 export * from './object.ts';
+export * from './ocean.ts';
 export * from './reading.ts';
 export * from './roll.ts';
 export * from './source.ts';

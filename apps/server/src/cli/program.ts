@@ -1,5 +1,6 @@
 import { AzureConfigError } from '@rollcall/azure';
 import { KubeconfigError } from '@rollcall/kube';
+import { SpotConfigError } from '@rollcall/spot';
 import { Command, CommanderError, Option } from 'commander';
 import { VERSION } from '../version.ts';
 import { readConfigFile } from './config-file.ts';
@@ -61,7 +62,11 @@ export async function run(argv: string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
-    if (![UsageError, KubeconfigError, AzureConfigError].some((type) => error instanceof type))
+    if (
+      ![UsageError, KubeconfigError, AzureConfigError, SpotConfigError].some(
+        (type) => error instanceof type,
+      )
+    )
       throw error;
     console.error(`rollcall: ${(error as Error).message}`);
     return USAGE_EXIT_CODE;

@@ -111,6 +111,28 @@ export const SETTINGS = {
     commands: SOURCES,
     help: 'The certificate authority of --azure-endpoint',
   },
+  'spot-token-file': {
+    ...path,
+    commands: SOURCES,
+    help: 'Connect Spot with the API token in this file. Without it, Spot is never contacted',
+  },
+  'spot-account': {
+    ...text,
+    argument: 'ID',
+    commands: SOURCES,
+    help: 'The Spot account, as in act-12345678',
+  },
+  'spot-endpoint': {
+    ...text,
+    argument: 'URL',
+    commands: SOURCES,
+    help: 'Another Spot API address',
+  },
+  'spot-ca-file': {
+    ...path,
+    commands: SOURCES,
+    help: 'The certificate authority of --spot-endpoint',
+  },
   host: {
     argument: 'ADDRESS',
     default: '127.0.0.1',

@@ -1,5 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@rollcall/clock';
-import type { Cluster, Finding, Host, Pool, ResourceGroupRef } from '@rollcall/model';
+import {
+  type Cluster,
+  type Finding,
+  type Host,
+  type Pool,
+  resourceGroupKey,
+  type ResourceGroupRef,
+} from '@rollcall/model';
 import {
   type FleetObject,
   type FleetView,
@@ -13,7 +21,7 @@ import type { Logger } from 'pino';
 import { Signal } from '../signal.ts';
 import { isRootKey, keys } from './keys.ts';
 import type { ObjectStore } from './object-store.ts';
-import { type Surroundings, TrackedView } from './tracked-view.ts';
+import { type Surroundings, TrackedView, type Wanted } from './tracked-view.ts';
 
 export interface PoolInCluster extends ProjectedPool {
   cluster: ProjectedCluster;
@@ -22,7 +30,7 @@ export interface PoolInCluster extends ProjectedPool {
 interface Entry {
   projection: Projection | null;
   read: Set<string>;
-  azureGroups: Map<string, ResourceGroupRef>;
+  wanted: Wanted;
   cancelRecheck: () => void;
 }
 
@@ -44,7 +52,7 @@ export class Fleet {
   readonly #clusters = new Map<string, ProjectedCluster>();
   readonly #pools = new Map<string, PoolInCluster>();
   readonly #dirty = new Set<string>();
-  #azureGroupsChanged = false;
+  #wantedChanged = false;
   #cancelFlush: (() => void) | undefined;
   #flushedAt = -Infinity;
   #closed = false;
@@ -117,7 +125,7 @@ export class Fleet {
     for (const root of this.#dirty) this.#project(root);
     this.#dirty.clear();
     this.#flushedAt = this.#clock.now();
-    if (this.#azureGroupsChanged) this.#trackAzureGroups();
+    if (this.#wantedChanged) this.#trackWanted();
     this.changed.send();
   }
 
@@ -134,12 +142,12 @@ export class Fleet {
     const now = this.#clock.now();
     const view = new TrackedView(this.#store, this.#surroundings, root, now);
     const fresh = this.#run(view, previous?.projection);
-    if (!sameKeys(previous?.azureGroups, view.azureGroups)) this.#azureGroupsChanged = true;
+    if (!isDeepStrictEqual(previous?.wanted, view.wanted)) this.#wantedChanged = true;
     if (view.members().length === 0) return;
     this.#remember(root, {
       projection: view.isPremature ? (previous?.projection ?? null) : fresh,
       read: view.read,
-      azureGroups: view.azureGroups,
+      wanted: view.wanted,
       cancelRecheck:
         view.recheckAt === Infinity
           ? () => {}
@@ -181,21 +189,14 @@ export class Fleet {
     for (const pool of cluster.pools) this.#pools.delete(pool.row.id);
   }
 
-  #trackAzureGroups(): void {
-    this.#azureGroupsChanged = false;
+  #trackWanted(): void {
+    this.#wantedChanged = false;
+    const wanted = Array.from(this.#entries.values(), (entry) => entry.wanted);
     const groups = new Map<string, ResourceGroupRef>();
-    for (const { azureGroups } of this.#entries.values()) {
-      for (const [key, group] of azureGroups) groups.set(key, { ...groups.get(key), ...group });
+    for (const group of wanted.flatMap(({ azureGroups }) => azureGroups)) {
+      groups.set(resourceGroupKey(group), { ...groups.get(resourceGroupKey(group)), ...group });
     }
     this.#surroundings.azure?.track([...groups.values()]);
+    this.#surroundings.spot?.track([...new Set(wanted.flatMap(({ oceanIds }) => oceanIds))]);
   }
-}
-
-function sameKeys(
-  before: Map<string, ResourceGroupRef> | undefined,
-  after: Map<string, ResourceGroupRef>,
-): boolean {
-  const unchanged = ([key, { aks }]: [string, ResourceGroupRef]): boolean =>
-    before?.has(key) === true && before.get(key)?.aks === aks;
-  return (before?.size ?? 0) === after.size && after.entries().every(unchanged);
 }

@@ -9,6 +9,7 @@ export const keys = {
   coverage: (server: string, type: ObjectType): string => `coverage|${server}|${type}`,
   root: (root: string): string => `${ROOT}${root}`,
   azure: (groupKey: string): string => `azure|${groupKey}`,
+  ocean: (oceanId: string): string => `ocean|${oceanId}`,
   nodes: (clusterId: string): string => `nodes|${clusterId}`,
 };
 

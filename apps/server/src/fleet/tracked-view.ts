@@ -1,5 +1,6 @@
 import type { AzureInventory } from '@rollcall/azure';
 import {
+  type OceanState,
   type Reading,
   type ResourceGroupInventory,
   resourceGroupKey,
@@ -14,19 +15,27 @@ import {
   type FleetView,
   type ObjectType,
 } from '@rollcall/providers';
+import type { SpotInventory } from '@rollcall/spot';
 import { keys } from './keys.ts';
 import type { ObjectStore } from './object-store.ts';
 
 /** What projections read besides Kubernetes objects. */
 export interface Surroundings {
   azure: Pick<AzureInventory, 'read' | 'track' | 'portalUrl'> | null;
+  spot: Pick<SpotInventory, 'read' | 'track'> | null;
   nodes(clusterId: string): Reading<WorkloadNode[]> | null;
+}
+
+/** What a projection asked of the clouds, and so what they are polled for. */
+export interface Wanted {
+  azureGroups: ResourceGroupRef[];
+  oceanIds: string[];
 }
 
 /** One run of a projection. It notes everything that the run read, and so depends on. */
 export class TrackedView implements FleetView {
   readonly read = new Set<string>();
-  readonly azureGroups = new Map<string, ResourceGroupRef>();
+  readonly wanted: Wanted = { azureGroups: [], oceanIds: [] };
   readonly azureConnected: boolean;
   readonly azurePortalUrl: string;
   /** The soonest that the passing of time alone would change the result. */
@@ -93,10 +102,15 @@ export class TrackedView implements FleetView {
   }
 
   azure(group: ResourceGroupRef): ResourceGroupInventory | null {
-    const key = resourceGroupKey(group);
-    this.#note(keys.azure(key));
-    this.azureGroups.set(key, { ...this.azureGroups.get(key), ...group });
+    this.#note(keys.azure(resourceGroupKey(group)));
+    this.wanted.azureGroups.push(group);
     return this.#surroundings.azure?.read(group) ?? null;
+  }
+
+  ocean(oceanId: string): Reading<OceanState> | null {
+    this.#note(keys.ocean(oceanId));
+    this.wanted.oceanIds.push(oceanId);
+    return this.#surroundings.spot?.read(oceanId) ?? null;
   }
 
   nodes(clusterId: string): Reading<WorkloadNode[]> | null {

@@ -2,6 +2,7 @@ import { type AzureInventory, type AzureOptions, connectAzure } from '@rollcall/
 import type { Clock } from '@rollcall/clock';
 import { KubeClient, loadContexts } from '@rollcall/kube';
 import type { Source } from '@rollcall/model';
+import { connectSpot, type SpotInventory, type SpotOptions } from '@rollcall/spot';
 import type { Logger } from 'pino';
 import { Attention } from '../fleet/attention.ts';
 import { Fleet } from '../fleet/fleet.ts';
@@ -23,6 +24,7 @@ export interface SourceOptions {
   namespaces?: readonly string[];
   workloadAccess?: boolean;
   azure?: AzureOptions | undefined;
+  spot?: SpotOptions | undefined;
 }
 
 /** Every source, and the fleet that they feed. */
@@ -58,6 +60,13 @@ export async function openSources(
         onSources: () => changed.send(),
       })
     : null;
+  const spot: SpotInventory | null = options.spot
+    ? await connectSpot(options.spot, {
+        clock,
+        onChange: (oceanId) => fleet.invalidate(keys.ocean(oceanId)),
+        onSources: () => changed.send(),
+      })
+    : null;
   const workloads = options.workloadAccess
     ? new Workloads({
         clock,
@@ -67,7 +76,7 @@ export async function openSources(
     : null;
   const fleet = new Fleet(
     store,
-    { azure, nodes: (clusterId) => workloads?.nodes(clusterId) ?? null },
+    { azure, spot, nodes: (clusterId) => workloads?.nodes(clusterId) ?? null },
     clock,
     log,
   );
@@ -111,13 +120,21 @@ export async function openSources(
         objectSources.find((source) => source.id === id),
         'source',
       ),
-    rows: () => [...objectSources.map((source) => source.status()), ...(azure?.sources() ?? [])],
+    rows: () => [
+      ...objectSources.map((source) => source.status()),
+      ...(azure?.sources() ?? []),
+      ...(spot?.sources() ?? []),
+    ],
     isSettled: () => objectSources.every((source) => source.status().state !== 'connecting'),
     async close() {
       attention.close();
       fleet.close();
       workloads?.close();
-      await Promise.all([...objectSources.map((source) => source.close()), azure?.close()]);
+      await Promise.all([
+        ...objectSources.map((source) => source.close()),
+        azure?.close(),
+        spot?.close(),
+      ]);
     },
   };
 }

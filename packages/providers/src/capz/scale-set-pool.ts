@@ -36,7 +36,7 @@ export function scaleSetPool(pool: CapiPool, site: Site, view: FleetView): CapiP
     size: text(spec, 'vmSize'),
     // Without a pinned image, CAPZ picks one for the Kubernetes version and records it in the status.
     image: imageOf(at(spec, 'image') ?? at(azure, 'status.image')),
-    changing: pool.changing || text(azure, 'status.provisioningState') === 'Updating',
+
     vmSide,
     portalUrl: setId && portalLink(view.azurePortalUrl, setId),
     sections: azure ? describeMachineSpec(azure) : [],

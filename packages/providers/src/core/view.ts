@@ -1,4 +1,5 @@
 import type {
+  OceanState,
   Reading,
   ResourceGroupInventory,
   ResourceGroupRef,
@@ -44,6 +45,8 @@ export interface FleetView {
   azure(group: ResourceGroupRef): ResourceGroupInventory | null;
   azureConnected: boolean;
   azurePortalUrl: string;
+  /** Null without a Spot credential. */
+  ocean(oceanId: string): Reading<OceanState> | null;
   /** Null unless the workload cluster is connected. */
   nodes(clusterId: string): Reading<WorkloadNode[]> | null;
 }

@@ -1,0 +1,3 @@
+import type { Simulation } from '../simulation.ts';
+
+export const gardener: Simulation = { crds: [], versions: [], controllers: [] };

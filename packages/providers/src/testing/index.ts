@@ -1,0 +1,2 @@
+export * from './azure-fixtures.ts';
+export * from './fleet-of.ts';
