@@ -1,0 +1,94 @@
+import { Link, Outlet, useLocation } from '@tanstack/react-router';
+import { Boxes, Flag, Layers, LayoutGrid, Moon, Plug, RefreshCw, Server, Sun } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { useServerInfo } from '../shared/api/server-info.ts';
+import { groupByCause } from '../shared/fleet/causes.ts';
+import { isUnderWay } from '../shared/fleet/roll-state.ts';
+import { troubleOf } from '../shared/fleet/source-trouble.ts';
+import { chooseTheme, useTheme } from '../shared/state/theme.ts';
+import { useStreamStatus, useTopic } from '../shared/stream/use-topic.ts';
+import { HealthIcon } from '../shared/ui/health.tsx';
+import logo from './logo.svg';
+
+const PLACES = [
+  { to: '/', label: 'Fleet', icon: LayoutGrid, folders: ['', 'clusters'] },
+  { to: '/pools', label: 'Pools', icon: Layers, folders: ['pools'] },
+  { to: '/findings', label: 'Findings', icon: Flag, folders: ['findings'] },
+  { to: '/rolls', label: 'Rolls', icon: RefreshCw, folders: ['rolls'] },
+  { to: '/hosts', label: 'Hosts', icon: Server, folders: ['hosts'] },
+  { to: '/resources', label: 'Resources', icon: Boxes, folders: ['resources', 'objects'] },
+  { to: '/sources', label: 'Sources', icon: Plug, folders: ['sources'] },
+] as const;
+
+function Navigation(): ReactNode {
+  const fleet = useTopic('fleet');
+  const folder = useLocation({ select: ({ pathname }) => pathname.split('/')[1] ?? '' });
+  const findings = fleet?.findings;
+  const causes = useMemo(() => groupByCause(findings ?? []).length, [findings]);
+  const marks: Record<string, ReactNode> = {
+    Findings: causes || null,
+    Rolls: fleet?.rolls.filter(isUnderWay).length || null,
+    Sources: fleet?.sources.some(troubleOf) && (
+      <HealthIcon health="unknown" size={14} label="Not all can be read" />
+    ),
+  };
+  return (
+    <nav aria-label="Main" className="flex min-w-0 flex-1 gap-0.5 overflow-auto p-2 md:flex-col">
+      {PLACES.map(({ to, label, icon: Icon, folders }) => {
+        const here = folders.some((one) => one === folder);
+        return (
+          <Link
+            key={to}
+            to={to}
+            className={`flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 ${here ? 'bg-raised font-medium' : 'text-muted hover:text-ink'}`}
+          >
+            <Icon size={16} strokeWidth={1.75} className={here ? 'text-accent' : ''} />
+            {label}{' '}
+            <span className="ml-auto text-caption font-medium empty:hidden">{marks[label]}</span>
+          </Link>
+        );
+      })}
+    </nav>
+  );
+}
+
+function Footer(): ReactNode {
+  const info = useServerInfo();
+  const other = useTheme() === 'dark' ? 'light' : 'dark';
+  return (
+    <div className="mx-2 flex items-center justify-between gap-1 md:border-t md:py-3 md:pl-2">
+      <div className="min-w-0 text-caption/[18px] max-md:hidden">
+        <p title={info?.user ?? undefined} className="truncate font-medium">
+          {info?.user}
+        </p>
+        <p className="truncate text-muted">{info && `Rollcall ${info.version}`}</p>
+      </div>
+      <button
+        type="button"
+        aria-label={`Use the ${other} theme`}
+        title={`Use the ${other} theme`}
+        onClick={() => chooseTheme(other)}
+        className="rounded-md p-1.5 text-muted hover:bg-raised hover:text-ink"
+      >
+        {other === 'dark' ? <Moon size={15} /> : <Sun size={15} />}
+      </button>
+    </div>
+  );
+}
+
+export function Shell(): ReactNode {
+  const stale = useStreamStatus().state === 'stale';
+  return (
+    <div data-stale={stale} className="flex min-h-dvh max-md:flex-col">
+      <aside className="flex shrink-0 bg-canvas max-md:border-b md:sticky md:top-0 md:h-dvh md:w-44 md:flex-col md:border-r">
+        <p className="flex h-12 shrink-0 items-center gap-2.5 pl-4 text-verdict font-semibold tracking-tight">
+          <img src={logo} alt="" className="size-4" />
+          <span className="max-md:sr-only">Rollcall</span>
+        </p>
+        <Navigation />
+        <Footer />
+      </aside>
+      <Outlet />
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import type { Cluster, ClusterDetail } from '@rollcall/model';
+import { useParams } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { useCanWrite } from '../../shared/api/server-info.ts';
+import { Conditions } from '../../shared/fleet/conditions.tsx';
+import { FactStrip, Sections } from '../../shared/fleet/details.tsx';
+import { EditLink } from '../../shared/fleet/edit-menu.tsx';
+import { FindingList } from '../../shared/fleet/finding-list.tsx';
+import { PoolsTable } from '../../shared/fleet/pools-table.tsx';
+import { describeReadiness } from '../../shared/fleet/rows.ts';
+import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
+import { trailTo } from '../../shared/fleet/trail.ts';
+import { dotted } from '../../shared/format/words.ts';
+import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
+import { Tabs } from '../../shared/ui/controls.tsx';
+import { Badge } from '../../shared/ui/health.tsx';
+import { OutsideLink } from '../../shared/ui/outside-link.tsx';
+import { Block, Page, PageHeading } from '../../shared/ui/page.tsx';
+import { NotFound, Nothing, Pending } from '../../shared/ui/pending.tsx';
+import { ObjectTree } from './object-tree.tsx';
+
+interface Props {
+  fleet: Fleet;
+  cluster: Cluster;
+  detail: ClusterDetail;
+}
+
+function Overview({ fleet, cluster, detail }: Props): ReactNode {
+  const pools = fleet.pools.filter(({ clusterId }) => clusterId === cluster.id);
+  const findings = fleet.findings.filter(({ clusterId }) => clusterId === cluster.id);
+  return (
+    <>
+      <FactStrip facts={detail.facts} />
+      <Block title="Pools" note={pools.length > 0 && describeReadiness(pools, 'pool')}>
+        {pools.length > 0 ? (
+          <PoolsTable pools={pools} rolls={fleet.rolls} />
+        ) : (
+          <Nothing what="its pools" title="This cluster has no pools" />
+        )}
+      </Block>
+      {findings.length > 0 && (
+        <Block title="Findings" note={findings.length}>
+          <FindingList findings={findings} />
+        </Block>
+      )}
+    </>
+  );
+}
+
+export function ClusterPage(): ReactNode {
+  const { id } = useParams({ from: '/clusters/$id' });
+  const fleet = useTopic('fleet');
+  const topic = useTopic(`cluster:${id}`);
+  const canWrite = useCanWrite();
+  const cluster = fleet?.clusters.find((one) => one.id === id);
+  const detail = topic?.details[0];
+  if (!fleet || !cluster) {
+    return (
+      <Page title="Cluster" trail={trailTo(fleet)}>
+        {fleet ? <NotFound noun="cluster" /> : <Pending what="this cluster" />}
+      </Page>
+    );
+  }
+  const source = fleet.sources.find((one) => one.id === cluster.sourceId);
+  return (
+    <Page title={cluster.name} trail={trailTo(fleet)}>
+      <PageHeading
+        title={cluster.name}
+        badge={<Badge health={cluster.health} />}
+        note={dotted(
+          `${cluster.providerLabel} ${cluster.kind}`,
+          cluster.region,
+          cluster.namespace && `namespace ${cluster.namespace}`,
+          source && `in ${source.name}`,
+        )}
+      >
+        <OutsideLink url={detail?.portalUrl} className="button">
+          Azure portal
+        </OutsideLink>
+        {canWrite && cluster.objectId && <EditLink id={cluster.objectId} />}
+      </PageHeading>
+      <StaleSourceNotice since={cluster.staleSince} />
+      {detail ? (
+        <Tabs
+          tabs={{
+            Overview: <Overview fleet={fleet} cluster={cluster} detail={detail} />,
+            Objects: <ObjectTree objects={detail.objects} />,
+            Details: <Sections sections={detail.sections} />,
+            Conditions: <Conditions conditions={detail.conditions} />,
+          }}
+        />
+      ) : (
+        <Pending what="this cluster" />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import { EyeOff } from 'lucide-react';
+import type { ReactNode, Ref } from 'react';
+import type { View } from './workbench.ts';
+
+interface Props {
+  view: View;
+  resourceVersion: string | null;
+  masked: boolean;
+  editorHost: Ref<HTMLDivElement>;
+  diffHost: Ref<HTMLDivElement>;
+}
+
+export function EditorPanes({
+  view,
+  resourceVersion,
+  masked,
+  editorHost,
+  diffHost,
+}: Props): ReactNode {
+  const version = (
+    <span className="ml-1 font-normal text-muted">resourceVersion {resourceVersion ?? '?'}</span>
+  );
+  return (
+    <div className="flex min-w-0 flex-col max-lg:h-[70dvh] lg:flex-1">
+      <div className="flex h-8 shrink-0 items-center border-b text-caption font-semibold *:flex-1 *:truncate *:px-4">
+        {view === 'diff' && <p>As opened {version}</p>}
+        <p>Your draft {view === 'editor' && version}</p>
+      </div>
+      <div className="relative min-h-0 flex-1 normal-nums *:absolute *:inset-0">
+        <div ref={editorHost} hidden={view !== 'editor'} />
+        <div ref={diffHost} hidden={view !== 'diff'} />
+      </div>
+      <div className="caption flex h-8 shrink-0 items-center gap-1.5 border-t px-4">
+        <EyeOff size={14} />
+        <span className="mr-auto truncate">
+          Status and managed fields are hidden.
+          {masked && ' Secrets left as <masked:…> keep their values.'}
+        </span>
+        <span className="flex shrink-0 items-center gap-1.5 max-md:hidden">
+          <kbd className="key">Ctrl Space</kbd> complete
+          <kbd className="key ml-2">Ctrl M</kbd> let Tab leave
+        </span>
+      </div>
+    </div>
+  );
+}

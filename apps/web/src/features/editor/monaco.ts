@@ -1,0 +1,80 @@
+import * as monaco from 'monaco-editor/editor';
+// oxlint-disable-next-line no-restricted-imports -- These are Monaco's features, not ours.
+import 'monaco-editor/features/register.all';
+import 'monaco-editor/languages/definitions/yaml/register';
+import { configureMonacoYaml, type JSONSchema } from 'monaco-yaml';
+import type { Theme } from '../../shared/state/theme.ts';
+
+export { monaco };
+
+export const DRAFT_FILE = 'draft.yaml';
+
+self.MonacoEnvironment = {
+  getWorker: () => new Worker(new URL('./editor.worker.ts', import.meta.url), { type: 'module' }),
+};
+
+// monaco-yaml starts its worker in a way that Monaco no longer supports.
+function createWebWorker({ createData }: { createData: unknown }): unknown {
+  const worker = new Worker(new URL('./yaml.worker.ts', import.meta.url), { type: 'module' });
+  worker.postMessage('init');
+  worker.postMessage(createData);
+  return monaco.editor.createWebWorker({ worker });
+}
+
+const yaml = configureMonacoYaml(
+  { ...monaco, editor: { ...monaco.editor, createWebWorker } } as Parameters<
+    typeof configureMonacoYaml
+  >[0],
+  { enableSchemaRequest: false, hoverSchemaSource: false, yamlVersion: '1.1' },
+);
+
+export function setSchema(schema: JSONSchema | undefined): void {
+  const schemas = schema ? [{ uri: 'rollcall:///schema', fileMatch: [DRAFT_FILE], schema }] : [];
+  void yaml.update({ schemas });
+}
+
+/** Builds Monaco's theme from the page's own colours. */
+export function setTheme(theme: Theme): void {
+  const style = getComputedStyle(document.documentElement);
+  // Monaco reads only six-digit colours, and the build shortens those that it can.
+  const colour = (name: string): string =>
+    style.getPropertyValue(`--color-${name}`).replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
+  const tokens = {
+    '': 'ink',
+    type: 'accent',
+    'string.yaml': 'ink',
+    string: 'ink',
+    number: 'paused',
+    keyword: 'paused',
+    comment: 'muted',
+  };
+  monaco.editor.defineTheme('rollcall', {
+    base: theme === 'dark' ? 'vs-dark' : 'vs',
+    inherit: true,
+    rules: Object.entries(tokens).map(([token, name]) => ({ token, foreground: colour(name) })),
+    colors: {
+      'editor.background': colour(theme === 'dark' ? 'canvas' : 'surface'),
+      'editor.foreground': colour('ink'),
+      'editor.lineHighlightBackground': `${colour('raised')}80`,
+      'editor.lineHighlightBorder': '#00000000',
+      'editorLineNumber.foreground': colour('muted'),
+      'editorLineNumber.activeForeground': colour('ink'),
+      'editorIndentGuide.background1': colour('line'),
+      'editorWidget.background': colour('band'),
+      'editorWidget.border': colour('edge'),
+      'editorError.foreground': colour('failed'),
+      'editorWarning.foreground': colour('degraded'),
+      'diffEditor.insertedLineBackground': `${colour('healthy')}20`,
+      'diffEditor.insertedTextBackground': `${colour('healthy')}38`,
+      'diffEditor.removedLineBackground': `${colour('failed')}20`,
+      'diffEditor.removedTextBackground': `${colour('failed')}38`,
+      'diffEditor.diagonalFill': colour('line'),
+      'diffEditor.border': colour('line'),
+    },
+  });
+  monaco.editor.setTheme('rollcall');
+}
+
+void document.fonts
+  .load('12px "JetBrains Mono Variable"')
+  .then(() => monaco.editor.remeasureFonts());

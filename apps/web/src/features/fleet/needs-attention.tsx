@@ -1,0 +1,80 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import type { Cause } from '../../shared/fleet/causes.ts';
+import { Onward, placeOf } from '../../shared/fleet/finding-list.tsx';
+import { distinct, plural } from '../../shared/format/words.ts';
+import { useSteadyOrder } from '../../shared/state/steady-order.ts';
+import { type Fleet, useStreamStatus } from '../../shared/stream/use-topic.ts';
+import { Age } from '../../shared/ui/age.tsx';
+import { HealthIcon, SeverityIcon } from '../../shared/ui/health.tsx';
+import { Block, type Crumb } from '../../shared/ui/page.tsx';
+import { type Concern, concernsOf } from './attention.ts';
+
+function destination(cause: Cause | null): Crumb | null {
+  if (!cause) return { label: 'View sources', link: { to: '/sources' } };
+  const [first, second] = cause.findings;
+  if (!second) return placeOf(first);
+  if (first.poolId && cause.findings.every(({ poolId }) => poolId === first.poolId)) {
+    return placeOf({ ...first, instanceId: null });
+  }
+  return { label: 'View findings', link: { to: '/findings', search: { cause: cause.title } } };
+}
+
+function ConcernRow({ concern }: { concern: Concern }): ReactNode {
+  const { title, message, where, since, cause } = concern;
+  return (
+    <li
+      data-tone="failed"
+      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_216px_1fr_minmax(0,22%)_56px_108px] ${cause?.severity === 'critical' ? 'bg-tint/60' : ''}`}
+    >
+      {cause ? <SeverityIcon severity={cause.severity} /> : <HealthIcon health="unknown" />}
+      <span title={title} className="truncate font-semibold">
+        {title}
+      </span>
+      <span
+        title={message}
+        className="text-muted proportional-nums max-lg:order-1 max-lg:col-[2/4] max-lg:line-clamp-2 lg:truncate lg:pr-3"
+      >
+        {message}
+      </span>
+      <span title={where} className="truncate proportional-nums max-lg:order-1 max-lg:col-start-2">
+        {where}
+      </span>
+      <span className="text-right font-medium">{(cause ?? since) && <Age since={since} />}</span>
+      <span className="flex justify-end max-lg:order-1">
+        <Onward place={destination(cause)} />
+      </span>
+    </li>
+  );
+}
+
+export function NeedsAttention({ fleet }: { fleet: Fleet }): ReactNode {
+  const live = useStreamStatus().state === 'live';
+  // With the stream lost, nothing is known about the sources, and the page already says so.
+  const { concerns, causes } = concernsOf(live ? fleet : { ...fleet, sources: [] });
+  const [rows, hold] = useSteadyOrder(concerns);
+  if (rows.length === 0) return null;
+  const clusters = distinct(causes.flatMap((cause) => cause.clusterIds)).length;
+  const hidden = causes.length - rows.filter(({ cause }) => cause).length;
+  return (
+    <Block
+      title="Needs attention"
+      note={
+        causes.length > 0 && `${plural(causes.length, 'cause')} in ${plural(clusters, 'cluster')}`
+      }
+      aside={
+        causes.length > 0 && (
+          <Link to="/findings" className="link text-caption">
+            All findings{hidden > 0 && `, with ${plural(hidden, 'more cause')}`}
+          </Link>
+        )
+      }
+    >
+      <ul className="panel divide-y" {...hold}>
+        {rows.map((concern) => (
+          <ConcernRow key={concern.id} concern={concern} />
+        ))}
+      </ul>
+    </Block>
+  );
+}

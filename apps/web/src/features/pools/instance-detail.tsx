@@ -1,0 +1,100 @@
+import type { Finding, Instance } from '@rollcall/model';
+import { Link } from '@tanstack/react-router';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import { FindingText } from '../../shared/fleet/finding-list.tsx';
+import { distinct, dotted } from '../../shared/format/words.ts';
+import { Age } from '../../shared/ui/age.tsx';
+import { CopyButton } from '../../shared/ui/copy-button.tsx';
+import { OutsideLink } from '../../shared/ui/outside-link.tsx';
+import type { Side } from './sides.ts';
+
+interface Props {
+  instance: Instance;
+  findings: Finding[];
+  sides: Side[];
+}
+
+export function InstanceDetail({ instance, findings, sides }: Props): ReactNode {
+  const { machine, vm, node } = instance;
+  const ref = useRef<HTMLElement>(null);
+  useEffect(() => {
+    ref.current?.scrollIntoView({ block: 'nearest' });
+  }, []);
+  const quoted = findings.map(({ evidence }) => evidence);
+  const messages = distinct([machine.message, vm.message, node.message]).filter(
+    (message) => !quoted.includes(message),
+  );
+  const identifiers: [string, string | null][] = [
+    ...sides.map(({ key, witness }): [string, string | null] => [
+      witness.title,
+      instance[key].name,
+    ]),
+    ['Provider ID', instance.providerId],
+    ['Resource ID', instance.providerId?.endsWith(vm.resourceId ?? '') ? null : vm.resourceId],
+    ['VM ID', vm.vmId],
+    ['Image', dotted(vm.image, vm.imageVersion)],
+    ['Addresses', instance.addresses.join(', ')],
+  ];
+  return (
+    <section
+      ref={ref}
+      aria-label={`About ${instance.name}`}
+      className="flex scroll-mt-32 scroll-mb-6 items-start gap-6"
+    >
+      <div className="flex min-w-0 flex-1 flex-col gap-3">
+        {findings.map((finding) => (
+          <div key={finding.id}>
+            <p className="font-semibold">
+              {finding.title}{' '}
+              {finding.since && (
+                <span className="caption ml-1 font-normal">
+                  for <Age since={finding.since} />
+                </span>
+              )}
+            </p>
+            <FindingText finding={finding} />
+          </div>
+        ))}
+        {messages.map((message) => (
+          <p key={message} className="quote">
+            {message}
+          </p>
+        ))}
+        <dl className="caption grid grid-cols-[max-content_1fr] gap-x-4 gap-y-1 not-first:border-t not-first:pt-3">
+          {identifiers.map(
+            ([label, text]) =>
+              text && (
+                <Fragment key={label}>
+                  <dt>{label}</dt>
+                  <dd className="flex items-start gap-1.5">
+                    <span className="code wrap-anywhere text-ink">{text}</span>
+                    <CopyButton text={text} what={label} />
+                  </dd>
+                </Fragment>
+              ),
+          )}
+          {instance.differences.length > 0 && (
+            <>
+              <dt>Differs in</dt>
+              <dd className="text-ink">{instance.differences.join(', ')}</dd>
+            </>
+          )}
+          <dt>Created</dt>
+          <dd className="text-ink">
+            <Age since={instance.createdAt} ago />
+          </dd>
+        </dl>
+      </div>
+      <div className="flex gap-2">
+        <OutsideLink url={vm.portalUrl} className="button button-small">
+          VM in the portal
+        </OutsideLink>
+        {machine.objectId && (
+          <Link to="/objects/$id" params={{ id: machine.objectId }} className="button button-small">
+            Open Machine
+          </Link>
+        )}
+      </div>
+    </section>
+  );
+}

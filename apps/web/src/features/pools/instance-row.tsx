@@ -1,0 +1,125 @@
+import type { Finding, Instance } from '@rollcall/model';
+import { Ban } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { earliest } from '../../shared/format/time.ts';
+import { Age } from '../../shared/ui/age.tsx';
+import { CutName } from '../../shared/ui/cut-name.tsx';
+import { HealthIcon } from '../../shared/ui/health.tsx';
+import { followRowLink } from '../../shared/ui/table.tsx';
+import { headlineOf } from './agreement.ts';
+import { InstanceDetail } from './instance-detail.tsx';
+import { type Reading, type Side, toneOfGap } from './sides.ts';
+
+function ReadingView({ reading: { text, tone, note, noteTone } }: { reading: Reading }): ReactNode {
+  return (
+    <>
+      <span
+        data-tone={tone}
+        title={text ?? 'Not known'}
+        className={`block truncate ${tone ? '-mx-1.5 w-fit max-w-[calc(100%+0.75rem)] rounded-md bg-tint px-1.5 py-px font-medium text-tone' : 'text-muted'}`}
+      >
+        {text ?? '?'}
+      </span>
+      {note && (
+        <span data-tone={noteTone ?? 'unknown'} className="block truncate text-caption text-tone">
+          {note}
+        </span>
+      )}
+    </>
+  );
+}
+
+function SideCells({ side, instance }: { side: Side; instance: Instance }): ReactNode {
+  const { presence, name } = instance[side.key];
+  if (presence === 'present') {
+    return (
+      <>
+        <td className="code border-l pr-1 pl-3">
+          <CutName name={name ?? '?'} />
+        </td>
+        {side.fields.map(({ title, read }) => (
+          <td key={title}>
+            <ReadingView reading={read(instance)} />
+          </td>
+        ))}
+      </>
+    );
+  }
+  return (
+    <td colSpan={side.fields.length + 1} className="border-l px-3 text-muted">
+      {presence === 'absent' && (
+        <span
+          data-tone={toneOfGap(instance)}
+          className="flex h-7 items-center gap-1.5 rounded-md border border-tone/40 bg-tint px-2 font-medium text-tone"
+        >
+          <Ban size={14} /> <span className="truncate">No {side.witness.title}</span>
+        </span>
+      )}
+      {presence === 'unknown' && (
+        <span className="flex h-7 items-center rounded-md border border-dashed border-edge px-2">
+          <span className="truncate">{name ? `Unknown, last seen as ${name}` : 'Unknown'}</span>
+        </span>
+      )}
+      {presence === 'not-applicable' && 'Does not apply'}
+    </td>
+  );
+}
+
+interface Props {
+  instance: Instance;
+  findings: Finding[];
+  sides: Side[];
+  open: boolean;
+  toggle: () => void;
+}
+
+const OPEN_MARK = 'shadow-[inset_2px_0_var(--color-accent)]';
+
+export function InstanceRow({ instance, findings, sides, open, toggle }: Props): ReactNode {
+  const since = earliest(findings.map((finding) => finding.since));
+  const headline = headlineOf(instance);
+  return (
+    <>
+      <tr onClick={followRowLink} className="h-12 cursor-pointer hover:bg-band">
+        <th scope="row" className={`font-normal ${open ? OPEN_MARK : ''}`}>
+          <button
+            type="button"
+            data-instance={instance.name}
+            aria-label={`${instance.name}: ${headline}`}
+            aria-expanded={open}
+            onClick={toggle}
+            className="name flex w-full scroll-my-20 items-center gap-2.5 text-left"
+          >
+            <HealthIcon health={instance.health} label={null} />
+            <span className="min-w-0">
+              <span
+                title={headline}
+                className={`block truncate ${instance.health === 'healthy' ? '' : 'font-semibold'}`}
+              >
+                {headline}
+              </span>
+              <span className="caption block font-normal">
+                {instance.zone && `Zone ${instance.zone}`}
+                {instance.zone && since && ' · '}
+                {since && <Age since={since} />}
+              </span>
+            </span>
+          </button>
+        </th>
+        {sides.map((side) => (
+          <SideCells key={side.key} side={side} instance={instance} />
+        ))}
+      </tr>
+      {open && (
+        <tr>
+          <td
+            colSpan={sides.reduce((sum, { fields }) => sum + fields.length + 1, 1)}
+            className={`bg-band py-3 pl-9.5 ${OPEN_MARK}`}
+          >
+            <InstanceDetail instance={instance} findings={findings} sides={sides} />
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}

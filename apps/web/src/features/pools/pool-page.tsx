@@ -1,0 +1,99 @@
+import type { Pool, PoolDetail, TopicRows } from '@rollcall/model';
+import { useParams } from '@tanstack/react-router';
+import { Inbox } from 'lucide-react';
+import { type ComponentType, type ReactNode, useMemo } from 'react';
+import { AzureHint } from '../../shared/fleet/azure-hint.tsx';
+import { Conditions } from '../../shared/fleet/conditions.tsx';
+import { FactStrip, Sections } from '../../shared/fleet/details.tsx';
+import { EditMenu } from '../../shared/fleet/edit-menu.tsx';
+import { FindingList } from '../../shared/fleet/finding-list.tsx';
+import { OBJECT_COLUMNS } from '../../shared/fleet/object-columns.tsx';
+import { RollsTable } from '../../shared/fleet/rolls-table.tsx';
+import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
+import { trailTo } from '../../shared/fleet/trail.ts';
+import { shortPoolName } from '../../shared/format/words.ts';
+import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
+import { Tabs } from '../../shared/ui/controls.tsx';
+import { Badge } from '../../shared/ui/health.tsx';
+import { Blank } from '../../shared/ui/notice.tsx';
+import { OutsideLink } from '../../shared/ui/outside-link.tsx';
+import { Page, PageHeading } from '../../shared/ui/page.tsx';
+import { NotFound, Pending } from '../../shared/ui/pending.tsx';
+import { Table } from '../../shared/ui/table.tsx';
+import { RollCall } from './roll-call.tsx';
+import { ZoneSquares } from './zone-squares.tsx';
+
+interface ViewProps {
+  fleet: Fleet;
+  detail: PoolDetail;
+  instances: TopicRows['pool']['instances'];
+}
+
+function PoolViews({ fleet, detail, instances }: ViewProps): ReactNode {
+  const findings = useMemo(
+    () =>
+      Map.groupBy(
+        fleet.findings.filter(({ poolId }) => poolId === detail.id),
+        ({ instanceId }) => instanceId,
+      ),
+    [fleet.findings, detail.id],
+  );
+  const rolls = fleet.rolls.filter(({ pools }) => pools.some(({ poolId }) => poolId === detail.id));
+  return (
+    <Tabs
+      tabs={{
+        Instances: (
+          <>
+            <FactStrip facts={detail.facts} />
+            <FindingList inPlace findings={findings.get(null) ?? []} />
+            <ZoneSquares instances={instances} />
+            <RollCall instances={instances} findings={findings} witnesses={detail.witnesses} />
+            {detail.witnesses.vm.state === 'not-connected' && <AzureHint />}
+          </>
+        ),
+        Details: <Sections sections={detail.sections} />,
+        Conditions: <Conditions conditions={detail.conditions} />,
+        Objects: <Table label="Objects" columns={OBJECT_COLUMNS} rows={detail.objects} />,
+        Rolls:
+          rolls.length > 0 ? (
+            <RollsTable rolls={rolls} />
+          ) : (
+            <Blank title="No recent rolls of this pool" icon={Inbox} />
+          ),
+      }}
+    />
+  );
+}
+
+export function PoolPage({ RollButton }: { RollButton: ComponentType<{ pool: Pool }> }): ReactNode {
+  const { id } = useParams({ from: '/pools/$id' });
+  const fleet = useTopic('fleet');
+  const topic = useTopic(`pool:${id}`);
+  const pool = fleet?.pools.find((one) => one.id === id);
+  const detail = topic?.details[0];
+  if (!fleet || !pool) {
+    return (
+      <Page title="Pool" trail={trailTo(fleet)}>
+        {fleet ? <NotFound noun="pool" /> : <Pending what="this pool" />}
+      </Page>
+    );
+  }
+  const name = shortPoolName(pool);
+  return (
+    <Page title={name} trail={trailTo(fleet, { clusterId: pool.clusterId })}>
+      <PageHeading title={name} badge={<Badge health={pool.health} />} note={detail?.description}>
+        <OutsideLink url={detail?.portalUrl} className="button">
+          Azure portal
+        </OutsideLink>
+        <EditMenu objects={detail?.objects ?? []} />
+        <RollButton pool={pool} />
+      </PageHeading>
+      <StaleSourceNotice since={pool.staleSince} />
+      {detail ? (
+        <PoolViews fleet={fleet} detail={detail} instances={topic.instances} />
+      ) : (
+        <Pending what="this pool" />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,125 @@
+import type { Health, Instance, PoolDetail, Witness } from '@rollcall/model';
+import { capitalise } from '../../shared/format/words.ts';
+
+export interface Reading {
+  /** Null when it is not known. */
+  text: string | null;
+  tone?: Health | undefined;
+  /** A second line, for what is rarely worth saying. */
+  note?: string | undefined;
+  noteTone?: Health | undefined;
+}
+
+export interface Field {
+  title: string;
+  width: number;
+  read: (instance: Instance) => Reading;
+}
+
+export interface Side {
+  key: 'machine' | 'vm' | 'node';
+  witness: Witness;
+  /** What is shown of it, after its name. */
+  fields: Field[];
+}
+
+function driftTone(
+  { differences }: Instance,
+  what: Instance['differences'][number],
+): Health | undefined {
+  return differences.includes(what) ? 'degraded' : undefined;
+}
+
+/** What is amiss is coloured like its instance, so that a machine which is joining raises no alarm. */
+export function toneOfGap({ health }: Instance): Health {
+  return health === 'healthy' ? 'unknown' : health;
+}
+
+function either(flag: boolean | null, yes: string, no: string, tone: Health | undefined): Reading {
+  if (flag === null) return { text: null };
+  return flag ? { text: yes } : { text: no, tone };
+}
+
+const FIELDS: Record<Side['key'], Field[]> = {
+  machine: [
+    {
+      title: 'Phase',
+      width: 102,
+      read: ({ machine: { phase } }) => ({
+        text: phase,
+        tone: phase === 'Failed' ? 'failed' : undefined,
+      }),
+    },
+  ],
+  vm: [
+    {
+      title: 'Power',
+      width: 104,
+      read: (instance) => {
+        const { power, provisioning } = instance.vm;
+        return {
+          text: power && capitalise(power),
+          tone: power && power !== 'running' ? toneOfGap(instance) : undefined,
+          note: provisioning && provisioning !== 'Succeeded' ? provisioning : undefined,
+          noteTone: provisioning === 'Failed' ? 'failed' : 'rolling',
+        };
+      },
+    },
+    {
+      title: 'Size',
+      width: 88,
+      read: (instance) => ({
+        text: instance.vm.size?.replace(/^Standard_/i, '') ?? null,
+        tone: driftTone(instance, 'size'),
+        note: instance.vm.spot ? 'Spot' : undefined,
+      }),
+    },
+    {
+      title: 'Image',
+      width: 100,
+      read: (instance) => ({
+        text: instance.vm.imageVersion ?? instance.vm.image,
+        tone: driftTone(instance, 'image'),
+      }),
+    },
+    {
+      title: 'Model',
+      width: 72,
+      read: ({ vm, outdated }) =>
+        either(vm.latestModel, 'Latest', 'Behind', outdated ? 'degraded' : undefined),
+    },
+  ],
+  node: [
+    {
+      title: 'Ready',
+      width: 92,
+      read: (instance) => ({
+        ...either(instance.node.ready, 'Ready', 'Not ready', toneOfGap(instance)),
+        note: instance.node.unschedulable ? 'Cordoned' : undefined,
+      }),
+    },
+    {
+      title: 'Kubelet',
+      width: 84,
+      read: (instance) => ({ text: instance.node.version, tone: driftTone(instance, 'version') }),
+    },
+  ],
+};
+
+/** A VM's field that no instance has, such as the model of a standalone VM, gets no column. */
+export function sidesOf(witnesses: PoolDetail['witnesses'], instances: Instance[]): Side[] {
+  const isReported = ({ read }: Field): boolean =>
+    instances.some((instance) => read(instance).text ?? read(instance).note);
+  return [
+    { key: 'machine', witness: witnesses.machine, fields: FIELDS.machine },
+    { key: 'vm', witness: witnesses.vm, fields: FIELDS.vm.filter(isReported) },
+    { key: 'node', witness: witnesses.node, fields: FIELDS.node },
+  ];
+}
+
+/** Null unless the side is being read, and has an answer for every instance. */
+export function countPresent({ key, witness }: Side, instances: Instance[]): number | null {
+  const presences = instances.map((instance) => instance[key].presence);
+  if (witness.state !== 'live' || presences.includes('unknown')) return null;
+  return presences.filter((presence) => presence === 'present').length;
+}

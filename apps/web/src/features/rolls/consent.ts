@@ -1,0 +1,33 @@
+import type { RollCheck, RollPlan } from '@rollcall/model';
+
+export interface Consent {
+  /** The keys of the warnings that were ticked. */
+  accepted: ReadonlySet<string>;
+  reason: string;
+  typedName: string;
+}
+
+/** A warning whose words have changed must be read again. */
+export function checkKey({ poolId, code, message }: RollCheck): string {
+  return `${poolId} ${code} ${message}`;
+}
+
+export function warningsOf({ checks }: RollPlan): RollCheck[] {
+  return checks.filter(({ level }) => level === 'warn');
+}
+
+export function isRefused({ checks }: RollPlan): boolean {
+  return checks.some(({ level }) => level === 'refuse');
+}
+
+/** What must still happen before the roll can start, or null if nothing. */
+export function obstacleTo(
+  plan: RollPlan,
+  { accepted, reason, typedName }: Consent,
+): string | null {
+  if (isRefused(plan)) return 'This roll is refused';
+  if (!warningsOf(plan).every((check) => accepted.has(checkKey(check))))
+    return 'Accept each warning';
+  if (!reason.trim()) return 'Give a reason';
+  return plan.confirmName !== null && typedName !== plan.confirmName ? 'Type the name' : null;
+}

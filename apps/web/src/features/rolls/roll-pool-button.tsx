@@ -1,0 +1,69 @@
+import type { Pool, RollPlan } from '@rollcall/model';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { RefreshCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { send } from '../../shared/api/request.ts';
+import { useCanWrite } from '../../shared/api/server-info.ts';
+import { runningRolls } from '../../shared/fleet/roll-state.ts';
+import { dotted, shortPoolName } from '../../shared/format/words.ts';
+import { useTopic } from '../../shared/stream/use-topic.ts';
+import { Dialog, DialogButtons } from '../../shared/ui/dialog.tsx';
+import { Loading, RequestFailure } from '../../shared/ui/notice.tsx';
+import { PlanForm } from './plan-form.tsx';
+
+function PlanDialog({ pool, onClose }: { pool: Pool; onClose: () => void }): ReactNode {
+  const { data, error, refetch } = useQuery({
+    queryKey: ['roll-plan', pool.id],
+    queryFn: ({ signal }) =>
+      send<RollPlan>('POST', ['rolls', 'plan'], { poolIds: [pool.id] }, { signal }),
+  });
+  const close = (
+    <button type="button" className="button" onClick={onClose}>
+      Close
+    </button>
+  );
+  return (
+    <Dialog
+      title={`Roll ${shortPoolName(pool)}`}
+      note={dotted(pool.clusterName, pool.kind)}
+      onClose={onClose}
+    >
+      {data ? (
+        <PlanForm poolId={pool.id} plan={data} replan={refetch} close={close} />
+      ) : (
+        <>
+          <div className="p-5">
+            {error ? (
+              <RequestFailure what="the plan" error={error} retry={refetch} />
+            ) : (
+              <Loading what="the plan" />
+            )}
+          </div>
+          <DialogButtons>{close}</DialogButtons>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+export function RollPoolButton({ pool }: { pool: Pool }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const canWrite = useCanWrite();
+  const running = runningRolls(useTopic('fleet')?.rolls ?? []).get(pool.id);
+  return (
+    <>
+      {running && (
+        <Link to="/rolls/$id" params={{ id: running.rollId }} className="button button-filled">
+          <RefreshCw size={14} /> View roll: {running.replaced} of {running.total}
+        </Link>
+      )}
+      {!running && canWrite && (
+        <button type="button" className="button button-filled" onClick={() => setOpen(true)}>
+          <RefreshCw size={14} /> Roll pool…
+        </button>
+      )}
+      {open && <PlanDialog pool={pool} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import type { Conflict, EditProblem, RollCheck } from '@rollcall/model';
+
+interface ProblemBody {
+  detail?: string;
+  problems?: EditProblem[];
+  conflicts?: Conflict[];
+  checks?: RollCheck[];
+}
+
+export class ApiError extends Error {
+  readonly status: number;
+  readonly problem: ProblemBody;
+
+  constructor(status: number, problem: ProblemBody) {
+    super(problem.detail ?? `The server answered with status ${status}.`);
+    this.status = status;
+    this.problem = problem;
+  }
+}
+
+export function statusOf(error: unknown): number | null {
+  return error instanceof ApiError ? error.status : null;
+}
+
+export function problemOf(error: unknown): ProblemBody {
+  return error instanceof ApiError ? error.problem : {};
+}
+
+/** Each segment is escaped, because ids come from the address bar. */
+export function apiUrl(segments: string[]): URL {
+  return new URL(`api/v1/${segments.map(encodeURIComponent).join('/')}`, document.baseURI);
+}
+
+async function request<Reply>(segments: string[], init: RequestInit): Promise<Reply> {
+  const response = await fetch(apiUrl(segments), init).catch((cause: unknown) => {
+    throw new Error('The Rollcall server did not answer.', { cause });
+  });
+  if (response.ok) return (await response.json()) as Reply;
+  throw new ApiError(response.status, (await response.json().catch(() => ({}))) as ProblemBody);
+}
+
+export function get<Reply>(segments: string[], signal?: AbortSignal): Promise<Reply> {
+  return request(segments, { signal });
+}
+
+export function send<Reply>(
+  method: 'POST' | 'PUT',
+  segments: string[],
+  body: object,
+  { headers, signal }: { headers?: Record<string, string>; signal?: AbortSignal } = {},
+): Promise<Reply> {
+  return request(segments, {
+    method,
+    signal,
+    headers: { 'content-type': 'application/json', ...headers },
+    body: JSON.stringify(body),
+  });
+}

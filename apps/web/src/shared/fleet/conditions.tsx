@@ -1,0 +1,36 @@
+import type { Condition } from '@rollcall/model';
+import { byHealth } from '@rollcall/model/health';
+import { Inbox } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Age } from '../ui/age.tsx';
+import { HealthIcon } from '../ui/health.tsx';
+import { Blank } from '../ui/notice.tsx';
+import { type Column, iconColumn, numbered, Table, textColumn } from '../ui/table.tsx';
+
+const COLUMNS: Column<Condition>[] = [
+  iconColumn('Health', ({ health }) => <HealthIcon health={health} size={15} />),
+  { title: 'Condition', width: 250, className: 'font-medium', cell: ({ type }) => type },
+  textColumn('Status', 80, ({ status }) => status),
+  {
+    title: 'Object',
+    width: 210,
+    className: 'text-muted',
+    cell: ({ objectKind, objectName }) => <span title={objectName}>{objectKind}</span>,
+  },
+  {
+    title: 'Reason and message',
+    cell: ({ reason, message }) => (
+      <>
+        {reason}
+        {message && <p className="quote text-muted">{message}</p>}
+      </>
+    ),
+  },
+  { title: 'For', width: 80, align: 'right', cell: ({ since }) => <Age since={since} /> },
+];
+
+export function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
+  if (conditions.length === 0) return <Blank title="No conditions are reported" icon={Inbox} />;
+  const rows = numbered(conditions).toSorted((a, b) => byHealth(a.health, b.health));
+  return <Table wrap label="Conditions" columns={COLUMNS} rows={rows} />;
+}

@@ -1,0 +1,87 @@
+import type { Finding } from '@rollcall/model';
+import { Link, type LinkOptions } from '@tanstack/react-router';
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useSteadyOrder } from '../state/steady-order.ts';
+import { Age } from '../ui/age.tsx';
+import { SeverityIcon } from '../ui/health.tsx';
+import { usePages } from '../ui/pager.tsx';
+import type { Crumb } from '../ui/page.tsx';
+import { groupByCause } from './causes.ts';
+
+/** The page that says most about a finding. */
+export function placeOf({ poolId, instanceId, objectId, clusterId }: Finding): Crumb | null {
+  const to = (label: string, link: LinkOptions): Crumb => ({ label, link });
+  if (poolId) {
+    const search = { instance: instanceId ?? undefined };
+    const label = instanceId ? 'Open instance' : 'Open pool';
+    return to(label, { to: '/pools/$id', params: { id: poolId }, search });
+  }
+  if (objectId) return to('Open object', { to: '/objects/$id', params: { id: objectId } });
+  return clusterId ? to('Open cluster', { to: '/clusters/$id', params: { id: clusterId } }) : null;
+}
+
+export function Onward({ place }: { place: Crumb | null }): ReactNode {
+  return (
+    place && (
+      <Link
+        {...place.link}
+        className="link inline-flex items-center gap-0.5 text-caption whitespace-nowrap"
+      >
+        {place.label}
+        <ChevronRight size={14} />
+      </Link>
+    )
+  );
+}
+
+export function FindingText({ finding }: { finding: Finding }): ReactNode {
+  return (
+    <div className="flex flex-col gap-1 wrap-anywhere">
+      <p>{finding.message}</p>
+      {finding.evidence && <p className="quote">{finding.evidence}</p>}
+      <p className="caption">Next: {finding.nextStep}</p>
+    </div>
+  );
+}
+
+interface Props {
+  findings: Finding[];
+  /** Without links, for the page that they would lead to. */
+  inPlace?: true;
+}
+
+export function FindingList({ findings, inPlace }: Props): ReactNode {
+  const [ordered, hold] = useSteadyOrder(groupByCause(findings).flatMap((cause) => cause.findings));
+  const [shown, pager] = usePages(ordered);
+  if (shown.length === 0) return null;
+  return (
+    <div className="panel">
+      <ul aria-label="Findings" className="max-h-80 divide-y overflow-y-auto" {...hold}>
+        {shown.map((finding) => (
+          <li key={finding.id} className="flex gap-x-2.5 gap-y-1 px-3 py-2 max-md:flex-wrap">
+            <span className="pt-0.5">
+              <SeverityIcon severity={finding.severity} />
+            </span>
+            <div className="w-56 shrink-0">
+              <p className="font-semibold">{finding.title}</p>
+              <p className="caption wrap-anywhere proportional-nums">{finding.subject}</p>
+            </div>
+            <div className="min-w-0 flex-1 max-md:order-last max-md:basis-full">
+              <FindingText finding={finding} />
+            </div>
+            <span className="font-medium md:w-14 md:text-right">
+              <Age since={finding.since} />
+            </span>
+            {!inPlace && (
+              <span className="md:w-28 md:text-right">
+                <Onward place={placeOf(finding)} />
+              </span>
+            )}
+          </li>
+        ))}
+      </ul>
+      {pager}
+    </div>
+  );
+}

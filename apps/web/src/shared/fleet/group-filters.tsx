@@ -1,0 +1,27 @@
+import { countByHealth, HEALTHS } from '@rollcall/model/health';
+import type { ReactNode } from 'react';
+import { count, distinct } from '../format/words.ts';
+import { MenuFilter, TallyFilter, TextFilter } from '../ui/controls.tsx';
+import { HealthIcon } from '../ui/health.tsx';
+import type { Group } from './rows.ts';
+
+export function HealthTotals({ rows }: { rows: Group[] }): ReactNode {
+  const counts = countByHealth(rows);
+  const tallies = HEALTHS.map((health) => ({
+    value: health,
+    count: count(counts[health]),
+    icon: <HealthIcon health={health} size={15} label={null} />,
+  }));
+  return rows.length > 0 && <TallyFilter name="health" tallies={tallies} />;
+}
+
+export function GroupFilters({ label, rows }: { label: string; rows: Group[] }): ReactNode {
+  return (
+    <>
+      <TextFilter label={label} hint="Filter, such as prod westeurope" />
+      <MenuFilter name="provider" options={distinct(rows.map((row) => row.providerLabel))} />
+      <MenuFilter name="region" options={distinct(rows.map((row) => row.region))} />
+      <MenuFilter name="version" options={distinct(rows.map((row) => row.version))} />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import type { RollSummary } from '@rollcall/model';
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { duration } from '../format/time.ts';
+import { shortPoolName, someOf } from '../format/words.ts';
+import { Age } from '../ui/age.tsx';
+import { type Column, Table, textColumn } from '../ui/table.tsx';
+import { RollBadge, RollProgress } from './roll-progress.tsx';
+import { isUnderWay } from './roll-state.ts';
+
+const COLUMNS: Column<RollSummary>[] = [
+  {
+    title: 'State',
+    width: 124,
+    className: 'h-10.5',
+    cell: ({ state }) => <RollBadge state={state} />,
+  },
+  {
+    title: 'Reason',
+    cell: ({ id, reason }) => (
+      <Link to="/rolls/$id" params={{ id }} title={reason} className="name">
+        {reason}
+      </Link>
+    ),
+  },
+  textColumn('Pools', undefined, ({ pools }) =>
+    someOf(
+      pools.map((pool) => `${pool.clusterName} / ${shortPoolName(pool)}`),
+      1,
+    ),
+  ),
+  { title: 'Replaced', width: 200, cell: (roll) => <RollProgress roll={roll} /> },
+  textColumn('Started by', 160, ({ user }) => user),
+  {
+    title: 'Started',
+    width: 100,
+    align: 'right',
+    cell: (roll) => <Age since={roll.createdAt} ago />,
+  },
+  {
+    title: 'Took',
+    width: 80,
+    align: 'right',
+    className: 'text-muted',
+    cell: ({ createdAt, finishedAt }) =>
+      finishedAt && duration(Date.parse(finishedAt) - Date.parse(createdAt)),
+  },
+];
+
+export function RollsTable({ rolls }: { rolls: RollSummary[] }): ReactNode {
+  const rows = rolls.toSorted(
+    (a, b) =>
+      Number(isUnderWay(b)) - Number(isUnderWay(a)) ||
+      Date.parse(b.createdAt) - Date.parse(a.createdAt),
+  );
+  return <Table label="Rolls" columns={COLUMNS} rows={rows} />;
+}

@@ -1,0 +1,60 @@
+const numbers = new Intl.NumberFormat('en-US');
+
+/** A count that is not known is never shown as zero. */
+export function count(value: number | null): string {
+  return value === null ? '?' : numbers.format(value);
+}
+
+export function plural(value: number | null, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function someOf(names: string[], shown: number): string {
+  const rest = names.length - shown;
+  return names.slice(0, shown).join(', ') + (rest > 0 ? ` and ${count(rest)} more` : '');
+}
+
+export const naturally = new Intl.Collator('en', { numeric: true }).compare;
+
+export function distinct(values: (string | null | undefined)[]): string[] {
+  return [...new Set(values)].filter((value) => typeof value === 'string').toSorted(naturally);
+}
+
+export function qualifiedName(object: { namespace: string | null; name: string }): string {
+  return object.namespace ? `${object.namespace}/${object.name}` : object.name;
+}
+
+/** Pools are often named after their cluster, which is already on the page. */
+export function shortPoolName({
+  name,
+  clusterName,
+}: {
+  name: string;
+  clusterName: string;
+}): string {
+  return name.startsWith(`${clusterName}-`) ? name.slice(clusterName.length + 1) || name : name;
+}
+
+/** Every word of the filter appears somewhere in the fields, in any case. */
+export function matchesText(filter: string | undefined, fields: (string | null)[]): boolean {
+  if (!filter) return true;
+  const text = fields.join(' ').toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+/** Addresses come from objects that anyone may have written. */
+export function httpsOnly(url: string | null | undefined): string | null {
+  const parsed = url ? URL.parse(url) : null;
+  return parsed?.protocol === 'https:' ? parsed.href : null;
+}

@@ -1,0 +1,25 @@
+import { useSyncExternalStore } from 'react';
+import { connection } from './tab-connection.ts';
+
+const listeners = new Set<() => void>();
+let now = connection.serverNow();
+
+setInterval(() => {
+  for (const listener of listeners) listener();
+}, 1000);
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+// React reads a snapshot more than once per render, and needs the same answer each time.
+function steadyNow(): number {
+  if (Math.abs(connection.serverNow() - now) > 500) now = connection.serverNow();
+  return now;
+}
+
+/** Text that depends on the server's time. It renders again only when the text changes. */
+export function useServerTime(describe: (now: number) => string): string {
+  return useSyncExternalStore(subscribe, () => describe(steadyNow()));
+}

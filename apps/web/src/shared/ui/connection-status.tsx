@@ -1,0 +1,63 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { useServerInfo } from '../api/server-info.ts';
+import { summariseTrouble } from '../fleet/source-trouble.ts';
+import { duration, utcClock } from '../format/time.ts';
+import { connection } from '../stream/tab-connection.ts';
+import { useServerTime } from '../stream/use-server-time.ts';
+import { useStreamStatus, useTopic } from '../stream/use-topic.ts';
+import { HealthIcon, Tag } from './health.tsx';
+import { Notice } from './notice.tsx';
+
+/** How long ago the server was last heard, which is the age of everything that it watches. */
+export function StreamAge(): ReactNode {
+  return useServerTime((now) =>
+    connection.heardAt === null ? '' : `${duration(now - connection.heardAt)} ago`,
+  );
+}
+
+const LABELS = { connecting: 'Connecting', live: 'Live', stale: 'Stale' };
+
+export function ConnectionStatus(): ReactNode {
+  const { state } = useStreamStatus();
+  const info = useServerInfo();
+  const sources = useTopic('fleet')?.sources;
+  const trouble = state === 'live' && sources && summariseTrouble(sources);
+  return (
+    <div className="flex shrink-0 items-center gap-3 text-caption">
+      {info?.sandbox && <Tag title="The clusters and the cloud are simulated">Sandbox</Tag>}
+      {info?.readOnly && <Tag title="This server changes nothing">Read-only</Tag>}
+      {trouble && (
+        <Link to="/sources" className="flex items-center gap-1.5 text-muted hover:text-ink">
+          <HealthIcon health="unknown" size={14} label={null} />
+          <span className="max-lg:sr-only">{trouble}</span>
+        </Link>
+      )}
+      <span className="flex items-center gap-1.5 border-l pl-3 first:border-0">
+        {state === 'live' ? (
+          <span className="size-2 rounded-full bg-healthy" />
+        ) : (
+          <HealthIcon health="unknown" size={14} label={null} />
+        )}
+        <output aria-label="Connection" className="font-medium">
+          {LABELS[state]}
+        </output>
+        <span className="text-muted max-sm:hidden">
+          <StreamAge />
+        </span>
+      </span>
+    </div>
+  );
+}
+
+export function StaleNotice(): ReactNode {
+  const status = useStreamStatus();
+  if (status.state !== 'stale' || status.since === null) return null;
+  return (
+    <div className="px-4 pt-3 md:px-6">
+      <Notice tone="degraded" title={`No word from the server since ${utcClock(status.since)} UTC`}>
+        This is what was last seen, and all health is unknown. Reconnecting.
+      </Notice>
+    </div>
+  );
+}

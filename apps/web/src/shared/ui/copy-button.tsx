@@ -1,0 +1,40 @@
+import { Check, Copy, X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+
+type Outcome = 'Copied' | 'Could not copy';
+
+export function useCopy(): [Outcome | null, (text: string) => void] {
+  const [outcome, setOutcome] = useState<Outcome | null>(null);
+  useEffect(() => {
+    if (!outcome) return undefined;
+    const timer = setTimeout(() => setOutcome(null), 1500);
+    return () => clearTimeout(timer);
+  }, [outcome]);
+  const copy = async (text: string): Promise<void> => {
+    try {
+      // Pages that are not served securely have no clipboard at all.
+      await navigator.clipboard.writeText(text);
+      setOutcome('Copied');
+    } catch {
+      setOutcome('Could not copy');
+    }
+  };
+  return [outcome, (text) => void copy(text)];
+}
+
+export function CopyButton({ text, what }: { text: string; what: string }): ReactNode {
+  const [outcome, copy] = useCopy();
+  const Icon = outcome ? { Copied: Check, 'Could not copy': X }[outcome] : Copy;
+  return (
+    <button
+      type="button"
+      aria-label={`Copy ${what}`}
+      title={outcome ?? `Copy ${what}`}
+      onClick={() => copy(text)}
+      className="relative shrink-0 rounded-sm p-0.5 text-muted hover:bg-raised hover:text-ink"
+    >
+      <Icon size={13} />
+      <output className="sr-only">{outcome}</output>
+    </button>
+  );
+}

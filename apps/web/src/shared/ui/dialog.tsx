@@ -1,0 +1,69 @@
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+
+interface DialogProps {
+  title: string;
+  note?: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, note, onClose, children }: DialogProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    // Closing it before it is removed gives the focus back to what opened it.
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      onCancel={onClose}
+      className="m-auto w-150 max-w-[calc(100vw-2rem)] rounded-lg border border-edge bg-surface text-ink shadow-2xl backdrop:bg-night/55"
+    >
+      <div className="px-5 pt-4">
+        <h2 id={titleId} className="text-verdict font-semibold wrap-anywhere proportional-nums">
+          {title}
+        </h2>
+        {note && <p className="text-muted proportional-nums">{note}</p>}
+      </div>
+      {children}
+    </dialog>
+  );
+}
+
+export function DialogButtons({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="sticky bottom-0 flex flex-wrap justify-end gap-2 border-t bg-band px-5 py-3">
+      {children}
+    </div>
+  );
+}
+
+interface ConfirmProps {
+  title: string;
+  keep: string;
+  confirm: string;
+  onKeep: () => void;
+  onConfirm: () => void;
+  children: ReactNode;
+}
+
+export function Confirm(props: ConfirmProps): ReactNode {
+  return (
+    <Dialog title={props.title} onClose={props.onKeep}>
+      <div className="flex flex-col gap-2 px-5 pt-2 pb-5 text-muted">{props.children}</div>
+      <DialogButtons>
+        <button type="button" className="button" onClick={props.onKeep}>
+          {props.keep}
+        </button>
+        <button type="button" className="button button-danger" onClick={props.onConfirm}>
+          {props.confirm}
+        </button>
+      </DialogButtons>
+    </Dialog>
+  );
+}

@@ -1,0 +1,48 @@
+import { type ReactNode, useState } from 'react';
+import { count } from '../format/words.ts';
+
+export const PAGE_SIZE = 100;
+
+/** One page of the rows, and its controls. The page turns to `wantedId` whenever that changes. */
+export function usePages<Row extends { id: string }>(
+  rows: Row[],
+  wantedId?: string,
+): [Row[], ReactNode] {
+  const [chosen, choose] = useState(0);
+  const [shownId, setShownId] = useState<string>();
+  if (wantedId !== shownId) {
+    setShownId(wantedId);
+    const place = rows.findIndex(({ id }) => id === wantedId);
+    if (place >= 0) choose(Math.floor(place / PAGE_SIZE));
+  }
+  if (rows.length <= PAGE_SIZE) return [rows, null];
+
+  const last = Math.ceil(rows.length / PAGE_SIZE) - 1;
+  const page = Math.min(chosen, last);
+  const start = page * PAGE_SIZE;
+  const shown = rows.slice(start, start + PAGE_SIZE);
+  const turn = (label: string, to: number): ReactNode => (
+    <button
+      type="button"
+      className="button button-small"
+      disabled={to < 0 || to > last}
+      onClick={() => choose(to)}
+    >
+      {label}
+    </button>
+  );
+  return [
+    shown,
+    <nav
+      key="pages"
+      aria-label="Pages"
+      className="flex items-center gap-2 border-t bg-band px-3 py-1.5"
+    >
+      <span className="caption mr-auto">
+        {count(start + 1)}–{count(start + shown.length)} of {count(rows.length)}
+      </span>
+      {turn('Previous', page - 1)}
+      {turn('Next', page + 1)}
+    </nav>,
+  ];
+}

@@ -1,0 +1,117 @@
+import type { MouseEvent, ReactNode } from 'react';
+import { useSteadyOrder } from '../state/steady-order.ts';
+import { usePages } from './pager.tsx';
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** In pixels. Columns without one share what is left. */
+  width?: number;
+  align?: 'right';
+  /** The title is for screen readers alone. */
+  untitled?: true;
+  className?: string;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  /** In order. They keep their places while the pointer or the focus is among them. */
+  rows: Row[];
+  /** Cells wrap, where they would be cut to one line. */
+  wrap?: true;
+  /** The order is part of the meaning, as in a tree, so a new row goes straight to its place. */
+  fixedOrder?: true;
+  /** Chooses the rows to show, and what stands in for the rest. */
+  fold?: (rows: Row[]) => [Row[], ReactNode];
+}
+
+const LEAST_SHARED_WIDTH = 170;
+
+/** A click anywhere on a row follows the link that names it. */
+export function followRowLink({ target, currentTarget }: MouseEvent<HTMLElement>): void {
+  const onControl = target instanceof Element && target.closest('a, button');
+  if (onControl || getSelection()?.type === 'Range') return;
+  currentTarget.querySelector<HTMLElement>('.name:is(a, button)')?.click();
+}
+
+export function Table<Row extends { id: string }>(props: TableProps<Row>): ReactNode {
+  const { label, columns, wrap, fold } = props;
+  const [ordered, hold] = useSteadyOrder(props.rows);
+  const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
+  const [rows, pager] = usePages(unfolded);
+  const minWidth = columns.reduce((sum, { width }) => sum + (width ?? LEAST_SHARED_WIDTH), 0);
+  const cellStyle = wrap ? 'py-1.5 align-top wrap-anywhere' : 'h-7 truncate';
+  return (
+    <div className="panel">
+      <div className="relative overflow-x-auto">
+        <table aria-label={label} className="rows table-fixed" style={{ minWidth }}>
+          <thead>
+            <tr>
+              {columns.map(({ title, width, align, untitled }, place) => (
+                <th
+                  key={place}
+                  scope="col"
+                  style={{ width, textAlign: align }}
+                  className="truncate"
+                >
+                  <span className={untitled && 'sr-only'}>{title}</span>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody {...(!props.fixedOrder && hold)}>
+            {rows.map((row) => (
+              <tr
+                key={row.id}
+                onClick={followRowLink}
+                className="has-[a.name]:cursor-pointer has-[a.name]:hover:bg-band"
+              >
+                {columns.map(({ cell, align, className = '' }, place) => (
+                  <td
+                    key={place}
+                    style={{ textAlign: align }}
+                    className={`${cellStyle} ${className}`}
+                  >
+                    {cell(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {pager}
+      {footer}
+    </div>
+  );
+}
+
+/** For rows that have no id of their own. */
+export function numbered<Row>(rows: Row[]): (Row & { id: string })[] {
+  return rows.map((row, place) => ({ ...row, id: String(place) }));
+}
+
+export function iconColumn<Row>(title: string, cell: (row: Row) => ReactNode): Column<Row> {
+  return {
+    title,
+    untitled: true,
+    width: 30,
+    className: 'pr-0',
+    cell: (row) => <span className="flex h-5 items-center">{cell(row)}</span>,
+  };
+}
+
+/** Quiet text, with a question mark where the value is not known. */
+export function textColumn<Row>(
+  title: string,
+  width: number | undefined,
+  text: (row: Row) => string | null,
+): Column<Row> {
+  return {
+    title,
+    width,
+    className: 'text-muted proportional-nums',
+    cell: (row) => <span title={text(row) ?? undefined}>{text(row) ?? '?'}</span>,
+  };
+}
