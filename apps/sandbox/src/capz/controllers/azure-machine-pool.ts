@@ -7,6 +7,7 @@ import {
 } from '../../azure/cloud.ts';
 import { oldCondition, problemIn, stamp, withSummary } from '../../cluster-api/conditions.ts';
 import { isScaledElsewhere } from '../../cluster-api/controllers/machine-pool.ts';
+import { wasProvisioned } from '../../cluster-api/generations.ts';
 import {
   ANNOTATION,
   LABEL,
@@ -95,14 +96,15 @@ function managedInstances(world: World, { set, members }: Pool): InstanceRecord[
 
 // Any change of model surges once. Only an old image keeps the surge going.
 function raiseCapacity(world: World, pool: Pool, modelChanged: boolean): void {
-  const { azurePool, set, desired } = pool;
+  const { azurePool, set, members, desired } = pool;
   const instances = managedInstances(world, pool);
   const latest = instances.filter(({ image }) => isDeepStrictEqual(image, set.image)).length;
   const surges = desired > 0 && (modelChanged || latest < Math.min(instances.length, desired));
   const surge = amountOf(azurePool.spec.strategy?.rollingUpdate?.maxSurge ?? 1, desired, Math.ceil);
   const load = (zone: string): number =>
     instances.filter((instance) => instance.zone === zone).length;
-  while (instances.length < Math.min(desired + (surges ? surge : 0), LARGEST_SET)) {
+  const leaving = members.filter((member) => !world.cloud.findInstance(set, idOf(member))).length;
+  while (instances.length + leaving < Math.min(desired + (surges ? surge : 0), LARGEST_SET)) {
     const zone = set.zones?.toSorted((a, b) => load(a) - load(b))[0];
     instances.push(
       world.cloud.addInstance(set, {
@@ -123,7 +125,7 @@ function deleteSurplus(world: World, { azurePool, set, members, desired }: Pool)
     const instance = world.cloud.findInstance(set, idOf(member));
     return {
       machine,
-      ready: member.status?.ready === true,
+      ready: member.status?.ready === true && machine !== undefined && wasProvisioned(machine),
       latestImage: isDeepStrictEqual(instance?.image, set.image),
       marked: hasAnnotation(machine, ANNOTATION.deleteMachine),
       vanishing: isDeleting(member) || !instance,

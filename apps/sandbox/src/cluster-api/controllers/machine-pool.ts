@@ -66,6 +66,12 @@ function mirrorMachines(
     name,
   );
   const labels = { ...template.metadata?.labels, [LABEL.cluster]: clusterName, [LABEL.pool]: name };
+  // Old Machines go before new ones come, so that the count never overstates a surge.
+  const bereft = machines.filter(
+    (machine) => !follow(world, machine, machine.spec.infrastructureRef),
+  );
+  for (const machine of bereft) world.delete(machine);
+  if (bereft.length > 0) return machines;
   for (const instance of instances) {
     const { metadata } = instance;
     if (
@@ -85,9 +91,6 @@ function mirrorMachines(
         infrastructureRef: referenceTo(world, instance),
       },
     );
-  }
-  for (const machine of machines) {
-    if (!follow(world, machine, machine.spec.infrastructureRef)) world.delete(machine);
   }
   return machines;
 }
