@@ -1,26 +1,21 @@
-import type { Clock } from '@rollcall/clock';
-import type { OceanState, Reading, Source } from '@rollcall/model';
+import { readCredential } from './credential.ts';
+import { PolledInventory, type SpotDependencies, type SpotInventory } from './inventory.ts';
+import { endpointOf, readCaFile, SpotConfigError, type SpotOptions } from './options.ts';
+import { Transport } from './transport.ts';
 
-export interface SpotOptions {
-  tokenFile: string;
-  account?: string | undefined;
-  endpoint?: string | undefined;
-  caFile?: string | undefined;
-}
+export type { SpotDependencies, SpotInventory } from './inventory.ts';
+export { SpotConfigError, type SpotOptions } from './options.ts';
 
-export class SpotConfigError extends Error {}
-
-export interface SpotInventory {
-  /** Every Ocean cluster that the fleet names. Called again when the set changes. */
-  track(oceanIds: readonly string[]): void;
-  read(oceanId: string): Reading<OceanState>;
-  sources(): Source[];
-  close(): Promise<void>;
-}
-
+/** Checks the options and files. Nothing is contacted until `track`. */
 export async function connectSpot(
-  _options: SpotOptions,
-  _deps: { clock: Clock; onChange(oceanId: string): void; onSources(): void },
+  options: SpotOptions,
+  deps: SpotDependencies,
 ): Promise<SpotInventory> {
-  throw new SpotConfigError('Spot cannot be connected yet.');
+  const endpoint = endpointOf(options);
+  const { account } = await readCredential(options).catch((error: Error) => {
+    throw new SpotConfigError(error.message);
+  });
+  const ca = options.caFile === undefined ? undefined : await readCaFile(options.caFile);
+  const transport = new Transport(endpoint, () => readCredential(options), deps.clock, ca);
+  return new PolledInventory(transport, account ?? endpoint.host, deps);
 }

@@ -1,0 +1,49 @@
+import type { OceanState, Reading } from '@rollcall/model';
+import type { ReadFailure } from './failure.ts';
+
+const POLL_MS = 30_000;
+const FIRST_RETRY_MS = 10_000;
+const LONGEST_RETRY_MS = 120_000;
+const OVERDUE_MS = 5 * 60_000;
+
+/** What is known of one Ocean cluster, and when to ask again. */
+export class Slot {
+  readonly oceanId: string;
+  /** Infinity while a read is under way. */
+  dueAt: number;
+  asOf: number | null = null;
+  #value: OceanState | null = null;
+  #failure: string | null = null;
+  #failures = 0;
+
+  constructor(oceanId: string, now: number) {
+    this.oceanId = oceanId;
+    this.dueAt = now;
+  }
+
+  succeeded(value: OceanState, startedAt: number): void {
+    this.#value = value;
+    this.asOf = startedAt;
+    this.#failure = null;
+    this.#failures = 0;
+    this.dueAt = startedAt + POLL_MS;
+  }
+
+  failed({ message }: ReadFailure, now: number): void {
+    this.#failure = message;
+    this.dueAt = now + Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+  }
+
+  /** Why it is missing or cannot be trusted, if so. While Spot's `pause` lasts, nothing is read. */
+  problem(now: number, pause: ReadFailure | null): string | null {
+    if (this.#failure) return this.#failure;
+    if (pause && this.dueAt <= now) return pause.message;
+    if (this.asOf === null || now - this.asOf <= OVERDUE_MS) return null;
+    return `Not read for over ${OVERDUE_MS / 60_000} minutes: other Ocean clusters are ahead of it.`;
+  }
+
+  reading(now: number, pause: ReadFailure | null): Reading<OceanState> {
+    const message = this.problem(now, pause);
+    return { value: this.#value, asOf: this.asOf, stale: message !== null, message };
+  }
+}
