@@ -4,6 +4,7 @@ import type {
   AzureVm,
   Difference,
   Fact,
+  Health,
   Host,
   Section,
   VmListRef,
@@ -87,6 +88,8 @@ export interface PoolDraft {
   paused: boolean;
   /** Its controller is at work on it, so outdated instances are on their way out. */
   changing: boolean;
+  /** What its owner says of it. A healthy one counts only where readiness cannot be counted. */
+  status?: { health: Health; summary: string | null } | null;
   machineWitness: Witness;
   members: MemberDraft[];
   vmSide: VmSide;
@@ -115,6 +118,8 @@ export interface ClusterDraft {
   paused: boolean;
   /** A state of the cluster itself, which its pools do not show. */
   status: { health: 'rolling' | 'degraded' | 'unknown' | 'paused'; summary: string } | null;
+  /** Who reports its Nodes, where that is not their owner. */
+  nodeWitness?: Witness;
   /** The Secret that holds the workload cluster's kubeconfig, in `object`'s API server. */
   kubeconfigSecret: { namespace: string; name: string; key: string } | null;
   portalUrl: string | null;

@@ -79,7 +79,7 @@ export function assemble(draft: ClusterDraft, view: FleetView): ProjectedCluster
   const nodeWitness =
     reading && nodes
       ? readingWitness('Node', 'What joined the cluster', reading)
-      : witness('Node', 'As its owner reports it', 'live', reading?.message);
+      : (draft.nodeWitness ?? witness('Node', 'As its owner reports it', 'live', reading?.message));
   return {
     row,
     draft,

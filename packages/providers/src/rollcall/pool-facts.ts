@@ -24,7 +24,7 @@ export function poolFacts(
   );
   return present([
     fact('Ready / desired', `${row.ready ?? '?'} / ${row.desired ?? '?'}`, {
-      note: readiness(row),
+      note: readiness(row, instances),
     }),
     fact('Size', row.size, { note: agreement('size') }),
     fact('Image', row.image, { note: agreement('image') }),
@@ -39,9 +39,10 @@ export function poolFacts(
   ]);
 }
 
-function readiness({ ready, desired, outdated }: Pool): string {
+function readiness({ ready, desired, outdated }: Pool, instances: Instance[]): string {
   if (ready === null) return 'Not known';
-  if (desired !== null && ready < desired) return `${desired - ready} not ready`;
+  const expected = desired ?? instances.length;
+  if (ready < expected) return `${expected - ready} not ready`;
   return outdated ? `${outdated} outdated` : 'All ready';
 }
 
