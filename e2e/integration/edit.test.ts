@@ -1,0 +1,239 @@
+import { createObjects, startSandbox } from '@rollcall/sandbox';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { parse, parseDocument } from 'yaml';
+import { patch, read, realCrds, remove, userWith } from '../support/kube.ts';
+import { startRollcall } from '../support/rollcall.ts';
+
+let sandbox, rollcall, api;
+
+beforeAll(async () => {
+  sandbox = await startSandbox({ clusters: 1, stepMs: 50, crds: realCrds('v1beta2') });
+  rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath });
+  api = rollcall.api;
+});
+afterAll(async () => {
+  await rollcall?.close();
+  await sandbox?.stop();
+});
+
+async function open(kind, name, through = api) {
+  await expect.poll(() => through.object(kind, name)).toBeDefined();
+  const row = await through.object(kind, name);
+  const { yaml: base } = await through.get(`/objects/${row.id}`);
+  return {
+    row,
+    base,
+    with(path, value) {
+      const document = parseDocument(base);
+      document.setIn(path.split('.'), value);
+      return String(document);
+    },
+    preview: async (yaml) =>
+      (await through.send('POST', `/objects/${row.id}/preview`, { base, yaml })).body,
+    save: (yaml) => through.send('PUT', `/objects/${row.id}`, { base, yaml }),
+    live: () => read(sandbox.client, row),
+  };
+}
+
+const deployment = () => open('MachineDeployment', 'dev-weu-platform-general');
+const lineOf = (yaml, text) => yaml.split('\n').findIndex((line) => line.includes(text)) + 1;
+
+function bootstrapTemplate(name, spec) {
+  return {
+    apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2',
+    kind: 'KubeadmConfigTemplate',
+    metadata: { name, namespace: 'platform' },
+    spec: { template: { spec } },
+  };
+}
+
+test('the text holds what can be edited, and the schema comes from the cluster', async () => {
+  const { row, base } = await deployment();
+  expect(Object.keys(parse(base))).toEqual(['apiVersion', 'kind', 'metadata', 'spec']);
+  expect(base).not.toMatch(/managedFields|resourceVersion/);
+  const { schema } = await api.get(`/objects/${row.id}/schema`);
+  expect(schema.properties.spec).toMatchObject({
+    additionalProperties: false,
+    properties: { replicas: { type: 'integer', description: expect.any(String) } },
+  });
+  expect(Object.keys(schema.definitions)).toContain(
+    'io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta',
+  );
+});
+
+test('a preview writes nothing, and a save writes the patch that was previewed', async () => {
+  const edit = await deployment();
+  const before = await edit.live();
+  expect(await edit.preview(edit.base)).toMatchObject({
+    valid: true,
+    patch: {},
+    impact: { verdict: 'in-place', fields: [] },
+  });
+  const yaml = edit.with('spec.replicas', 4);
+  const preview = await edit.preview(yaml);
+  expect(preview).toMatchObject({
+    valid: true,
+    problems: [],
+    impact: { verdict: 'in-place', replaces: 0 },
+  });
+  expect(preview.patch).toEqual({ spec: { replicas: 4 } });
+  expect((await edit.live()).spec).toEqual(before.spec);
+
+  const saved = await edit.save(yaml);
+  expect(saved.status).toBe(200);
+  expect(parse(saved.body.yaml).spec.replicas).toBe(4);
+  expect((await edit.live()).spec).toEqual({ ...before.spec, replicas: 4 });
+  await expect
+    .poll(() => api.pool('dev-weu-platform-general'))
+    .toMatchObject({ ready: 4, health: 'healthy' });
+});
+
+test('an edit replaces as many machines as its preview said', async () => {
+  const edit = await deployment();
+  const names = async () =>
+    (await api.instances('dev-weu-platform-general')).map(({ name }) => name);
+  const originals = await names();
+  const yaml = edit.with('spec.template.spec.version', 'v1.34.1');
+  expect((await edit.preview(yaml)).impact).toMatchObject({
+    verdict: 'replaces',
+    replaces: originals.length,
+  });
+  await edit.save(yaml);
+  await expect
+    .poll(async () => (await names()).filter((name) => originals.includes(name)))
+    .toEqual([]);
+});
+
+test.each([
+  ['a field that does not exist', 'spec.rolloutAfter', '2026-01-01T00:00:00Z', 'rolloutAfter'],
+  ['a value of the wrong type', 'spec.replicas', 'many', 'replicas'],
+  ['a value outside an enum', 'spec.rollout.strategy.type', 'Sideways', 'Sideways'],
+  ['a changed name', 'metadata.name', 'renamed', 'renamed'],
+])('%s is refused on its line', async (_name, path, value, marker) => {
+  const edit = await deployment();
+  const { generation } = (await edit.live()).metadata;
+  const yaml = edit.with(path, value);
+  const preview = await edit.preview(yaml);
+  expect(preview.valid).toBe(false);
+  expect(preview.problems).toContainEqual(
+    expect.objectContaining({ path, line: lineOf(yaml, marker) }),
+  );
+  expect(await edit.save(yaml)).toMatchObject({
+    status: 422,
+    body: { problems: preview.problems },
+  });
+  expect((await edit.live()).metadata.generation).toBe(generation);
+});
+
+describe('when someone else writes first', () => {
+  test('both changes are kept', async () => {
+    const edit = await deployment();
+    await patch(sandbox.client, edit.row, { metadata: { labels: { theirs: 'yes' } } });
+    expect((await edit.save(edit.with('metadata.labels.mine', 'too'))).status).toBe(200);
+    expect((await edit.live()).metadata.labels).toMatchObject({ theirs: 'yes', mine: 'too' });
+  });
+
+  test('a clash on one field shows both values and saves nothing', async () => {
+    const edit = await deployment();
+    await patch(sandbox.client, edit.row, { metadata: { labels: { mine: 'theirs' } } });
+    expect(await edit.save(edit.with('metadata.labels.mine', 'yours'))).toMatchObject({
+      status: 409,
+      body: {
+        conflicts: [
+          { path: 'metadata.labels.mine', base: 'too', yours: 'yours', theirs: 'theirs' },
+        ],
+      },
+    });
+    expect((await edit.live()).metadata.labels.mine).toBe('theirs');
+  });
+
+  test('a deleted or re-created object is reported, not overwritten', async () => {
+    const template = bootstrapTemplate('short-lived', { format: 'cloud-config' });
+    await createObjects(sandbox.client, [template]);
+    const edit = await open(template.kind, 'short-lived');
+    const yaml = edit.with('spec.template.spec.format', 'ignition');
+    await remove(sandbox.client, edit.row);
+    expect((await edit.save(yaml)).status).toBe(404);
+    await createObjects(sandbox.client, [template]);
+    await expect
+      .poll(() => edit.save(yaml))
+      .toMatchObject({ status: 409, body: { detail: expect.stringContaining('created again') } });
+    expect((await edit.live()).spec.template.spec.format).toBe('cloud-config');
+  });
+});
+
+describe('masked values', () => {
+  const files = [
+    { path: '/etc/one', content: 'first-secret-content', permissions: '0600' },
+    { path: '/etc/two', content: 'second-secret-content' },
+  ];
+
+  test('survive a change beside them, a reordering and a removal', async () => {
+    await createObjects(sandbox.client, [
+      bootstrapTemplate('kept', {
+        files,
+        preKubeadmCommands: ['login first-password', 'login second-password'],
+      }),
+    ]);
+    const edit = await open('KubeadmConfigTemplate', 'kept');
+    const draft = parse(edit.base);
+    const { spec } = draft.spec.template;
+    spec.files[0].permissions = '0400';
+    spec.files.reverse();
+    spec.preKubeadmCommands = [spec.preKubeadmCommands[1], 'echo typed-by-the-user'];
+    const yaml = JSON.stringify(draft);
+    const answers = [edit.base, await edit.preview(yaml), await edit.save(yaml)];
+    expect(JSON.stringify(answers)).not.toMatch(/secret-content|password|typed-by/);
+    expect((await edit.live()).spec.template.spec).toMatchObject({
+      files: [files[1], { ...files[0], permissions: '0400' }],
+      preKubeadmCommands: ['login second-password', 'echo typed-by-the-user'],
+    });
+  });
+
+  test.each([
+    [
+      'moved to a field that is shown',
+      'spec.template.spec.files.0.owner',
+      (placeholder) => placeholder,
+    ],
+    ['altered', 'spec.template.spec.files.0.content', (placeholder) => `${placeholder} and more`],
+    ['made up', 'spec.template.spec.files.0.content', () => '<masked>'],
+  ])('are refused when %s', async (_name, path, make) => {
+    const edit = await open('KubeadmConfigTemplate', 'kept');
+    const before = await edit.live();
+    const answer = await edit.save(
+      edit.with(path, make(parse(edit.base).spec.template.spec.files[0].content)),
+    );
+    expect(answer).toMatchObject({
+      status: 422,
+      body: { problems: [{ message: expect.stringContaining('masked value') }] },
+    });
+    expect(await edit.live()).toEqual(before);
+  });
+
+  test("are not quoted back in the API server's objections", async () => {
+    const edit = await open('KubeadmConfigTemplate', 'kept');
+    const preview = await edit.preview(edit.with('spec.template.spec.files.0.bogus', 1));
+    expect(preview.problems).toMatchObject([{ path: 'spec.template.spec.files[0].bogus' }]);
+    expect(JSON.stringify(preview)).not.toMatch(/secret-content|password/);
+  });
+});
+
+test('a read-only server, and a user without the right, are refused with the reason', async () => {
+  const viewer = await userWith(sandbox.controlPlane, 'viewer', [
+    { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
+  ]);
+  for (const [options, reason] of [
+    [{ kubeconfig: sandbox.kubeconfigPath, readOnly: true }, '--read-only'],
+    [{ kubeconfig: viewer }, 'cannot patch resource "machinedeployments"'],
+  ]) {
+    const other = await startRollcall(options);
+    onTestFinished(() => other.close());
+    const edit = await open('MachineDeployment', 'dev-weu-platform-general', other.api);
+    expect(await edit.save(edit.with('spec.replicas', 9))).toMatchObject({
+      status: 403,
+      body: { detail: expect.stringContaining(reason) },
+    });
+    expect((await edit.live()).spec.replicas).not.toBe(9);
+  }
+});

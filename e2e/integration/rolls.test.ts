@@ -1,0 +1,283 @@
+import { systemClock } from '@rollcall/clock';
+import { startSandbox } from '@rollcall/sandbox';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openStream } from '../support/event-stream.ts';
+import { GENERATIONS, patch, read, realCrds, userWith } from '../support/kube.ts';
+import { startRollcall } from '../support/rollcall.ts';
+
+const DEPLOYMENT = {
+  kind: 'MachineDeployment',
+  namespace: 'platform',
+  name: 'dev-weu-platform-general',
+};
+const CONTROL_PLANE = {
+  kind: 'KubeadmControlPlane',
+  namespace: 'platform',
+  name: 'dev-weu-platform-control-plane',
+};
+
+describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
+  let sandbox, rollcall, api;
+  const newest = generation === 'v1beta2';
+
+  async function restart(options = {}) {
+    await rollcall?.close();
+    rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath, ...options });
+    api = rollcall.api;
+    await expect.poll(() => rollcall.services.unreadiness()).toBeNull();
+  }
+
+  beforeAll(async () => {
+    sandbox = await startSandbox({ clusters: 1, stepMs: 50, crds: realCrds(generation) });
+    rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath });
+    api = rollcall.api;
+  });
+  afterAll(async () => {
+    await rollcall?.close();
+    await sandbox?.stop();
+  });
+
+  const names = async (pool) => (await api.instances(pool.name)).map(({ name }) => name);
+  const rowOf = (pool) => api.object(pool.kind, pool.name);
+  const specOf = async (pool) => (await read(sandbox.client, await rowOf(pool))).spec;
+  const rollTimeOf = async (pool) =>
+    (await specOf(pool)).rollout?.after ?? (await specOf(pool)).rolloutAfter;
+  const rollTime = (time) => ({
+    spec: newest ? { rollout: { after: time } } : { rolloutAfter: time },
+  });
+  const ends = (roll, state) =>
+    expect.poll(async () => (await api.get(`/rolls/${roll.id}`)).state).toBe(state);
+
+  async function plan(...pools) {
+    const poolIds = await Promise.all(pools.map(async ({ name }) => (await api.pool(name)).id));
+    const { body } = await api.send('POST', '/rolls/plan', { poolIds });
+    const codes = (level) =>
+      body.checks.filter((check) => check.level === level).map(({ code }) => code);
+    return {
+      ...body,
+      refusals: codes('refuse'),
+      request: { poolIds, reason: 'Kernel patch', acknowledge: codes('warn') },
+    };
+  }
+
+  async function start(...pools) {
+    for (const pool of pools)
+      await expect
+        .poll(() => api.pool(pool.name))
+        .toMatchObject({ health: 'healthy', outdated: 0 });
+    const answer = await api.send('POST', '/rolls', (await plan(...pools)).request);
+    expect(answer).toMatchObject({ status: 201 });
+    return answer.body;
+  }
+
+  /** Starts a roll that stops at its first drain until `release` is called. */
+  async function startHeld(pool) {
+    sandbox.faults.enable('drain-blocked', pool);
+    const release = () => sandbox.faults.disable('drain-blocked', pool);
+    onTestFinished(release);
+    const roll = await start(pool);
+    await expect
+      .poll(async () =>
+        (await api.get(`/rolls/${roll.id}`)).pools[0].instances.map(({ stage }) => stage),
+      )
+      .toContain('draining');
+    return { roll, release };
+  }
+
+  test.each([DEPLOYMENT, CONTROL_PLANE])(
+    'replaces every Machine of a $kind exactly once, within the planned capacity',
+    async (pool) => {
+      const originals = await names(pool);
+      const planned = await plan(pool);
+      expect(planned.pools).toMatchObject([
+        { instances: 3, batch: 1, lowestCapacity: 3, highestCapacity: 4 },
+      ]);
+      expect(planned.confirmName).toBe(pool === CONTROL_PLANE ? pool.name : null);
+      const { id } = await api.pool(pool.name);
+      const stream = await openStream(rollcall.url, `fleet,pool:${id}`);
+      onTestFinished(() => stream.close());
+
+      const roll = await start(pool);
+      await ends(roll, 'succeeded');
+      const replacements = await names(pool);
+      expect(replacements.filter((name) => !originals.includes(name))).toHaveLength(3);
+      expect(await api.get(`/rolls/${roll.id}`)).toMatchObject({
+        reason: 'Kernel patch',
+        user: expect.any(String),
+        total: 3,
+        replaced: 3,
+        finishedAt: expect.any(String),
+      });
+      await expect
+        .poll(() => stream.topics.fleet.rolls.find((one) => one.id === roll.id).state)
+        .toBe('succeeded');
+
+      const sent = (collection) =>
+        stream.events.flatMap(({ data }) => data.rows?.[collection] ?? []);
+      expect(new Set(sent('instances').map(({ name }) => name))).toEqual(
+        new Set([...originals, ...replacements]),
+      );
+      expect(
+        Math.min(
+          ...sent('pools')
+            .filter((row) => row.id === id)
+            .map(({ ready }) => ready),
+        ),
+      ).toBe(3);
+      expect(sent('findings')).toEqual([]);
+    },
+  );
+
+  test("takes the time from the API server, not from this server's clock", async () => {
+    await restart({ clock: { ...systemClock, now: () => Date.now() + 3_600_000 } });
+    onTestFinished(() => restart());
+    const roll = await start(DEPLOYMENT);
+    await ends(roll, 'succeeded');
+    expect(Date.parse(await rollTimeOf(DEPLOYMENT))).toBeLessThanOrEqual(Date.now());
+  });
+
+  test('goes on after a restart, with the same roll time', async () => {
+    const { roll, release } = await startHeld(DEPLOYMENT);
+    const written = await rollTimeOf(DEPLOYMENT);
+    await restart();
+    release();
+    await ends(roll, 'succeeded');
+    expect(await rollTimeOf(DEPLOYMENT)).toBe(written);
+  });
+
+  test.each([DEPLOYMENT, CONTROL_PLANE])('pauses and resumes a $kind', async (pool) => {
+    const { roll, release } = await startHeld(pool);
+    expect((await api.send('POST', `/rolls/${roll.id}/pause`)).status).toBe(200);
+    await ends(roll, 'paused');
+    const { spec, metadata } = await read(sandbox.client, await rowOf(pool));
+    expect(
+      pool === DEPLOYMENT ? spec.paused : metadata.annotations['cluster.x-k8s.io/paused'],
+    ).toBeTruthy();
+    release();
+    await expect.poll(async () => (await api.get(`/rolls/${roll.id}`)).replaced).toBe(1);
+    expect((await api.get(`/rolls/${roll.id}`)).state).toBe('paused');
+
+    await api.send('POST', `/rolls/${roll.id}/resume`);
+    await ends(roll, 'succeeded');
+    expect((await api.pool(pool.name)).health).toBe('healthy');
+    expect(await api.send('POST', `/rolls/${roll.id}/pause`)).toMatchObject({ status: 409 });
+  });
+
+  describe.runIf(newest)('whatever the generation', () => {
+    test('warnings must be acknowledged, and refusals cannot be', async () => {
+      const { request } = await plan(DEPLOYMENT);
+      const before = await api.list('/rolls');
+      expect(await api.send('POST', '/rolls', { ...request, acknowledge: [] })).toMatchObject({
+        status: 422,
+        body: { detail: expect.stringContaining('budgets-unchecked') },
+      });
+      const unsupported = await plan({ name: 'dev-weu-platform-workers' });
+      expect(
+        await api.send('POST', '/rolls', {
+          ...unsupported.request,
+          acknowledge: unsupported.refusals,
+        }),
+      ).toMatchObject({ status: 409 });
+      expect(await api.list('/rolls')).toEqual(before);
+    });
+
+    test('a scheduled roll is not overwritten, even if the cache has not seen it', async () => {
+      const previous = await rollTimeOf(DEPLOYMENT);
+      await patch(sandbox.client, await rowOf(DEPLOYMENT), rollTime('2099-01-01T00:00:00Z'));
+      onTestFinished(async () =>
+        patch(sandbox.client, await rowOf(DEPLOYMENT), rollTime(previous)),
+      );
+      expect((await plan(DEPLOYMENT)).refusals).toEqual(['roll-scheduled']);
+    });
+
+    test('a double click starts one roll, with or without a key, and on two servers', async () => {
+      const other = await startRollcall({ kubeconfig: sandbox.kubeconfigPath });
+      onTestFinished(() => other.close());
+      await expect.poll(() => api.pool(DEPLOYMENT.name)).toMatchObject({ health: 'healthy' });
+      const { request } = await plan(DEPLOYMENT);
+      const racing = await Promise.all(
+        [api, api, other.api].map((one) => one.send('POST', '/rolls', request)),
+      );
+      expect(racing.map(({ status }) => status).sort((a, b) => a - b)).toEqual([201, 409, 409]);
+      await ends(racing.find(({ status }) => status === 201).body, 'succeeded');
+
+      const key = { 'idempotency-key': 'one-click' };
+      const [first, second] = await Promise.all(
+        [1, 2].map(() => api.send('POST', '/rolls', request, key)),
+      );
+      expect([first.status, second.status, second.body.id]).toEqual([201, 201, first.body.id]);
+      expect(
+        await api.send('POST', '/rolls', { ...request, reason: 'Another' }, key),
+      ).toMatchObject({ status: 422 });
+      await ends(first.body, 'succeeded');
+    });
+
+    test("someone else's pause blocks it, and is not lifted", async () => {
+      const { roll, release } = await startHeld(DEPLOYMENT);
+      await patch(sandbox.client, await rowOf(DEPLOYMENT), { spec: { paused: true } });
+      await ends(roll, 'blocked');
+      for (const command of ['pause', 'resume'])
+        await api.send('POST', `/rolls/${roll.id}/${command}`);
+      await ends(roll, 'blocked');
+      expect((await specOf(DEPLOYMENT)).paused).toBe(true);
+      await patch(sandbox.client, await rowOf(DEPLOYMENT), { spec: { paused: null } });
+      release();
+      await ends(roll, 'succeeded');
+    });
+
+    test('cancelling says what goes on, and never begins the next pool', async () => {
+      const untouched = await rollTimeOf(CONTROL_PLANE);
+      sandbox.faults.enable('drain-blocked', DEPLOYMENT);
+      onTestFinished(() => sandbox.faults.disable('drain-blocked', DEPLOYMENT));
+      const roll = await start(DEPLOYMENT, CONTROL_PLANE);
+      await expect
+        .poll(async () => (await api.get(`/rolls/${roll.id}`)).pools[0].instances.length)
+        .toBeGreaterThan(3);
+      await api.send('POST', `/rolls/${roll.id}/cancel`, {});
+      await ends(roll, 'cancelled');
+      expect(await api.get(`/rolls/${roll.id}`)).toMatchObject({
+        message: expect.stringContaining('goes on replacing'),
+        pools: [{ state: 'cancelled' }, { state: 'cancelled', replaced: 0 }],
+      });
+      expect(await rollTimeOf(CONTROL_PLANE)).toBe(untouched);
+    });
+
+    test('a reverted roll time fails the roll, and is not written again', async () => {
+      const previous = await rollTimeOf(DEPLOYMENT);
+      const { roll } = await startHeld(DEPLOYMENT);
+      await patch(sandbox.client, await rowOf(DEPLOYMENT), rollTime(previous));
+      await ends(roll, 'failed');
+      expect((await api.get(`/rolls/${roll.id}`)).message).toContain('GitOps');
+      expect(await rollTimeOf(DEPLOYMENT)).toBe(previous);
+    });
+
+    test('a record that was altered is not shown or acted on', async () => {
+      const [roll] = await api.list('/rolls');
+      const configMap = {
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        namespace: 'rollcall',
+        name: `roll-${roll.id}`,
+      };
+      const record = JSON.parse((await read(sandbox.client, configMap)).data.record);
+      expect(record.format).toBe(1);
+      await patch(sandbox.client, configMap, {
+        data: { record: JSON.stringify({ ...record, state: 'running', finishedAt: null }) },
+      });
+      await expect.poll(async () => (await api.send('GET', `/rolls/${roll.id}`)).status).toBe(404);
+    });
+
+    test('where records cannot be stored, the missing right is named and nothing is rolled', async () => {
+      const kubeconfig = await userWith(sandbox.controlPlane, 'no-records', [
+        { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch', 'patch'] },
+      ]);
+      await restart({ kubeconfig });
+      const before = await rollTimeOf(CONTROL_PLANE);
+      expect(await api.send('POST', '/rolls', (await plan(CONTROL_PLANE)).request)).toMatchObject({
+        status: 403,
+        body: { detail: expect.stringContaining('cannot create resource "configmaps"') },
+      });
+      expect(await rollTimeOf(CONTROL_PLANE)).toBe(before);
+    });
+  });
+});
