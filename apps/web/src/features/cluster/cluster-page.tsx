@@ -70,8 +70,8 @@ export function ClusterPage(): ReactNode {
         note={dotted(
           `${cluster.providerLabel} ${cluster.kind}`,
           cluster.region,
-          cluster.namespace && `namespace ${cluster.namespace}`,
-          source && `in ${source.name}`,
+          cluster.version,
+          source && `read from ${source.name}`,
         )}
       >
         <OutsideLink url={detail?.portalUrl} className="button">

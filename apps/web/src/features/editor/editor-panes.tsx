@@ -26,7 +26,7 @@ export function EditorPanes({
         {view === 'diff' && <p>As opened {version}</p>}
         <p>Your draft {view === 'editor' && version}</p>
       </div>
-      <div className="relative min-h-0 flex-1 normal-nums *:absolute *:inset-0">
+      <div className="relative min-h-0 flex-1 *:absolute *:inset-0">
         <div ref={editorHost} hidden={view !== 'editor'} />
         <div ref={diffHost} hidden={view !== 'diff'} />
       </div>

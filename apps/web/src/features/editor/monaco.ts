@@ -29,7 +29,9 @@ const yaml = configureMonacoYaml(
 );
 
 export function setSchema(schema: JSONSchema | undefined): void {
-  const schemas = schema ? [{ uri: 'rollcall:///schema', fileMatch: [DRAFT_FILE], schema }] : [];
+  const schemas = schema
+    ? [{ uri: 'inmemory://rollcall/schema.json', fileMatch: [DRAFT_FILE], schema }]
+    : [];
   void yaml.update({ schemas });
 }
 
@@ -60,6 +62,7 @@ export function setTheme(theme: Theme): void {
       'editorLineNumber.foreground': colour('muted'),
       'editorLineNumber.activeForeground': colour('ink'),
       'editorIndentGuide.background1': colour('line'),
+      'scrollbarSlider.background': `${colour('edge')}80`,
       'editorWidget.background': colour('band'),
       'editorWidget.border': colour('edge'),
       'editorError.foreground': colour('failed'),

@@ -18,6 +18,12 @@ const OPTIONS = {
   fontSize: 12,
   lineHeight: 20,
   padding: { top: 6, bottom: 6 },
+  glyphMargin: false,
+  lineNumbersMinChars: 4,
+  wordWrap: 'on',
+  wrappingIndent: 'indent',
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
   minimap: { enabled: false },
   scrollBeyondLastLine: false,
   stickyScroll: { enabled: false },
@@ -67,6 +73,7 @@ export class Workbench {
       ignoreTrimWhitespace: false,
       renderOverviewRuler: false,
       renderGutterMenu: false,
+      renderMarginRevertIcon: false,
       renderSideBySideInlineBreakpoint: 640,
     });
     this.#diff.setModel({ original: this.#base, modified: this.#draft });

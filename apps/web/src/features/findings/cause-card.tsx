@@ -6,6 +6,7 @@ import { count, plural } from '../../shared/format/words.ts';
 import { Age } from '../../shared/ui/age.tsx';
 import { SeverityIcon } from '../../shared/ui/health.tsx';
 import { usePages } from '../../shared/ui/pager.tsx';
+import { Quote } from '../../shared/ui/quote.tsx';
 
 const FIRST_SHOWN = 5;
 
@@ -38,7 +39,7 @@ export function CauseCard({ cause, clusterNames }: Props): ReactNode {
         {shown.map((finding) => (
           <li
             key={finding.id}
-            className="grid gap-x-4 gap-y-1 border-t py-2 pr-3 pl-9.5 wrap-anywhere proportional-nums lg:grid-cols-[300px_1fr_56px_104px]"
+            className="grid gap-x-4 gap-y-1 border-t py-2 pr-3 pl-9.5 wrap-anywhere lg:grid-cols-[300px_1fr_56px_104px]"
           >
             <div>
               <p className="font-medium">{finding.subject}</p>
@@ -52,9 +53,9 @@ export function CauseCard({ cause, clusterNames }: Props): ReactNode {
                 </Link>
               )}
             </div>
-            <div>
+            <div className="flex flex-col gap-1">
               <p>{finding.message}</p>
-              {finding.evidence && <p className="quote text-muted">{finding.evidence}</p>}
+              {finding.evidence && <Quote text={finding.evidence} />}
               {finding.nextStep !== nextStep && <p className="caption">Next: {finding.nextStep}</p>}
             </div>
             <span className="font-medium lg:text-right">

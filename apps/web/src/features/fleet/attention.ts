@@ -51,13 +51,12 @@ export function concernsOf({ findings, sources, clusters }: Omit<Fleet, 'pools' 
       title,
       since,
       clusterIds,
-      findings: [first, ...others],
+      findings: [first],
     } = cause;
     return {
       id,
       title,
-      message:
-        others.length > 0 ? `${others.length + 1} findings: ${first.message}` : first.message,
+      message: first.message,
       where: someOf(distinct(clusterIds.map((one) => names.get(one))), 2) || first.subject,
       since,
       cause,

@@ -25,19 +25,22 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
   return (
     <li
       data-tone="failed"
-      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_216px_1fr_minmax(0,22%)_56px_108px] ${cause?.severity === 'critical' ? 'bg-tint/60' : ''}`}
+      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_216px_1fr_minmax(0,19%)_56px_108px] ${cause?.severity === 'critical' ? 'first:bg-tint/60' : ''}`}
     >
       {cause ? <SeverityIcon severity={cause.severity} /> : <HealthIcon health="unknown" />}
       <span title={title} className="truncate font-semibold">
         {title}
+        {cause && cause.findings.length > 1 && (
+          <span className="ml-1.5 font-normal text-muted">×{cause.findings.length}</span>
+        )}
       </span>
       <span
         title={message}
-        className="text-muted proportional-nums max-lg:order-1 max-lg:col-[2/4] max-lg:line-clamp-2 lg:truncate lg:pr-3"
+        className="text-muted max-lg:order-1 max-lg:col-[2/4] max-lg:line-clamp-2 lg:truncate lg:pr-3"
       >
         {message}
       </span>
-      <span title={where} className="truncate proportional-nums max-lg:order-1 max-lg:col-start-2">
+      <span title={where} className="truncate max-lg:order-1 max-lg:col-start-2">
         {where}
       </span>
       <span className="text-right font-medium">{(cause ?? since) && <Age since={since} />}</span>

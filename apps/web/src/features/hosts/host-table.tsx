@@ -13,8 +13,8 @@ export function labelsOf({ labels }: Host): string[] {
 function Lines({ first, second }: { first: ReactNode; second: ReactNode }): ReactNode {
   return (
     <>
-      <p className="proportional-nums">{first}</p>
-      <p className="caption proportional-nums">{second}</p>
+      <p>{first}</p>
+      <p className="caption">{second}</p>
     </>
   );
 }

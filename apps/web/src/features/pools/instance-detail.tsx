@@ -6,6 +6,7 @@ import { distinct, dotted } from '../../shared/format/words.ts';
 import { Age } from '../../shared/ui/age.tsx';
 import { CopyButton } from '../../shared/ui/copy-button.tsx';
 import { OutsideLink } from '../../shared/ui/outside-link.tsx';
+import { Quote } from '../../shared/ui/quote.tsx';
 import type { Side } from './sides.ts';
 
 interface Props {
@@ -21,8 +22,12 @@ export function InstanceDetail({ instance, findings, sides }: Props): ReactNode 
     ref.current?.scrollIntoView({ block: 'nearest' });
   }, []);
   const quoted = findings.map(({ evidence }) => evidence);
-  const messages = distinct([machine.message, vm.message, node.message]).filter(
-    (message) => !quoted.includes(message),
+  const reported = distinct([machine.message, vm.message, node.message]);
+  const messages = reported.filter(
+    (message) =>
+      ![...quoted, ...reported.filter((other) => other !== message)].some((text) =>
+        text?.includes(message),
+      ),
   );
   const identifiers: [string, string | null][] = [
     ...sides.map(({ key, witness }): [string, string | null] => [
@@ -56,9 +61,7 @@ export function InstanceDetail({ instance, findings, sides }: Props): ReactNode 
           </div>
         ))}
         {messages.map((message) => (
-          <p key={message} className="quote">
-            {message}
-          </p>
+          <Quote key={message} text={message} />
         ))}
         <dl className="caption grid grid-cols-[max-content_1fr] gap-x-4 gap-y-1 not-first:border-t not-first:pt-3">
           {identifiers.map(

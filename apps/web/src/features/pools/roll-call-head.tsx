@@ -40,7 +40,7 @@ export function RollCallHead({
   return (
     <>
       <colgroup>
-        <col style={{ width: 204 }} />
+        <col style={{ width: 196 }} />
         {sides.map(({ key, fields }) => (
           <Fragment key={key}>
             <col />

@@ -111,7 +111,7 @@ export function RollCall({ instances, findings, witnesses }: Props): ReactNode {
     >
       <div className="panel">
         <div className="relative overflow-x-auto">
-          <table aria-label="Roll call" className="rows min-w-290 table-fixed">
+          <table aria-label="Roll call" className="rows min-w-280 table-fixed">
             <RollCallHead sides={sides} instances={instances} />
             <tbody {...hold}>
               {rows.map((instance) => (

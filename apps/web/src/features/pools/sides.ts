@@ -44,7 +44,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
   machine: [
     {
       title: 'Phase',
-      width: 102,
+      width: 96,
       read: ({ machine: { phase } }) => ({
         text: phase,
         tone: phase === 'Failed' ? 'failed' : undefined,
@@ -67,7 +67,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
     },
     {
       title: 'Size',
-      width: 88,
+      width: 84,
       read: (instance) => ({
         text: instance.vm.size?.replace(/^Standard_/i, '') ?? null,
         tone: driftTone(instance, 'size'),
@@ -76,7 +76,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
     },
     {
       title: 'Image',
-      width: 100,
+      width: 88,
       read: (instance) => ({
         text: instance.vm.imageVersion ?? instance.vm.image,
         tone: driftTone(instance, 'image'),
@@ -84,7 +84,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
     },
     {
       title: 'Model',
-      width: 72,
+      width: 68,
       read: ({ vm, outdated }) =>
         either(vm.latestModel, 'Latest', 'Behind', outdated ? 'degraded' : undefined),
     },
@@ -92,7 +92,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
   node: [
     {
       title: 'Ready',
-      width: 92,
+      width: 86,
       read: (instance) => ({
         ...either(instance.node.ready, 'Ready', 'Not ready', toneOfGap(instance)),
         note: instance.node.unschedulable ? 'Cordoned' : undefined,
@@ -100,7 +100,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
     },
     {
       title: 'Kubelet',
-      width: 84,
+      width: 76,
       read: (instance) => ({ text: instance.node.version, tone: driftTone(instance, 'version') }),
     },
   ],

@@ -112,11 +112,11 @@ export function PlanForm({ poolId, plan, replan, close }: Props): ReactNode {
         )}
         {!isRefused(plan) && plan.confirmName !== null && (
           <label className="flex flex-col gap-1">
-            <span className="caption proportional-nums">
+            <span className="caption">
               Type <strong className="font-semibold text-ink">{plan.confirmName}</strong> to confirm
             </span>
             <input
-              className="field proportional-nums"
+              className="field"
               autoComplete="off"
               spellCheck={false}
               value={typedName}

@@ -1,10 +1,14 @@
 import type { PoolPlan } from '@rollcall/model';
+import { Ban, Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FactStrip } from '../../shared/fleet/details.tsx';
 import { count } from '../../shared/format/words.ts';
 
 export function PlanSummary({ plan }: { plan: PoolPlan }): ReactNode {
-  const effects = Object.entries({ Pausing: plan.pause, Cancelling: plan.cancel });
+  const effects = [
+    { action: 'Pause', Icon: Pause, effect: plan.pause },
+    { action: 'Cancel', Icon: Ban, effect: plan.cancel },
+  ];
   return (
     <>
       <FactStrip
@@ -25,10 +29,12 @@ export function PlanSummary({ plan }: { plan: PoolPlan }): ReactNode {
       </ol>
       <dl className="flex flex-col gap-1.5 rounded-md bg-band px-3 py-2 text-caption empty:hidden">
         {effects.map(
-          ([action, effect]) =>
+          ({ action, Icon, effect }) =>
             effect && (
               <div key={action} className="flex gap-2">
-                <dt className="w-18 shrink-0 font-medium">{action}</dt>
+                <dt className="pt-px text-muted">
+                  <Icon size={14} aria-label={action} />
+                </dt>
                 <dd className="text-muted">{effect}</dd>
               </div>
             ),

@@ -37,7 +37,7 @@ function Standstill({ roll }: { roll: Roll }): ReactNode {
         <HealthIcon health={tone} label={null} />
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-3">
-        <p className="proportional-nums">
+        <p>
           <strong className="mr-2 text-verdict font-semibold text-tone">
             {capitalise(roll.state)}
           </strong>{' '}
@@ -77,7 +77,7 @@ function RollView({ roll }: { roll: Roll }): ReactNode {
             <RollControls roll={roll} busy={control.isPending} act={control.mutate} />
           )}
         </PageHeading>
-        <p className="text-muted proportional-nums">
+        <p className="text-muted">
           {dotted(
             plural(roll.pools.length, 'pool'),
             `started ${utcMoment(createdAt)} by ${roll.user}`,
@@ -102,7 +102,7 @@ function RollView({ roll }: { roll: Roll }): ReactNode {
           {controllable &&
             distinct(roll.pools.map((pool) => pool.pause)).map((effect) => (
               <p key={effect} className="caption">
-                <span className="font-medium text-ink">Pausing:</span> {effect}
+                {effect}
               </p>
             ))}
         </div>

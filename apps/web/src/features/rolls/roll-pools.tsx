@@ -62,7 +62,9 @@ function Machines({ title, instances }: { title: string; instances: RollInstance
       <ul aria-label={title}>
         {instances.map(({ name, stage }) => (
           <li key={name} className="flex h-6 items-center justify-between gap-4">
-            <span className={`code min-w-0 ${stage === 'gone' ? 'text-muted line-through' : ''}`}>
+            <span
+              className={`code min-w-0 flex-1 ${stage === 'gone' ? 'text-muted line-through' : ''}`}
+            >
               <CutName name={name} />
             </span>
             <span className="caption">{stage}</span>

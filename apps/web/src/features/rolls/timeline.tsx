@@ -27,7 +27,7 @@ export function Timeline({ events }: { events: RollEvent[] }): ReactNode {
         />
         <span className="flex-1 border-l group-last:hidden" />
       </span>
-      <p className="min-w-0 pb-4 wrap-anywhere proportional-nums">{message}</p>
+      <p className="min-w-0 pb-4 wrap-anywhere">{message}</p>
     </li>
   ));
   return (

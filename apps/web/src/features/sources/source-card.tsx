@@ -81,7 +81,7 @@ export function SourceCard({ source }: { source: Source }): ReactNode {
   return (
     <section aria-label={name} className="panel">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 bg-band px-4 py-2.5">
-        <h2 className="text-section font-semibold wrap-anywhere proportional-nums">{name}</h2>
+        <h2 className="text-section font-semibold wrap-anywhere">{name}</h2>
         <Badge health={TONES[state]}>{capitalise(state)}</Badge>
         <span className="text-muted">{KINDS[source.kind]}</span>
         <span className="caption ml-auto">

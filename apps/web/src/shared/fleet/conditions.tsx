@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Age } from '../ui/age.tsx';
 import { HealthIcon } from '../ui/health.tsx';
 import { Blank } from '../ui/notice.tsx';
+import { Quote } from '../ui/quote.tsx';
 import { type Column, iconColumn, numbered, Table, textColumn } from '../ui/table.tsx';
 
 const COLUMNS: Column<Condition>[] = [
@@ -22,7 +23,7 @@ const COLUMNS: Column<Condition>[] = [
     cell: ({ reason, message }) => (
       <>
         {reason}
-        {message && <p className="quote text-muted">{message}</p>}
+        {message && <Quote text={message} />}
       </>
     ),
   },

@@ -9,6 +9,8 @@ import { OutsideLink } from '../ui/outside-link.tsx';
 import { Block } from '../ui/page.tsx';
 import { type Column, numbered, Table } from '../ui/table.tsx';
 
+const LONG_FACT = 40;
+
 function linkOf({ poolId, clusterId, objectId }: Cell): LinkOptions | null {
   if (poolId) return { to: '/pools/$id', params: { id: poolId } };
   if (clusterId) return { to: '/clusters/$id', params: { id: clusterId } };
@@ -35,9 +37,7 @@ function CellText({ cell }: { cell: Cell }): ReactNode {
 function CellView({ cell, className = '' }: { cell: Cell; className?: string }): ReactNode {
   return (
     <>
-      <span
-        className={`flex gap-1.5 wrap-anywhere whitespace-pre-line proportional-nums ${className}`}
-      >
+      <span className={`flex gap-1.5 wrap-anywhere whitespace-pre-line ${className}`}>
         {cell.health && (
           <span className="pt-0.75">
             <HealthIcon health={cell.health} size={14} />
@@ -78,7 +78,10 @@ function SectionView({ section: { title, facts, table } }: { section: Section })
       {facts.length > 0 && (
         <dl className="panel grid gap-x-6 gap-y-3 px-4 py-3 sm:grid-cols-2 xl:grid-cols-4">
           {facts.map((fact, place) => (
-            <div key={place} className="min-w-0">
+            <div
+              key={place}
+              className={`min-w-0 ${fact.text.length > LONG_FACT ? 'sm:col-span-2' : ''}`}
+            >
               <dt className="caption">{fact.label}</dt>
               <dd>
                 <CellView cell={fact} />

@@ -36,7 +36,7 @@ export function EditMenu({ objects }: { objects: ObjectRow[] }): ReactNode {
               className="block rounded-md px-2.5 py-1.5 hover:bg-raised"
             >
               <span className="block font-medium">{kind}</span>
-              <span className="caption block proportional-nums">{name}</span>
+              <span className="caption block">{name}</span>
             </Link>
           </li>
         ))}

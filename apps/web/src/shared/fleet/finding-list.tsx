@@ -7,6 +7,7 @@ import { Age } from '../ui/age.tsx';
 import { SeverityIcon } from '../ui/health.tsx';
 import { usePages } from '../ui/pager.tsx';
 import type { Crumb } from '../ui/page.tsx';
+import { Quote } from '../ui/quote.tsx';
 import { groupByCause } from './causes.ts';
 
 /** The page that says most about a finding. */
@@ -39,7 +40,7 @@ export function FindingText({ finding }: { finding: Finding }): ReactNode {
   return (
     <div className="flex flex-col gap-1 wrap-anywhere">
       <p>{finding.message}</p>
-      {finding.evidence && <p className="quote">{finding.evidence}</p>}
+      {finding.evidence && <Quote text={finding.evidence} />}
       <p className="caption">Next: {finding.nextStep}</p>
     </div>
   );
@@ -47,7 +48,7 @@ export function FindingText({ finding }: { finding: Finding }): ReactNode {
 
 interface Props {
   findings: Finding[];
-  /** Without links, for the page that they would lead to. */
+  /** For the page that they are about: no links, and a height that leaves room for the rest. */
   inPlace?: true;
 }
 
@@ -57,7 +58,11 @@ export function FindingList({ findings, inPlace }: Props): ReactNode {
   if (shown.length === 0) return null;
   return (
     <div className="panel">
-      <ul aria-label="Findings" className="max-h-80 divide-y overflow-y-auto" {...hold}>
+      <ul
+        aria-label="Findings"
+        className={`divide-y ${inPlace ? 'max-h-64 overflow-y-auto' : ''}`}
+        {...hold}
+      >
         {shown.map((finding) => (
           <li key={finding.id} className="flex gap-x-2.5 gap-y-1 px-3 py-2 max-md:flex-wrap">
             <span className="pt-0.5">
@@ -65,7 +70,7 @@ export function FindingList({ findings, inPlace }: Props): ReactNode {
             </span>
             <div className="w-56 shrink-0">
               <p className="font-semibold">{finding.title}</p>
-              <p className="caption wrap-anywhere proportional-nums">{finding.subject}</p>
+              <p className="caption wrap-anywhere">{finding.subject}</p>
             </div>
             <div className="min-w-0 flex-1 max-md:order-last max-md:basis-full">
               <FindingText finding={finding} />

@@ -92,9 +92,10 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
     },
     {
       title: 'Instances',
+
       width: barWidth + 190,
       cell: (group) => <Instances group={group} barWidth={barWidth} />,
     },
-    ...(running.size > 0 ? [rollColumn] : []),
+    rollColumn,
   ];
 }

@@ -6,11 +6,15 @@ import type { UrlState } from '../state/url-state.ts';
 /** What clusters and pools have in common. */
 export type Group = Cluster | Pool;
 
-export function worstFirst<Row extends { health: Health; name: string; id: string }>(
-  rows: Row[],
-): Row[] {
+export function worstFirst<
+  Row extends { health: Health; name: string; id: string; clusterName?: string },
+>(rows: Row[]): Row[] {
   return rows.toSorted(
-    (a, b) => byHealth(a.health, b.health) || naturally(a.name, b.name) || naturally(a.id, b.id),
+    (a, b) =>
+      byHealth(a.health, b.health) ||
+      naturally(a.clusterName ?? '', b.clusterName ?? '') ||
+      naturally(a.name, b.name) ||
+      naturally(a.id, b.id),
   );
 }
 

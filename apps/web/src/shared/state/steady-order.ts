@@ -12,9 +12,10 @@ export function useSteadyOrder<Row extends { id: string }>(
   rows: Row[],
 ): [Row[], DOMAttributes<HTMLElement>] {
   const [pointed, setPointed] = useState(false);
-  const [focused, setFocused] = useState(false);
+  const [focused, setFocused] = useState<HTMLElement | null>(null);
   const [ids, setIds] = useState<string[]>([]);
-  const shown = pointed || focused ? keepOrder(ids, rows) : rows;
+  // An element that is removed loses the focus without a blur event.
+  const shown = pointed || focused?.isConnected ? keepOrder(ids, rows) : rows;
   if (shown.length !== ids.length || shown.some(({ id }, place) => id !== ids[place])) {
     setIds(shown.map(({ id }) => id));
   }
@@ -23,8 +24,8 @@ export function useSteadyOrder<Row extends { id: string }>(
     {
       onPointerEnter: () => setPointed(true),
       onPointerLeave: () => setPointed(false),
-      onFocus: () => setFocused(true),
-      onBlur: () => setFocused(false),
+      onFocus: ({ target }) => setFocused(target),
+      onBlur: () => setFocused(null),
     },
   ];
 }

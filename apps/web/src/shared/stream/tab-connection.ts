@@ -33,10 +33,10 @@ export const connection = new Connection({
   onStatus({ state }) {
     for (const listener of statusListeners) listener();
     if (state !== 'live') return;
-    // What failed while the server was away deserves another try.
+    // What failed deserves another try, and the server may have come back with other settings.
     void queryClient.refetchQueries({
       type: 'active',
-      predicate: (query) => query.state.status === 'error',
+      predicate: (query) => query.state.status === 'error' || query.queryKey[0] === 'info',
     });
   },
 });

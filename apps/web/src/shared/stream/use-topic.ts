@@ -27,7 +27,9 @@ export function useBelievable<Rows>(rows: Rows): Rows {
 }
 
 /** Undefined until the topic's first snapshot. */
-export function useTopic<Name extends Topic>(topic: Name): RowsOf<Name> | undefined {
+export function useTopic<Name extends Topic>(name: Name): RowsOf<Name> | undefined {
+  // Ids come from the address bar, and a comma in one would make the server refuse the whole stream.
+  const topic = name.replaceAll(',', '_') as Topic;
   useEffect(() => connection.want(topic), [topic]);
   const { data } = useQuery<RowsOf<Name>>({ queryKey: topicKey(topic), queryFn: skipToken });
   return useBelievable(data);

@@ -42,7 +42,7 @@ export function ConnectionStatus(): ReactNode {
         <output aria-label="Connection" className="font-medium">
           {LABELS[state]}
         </output>
-        <span className="text-muted max-sm:hidden">
+        <span className="text-muted tabular-nums max-sm:hidden">
           <StreamAge />
         </span>
       </span>

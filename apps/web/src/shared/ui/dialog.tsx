@@ -25,10 +25,10 @@ export function Dialog({ title, note, onClose, children }: DialogProps): ReactNo
       className="m-auto w-150 max-w-[calc(100vw-2rem)] rounded-lg border border-edge bg-surface text-ink shadow-2xl backdrop:bg-night/55"
     >
       <div className="px-5 pt-4">
-        <h2 id={titleId} className="text-verdict font-semibold wrap-anywhere proportional-nums">
+        <h2 id={titleId} className="text-verdict font-semibold wrap-anywhere">
           {title}
         </h2>
-        {note && <p className="text-muted proportional-nums">{note}</p>}
+        {note && <p className="text-muted">{note}</p>}
       </div>
       {children}
     </dialog>

@@ -31,10 +31,7 @@ export function Page({ title, trail = [], fill, children }: PageProps): ReactNod
   return (
     <div className={`flex min-w-0 flex-1 flex-col ${fill ? 'lg:h-dvh' : ''}`}>
       <header className="sticky top-0 z-20 flex h-12 shrink-0 items-center justify-between gap-4 border-b bg-surface px-4 md:px-6">
-        <nav
-          aria-label="Breadcrumb"
-          className="flex min-w-0 items-center gap-1.5 proportional-nums"
-        >
+        <nav aria-label="Breadcrumb" className="flex min-w-0 items-center gap-1.5">
           {trail.map(({ label, link }, place) => (
             <span
               key={place}
@@ -71,11 +68,9 @@ export function PageHeading({ title, badge, note, children }: HeadingProps): Rea
   return (
     <div className="flex min-h-8 flex-wrap items-center justify-between gap-x-6 gap-y-2">
       <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
-        <h1 className="text-title font-semibold tracking-tight wrap-anywhere proportional-nums">
-          {title}
-        </h1>
+        <h1 className="text-title font-semibold tracking-tight wrap-anywhere">{title}</h1>
         {badge}
-        {note && <p className="wrap-anywhere text-muted proportional-nums">{note}</p>}
+        {note && <p className="wrap-anywhere text-muted">{note}</p>}
       </div>
       <div className="flex flex-wrap items-center gap-2 empty:hidden">{children}</div>
     </div>

@@ -41,11 +41,16 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
   const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
   const [rows, pager] = usePages(unfolded);
   const minWidth = columns.reduce((sum, { width }) => sum + (width ?? LEAST_SHARED_WIDTH), 0);
+  const sized = columns.some(({ width }) => width);
   const cellStyle = wrap ? 'py-1.5 align-top wrap-anywhere' : 'h-7 truncate';
   return (
     <div className="panel">
       <div className="relative overflow-x-auto">
-        <table aria-label={label} className="rows table-fixed" style={{ minWidth }}>
+        <table
+          aria-label={label}
+          className={`rows ${sized ? 'table-fixed' : '[&_td]:min-w-28'}`}
+          style={sized ? { minWidth } : undefined}
+        >
           <thead>
             <tr>
               {columns.map(({ title, width, align, untitled }, place) => (
@@ -70,8 +75,7 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
                 {columns.map(({ cell, align, className = '' }, place) => (
                   <td
                     key={place}
-                    style={{ textAlign: align }}
-                    className={`${cellStyle} ${className}`}
+                    className={`${cellStyle} ${align ? 'text-right tabular-nums' : ''} ${className}`}
                   >
                     {cell(row)}
                   </td>
@@ -111,7 +115,7 @@ export function textColumn<Row>(
   return {
     title,
     width,
-    className: 'text-muted proportional-nums',
+    className: 'text-muted',
     cell: (row) => <span title={text(row) ?? undefined}>{text(row) ?? '?'}</span>,
   };
 }

@@ -1,0 +1,38 @@
+import type { Cluster, Finding, Source } from '@rollcall/model';
+import { expect, test } from 'vitest';
+import { concernsOf } from './attention.ts';
+
+const clusters = ['a', 'b'].map((id) => ({ id, name: `cluster-${id}` }) as Cluster);
+const finding = (code: string, fields: Partial<Finding> = {}) =>
+  ({
+    code,
+    title: code,
+    severity: 'warning',
+    subject: 'x',
+    clusterId: 'a',
+    since: null,
+    ...fields,
+  }) as Finding;
+
+test('findings of one cause share a row, with the worst severity and the earliest time', () => {
+  const since = '2030-01-01T00:00:00Z';
+  const findings = [
+    finding('drain'),
+    finding('quota', { since }),
+    finding('quota', { severity: 'critical', clusterId: 'b', since: '2030-02-01T00:00:00Z' }),
+  ];
+  expect(concernsOf({ findings, clusters, sources: [] }).concerns).toMatchObject([
+    { title: 'quota', where: 'cluster-a, cluster-b', since, cause: { severity: 'critical' } },
+    { title: 'drain', where: 'cluster-a', since: null },
+  ]);
+});
+
+test('many causes never push out a source that is not answering', () => {
+  const findings = Array.from({ length: 9 }, (_, n) => finding(`cause ${n}`));
+  const sources = [
+    { name: 'east', state: 'stale', message: 'Timed out.', kinds: [] } as unknown as Source,
+  ];
+  const { concerns, causes } = concernsOf({ findings, clusters, sources });
+  expect([concerns.length, causes.length]).toEqual([7, 9]);
+  expect(concerns[0]).toMatchObject({ title: 'Source not answering', message: 'Timed out.' });
+});

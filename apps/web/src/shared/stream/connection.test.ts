@@ -1,0 +1,112 @@
+import type { Topic } from '@rollcall/model';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { type Channel, Connection, SILENCE_LIMIT_MS } from './connection.ts';
+
+const SERVER_TIME = '2030-01-01T00:00:00.000Z';
+
+class FakeChannel extends EventTarget {
+  closed = false;
+  topics: Topic[] = [];
+  close() {
+    this.closed = true;
+  }
+  send(name: string, data: object) {
+    this.dispatchEvent(new MessageEvent(name, { data: JSON.stringify(data) }));
+  }
+  heartbeat() {
+    this.send('heartbeat', { now: SERVER_TIME });
+  }
+  greet() {
+    this.heartbeat();
+    for (const topic of this.topics) this.send('snapshot', { topic, rows: {} });
+  }
+}
+
+function live() {
+  const channels: FakeChannel[] = [];
+  const states: string[] = [];
+  const connection = new Connection({
+    open(topics) {
+      const channel = Object.assign(new FakeChannel(), { topics });
+      channels.push(channel);
+      return channel as Channel;
+    },
+    onSnapshot() {},
+    onChange() {},
+    onStatus: ({ state }) => states.push(state),
+  });
+  const latest = () => channels.at(-1)!;
+  connection.want('fleet');
+  vi.advanceTimersByTime(0);
+  latest().greet();
+  return { connection, channels, states, latest };
+}
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+test('changing topics replaces the one connection, and stays live', () => {
+  const { connection, channels, states, latest } = live();
+  const release = connection.want('pool:a');
+  vi.advanceTimersByTime(0);
+  latest().greet();
+  release();
+  connection.want('pool:b');
+  vi.advanceTimersByTime(0);
+  expect(channels.map(({ topics, closed }) => [topics.join(), closed])).toEqual([
+    ['fleet', true],
+    ['fleet,pool:a', true],
+    ['fleet,pool:b', false],
+  ]);
+  expect(states).toEqual(['live']);
+});
+
+test('a second view of a topic opens nothing, and its leaving closes nothing', () => {
+  const { connection, channels } = live();
+  const release = connection.want('fleet');
+  vi.advanceTimersByTime(0);
+  release();
+  vi.advanceTimersByTime(0);
+  expect(channels.map(({ closed }) => closed)).toEqual([false]);
+});
+
+test("silence turns it stale, since the last event by the server's clock", () => {
+  const { connection, latest } = live();
+  vi.advanceTimersByTime(SILENCE_LIMIT_MS - 1);
+  latest().heartbeat();
+  vi.advanceTimersByTime(SILENCE_LIMIT_MS - 1);
+  expect(connection.status.state).toBe('live');
+  vi.advanceTimersByTime(1);
+  expect(connection.status).toEqual({ state: 'stale', since: Date.parse(SERVER_TIME) });
+  expect(connection.serverNow()).toBe(Date.parse(SERVER_TIME) + SILENCE_LIMIT_MS);
+  expect(latest().closed).toBe(true);
+});
+
+test('after an error it keeps trying, and is live again only with every snapshot', () => {
+  const { connection, channels, latest } = live();
+  const waits = Array.from({ length: 30 }, () => {
+    const failedAt = Date.now();
+    latest().dispatchEvent(new Event('error'));
+    vi.advanceTimersToNextTimer();
+    return Date.now() - failedAt;
+  });
+  expect(channels).toHaveLength(31);
+  expect(waits[0]).toBeLessThanOrEqual(500);
+  expect(Math.min(...waits.slice(5))).toBeGreaterThanOrEqual(7500);
+  expect(Math.max(...waits)).toBeLessThanOrEqual(15_000);
+  latest().heartbeat();
+  expect(connection.status.state).toBe('stale');
+  latest().greet();
+  expect(connection.status.state).toBe('live');
+});
+
+test('a hidden tab holds no connection, and is stale until it has caught up', () => {
+  const { connection, channels, states, latest } = live();
+  connection.setHidden(true);
+  vi.advanceTimersByTime(600_000);
+  expect(channels.map(({ closed }) => closed)).toEqual([true]);
+  connection.setHidden(false);
+  vi.advanceTimersByTime(0);
+  latest().greet();
+  expect(states).toEqual(['live', 'stale', 'live']);
+});
