@@ -15,6 +15,17 @@ const HEALTH_WHEN_TRUE: Record<string, Health> = {
   Updating: 'rolling',
   Progressing: 'rolling',
   Frozen: 'degraded',
+  ReplicaFailure: 'degraded',
+  // A Gardener Machine carries its Node's conditions.
+  MemoryPressure: 'degraded',
+  DiskPressure: 'degraded',
+  PIDPressure: 'degraded',
+  NetworkUnavailable: 'degraded',
+  KernelDeadlock: 'degraded',
+  ReadonlyFilesystem: 'degraded',
+  FrequentKubeletRestart: 'degraded',
+  FrequentContainerdRestart: 'degraded',
+  FrequentUnregisterNetDevice: 'degraded',
 };
 
 const HOMES = [
