@@ -105,3 +105,26 @@ export interface ResourceGroupInventory {
 export function resourceGroupKey({ subscriptionId, resourceGroup }: ResourceGroupRef): string {
   return `${subscriptionId}/${resourceGroup}`.toLowerCase();
 }
+
+export interface RegionRef {
+  subscriptionId: string;
+  location: string;
+}
+
+export interface AzureSize {
+  name: string;
+  /** The name of the quota that it draws on, though not always in the same case. */
+  family: string | null;
+  vCpus: number | null;
+  memoryGib: number | null;
+  /** Why this subscription cannot use it in the region, or null. */
+  restriction: string | null;
+}
+
+export interface AzureQuota {
+  /** As in "cores", "lowPriorityCores" or a size's family. */
+  name: string;
+  label: string;
+  used: number;
+  limit: number;
+}
