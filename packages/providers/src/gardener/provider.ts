@@ -1,3 +1,121 @@
+import { missingFindings } from '../capi/references.ts';
+import type { ClusterDraft, TreeNode } from '../core/draft.ts';
+import { present, record, text } from '../core/json.ts';
+import { type FleetObject, ownerOfKind } from '../core/object.ts';
 import type { Provider } from '../core/provider.ts';
+import { fact } from '../core/sections.ts';
+import type { FleetView } from '../core/view.ts';
+import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
+import { infrastructureStatusOf, siteOf } from './azure.ts';
+import {
+  controlPlaneConfig,
+  domainCounts,
+  infrastructureConfig,
+  infrastructureStatus,
+  workerStatus,
+} from './describe-azure.ts';
+import { operationSection, shootSection } from './describe-shoot.ts';
+import { gather, type ShootObjects } from './gather.ts';
+import { classNameOf, deploymentNameOf, groupPools } from './grouping.ts';
+import { nodeFindings, shootStatus } from './health.ts';
+import { GARDENER_KINDS } from './kinds.ts';
+import { operationFindings } from './operation.ts';
+import { withV } from './pool-spec.ts';
+import { toPool } from './pool.ts';
+import { profileNameOf, profileReference } from './references.ts';
 
-export const gardener: Provider = { name: 'gardener', kinds: [], project: () => null };
+export const gardener: Provider = {
+  name: 'gardener',
+  kinds: GARDENER_KINDS,
+  project(view) {
+    const objects = gather(view);
+    return objects && readShoot(objects, view);
+  },
+};
+
+function readShoot(objects: ShootObjects, view: FleetView): ClusterDraft {
+  const { shoot, original, cluster, infrastructure, controlPlane, worker, technicalId } = objects;
+  const name = text(shoot, 'name', 'metadata.name') ?? technicalId;
+  const region =
+    text(shoot, 'spec.region') ??
+    text(worker ?? infrastructure ?? controlPlane, 'spec.region') ??
+    text(objects.classes[0], 'providerSpec.location');
+  const groups = groupPools(objects);
+  const site = siteOf(objects, groups, view);
+  const profile = profileReference(view, original);
+  const profileConfig =
+    record(profile?.target, 'status.cloudProfileSpec.providerConfig', 'spec.providerConfig') ??
+    record(cluster, 'spec.cloudProfile.spec.providerConfig');
+  const portalUrl = site.group && portalLink(view.azurePortalUrl, resourceGroupId(site.group));
+  return {
+    id: objects.id,
+    name,
+    object: objects.object,
+    provider: 'gardener',
+    providerLabel: 'Gardener',
+    region,
+    version: withV(text(shoot, 'spec.kubernetes.version')),
+    paused: false,
+    status: shootStatus(objects, groups.length > 0),
+    kubeconfigSecret: null,
+    portalUrl,
+    facts: [
+      fact('Project namespace', text(shoot, 'namespace', 'metadata.namespace')),
+      fact('Seed', text(shoot, 'status.seedName', 'spec.seedName'), { note: technicalId }),
+      fact('Cloud profile', profileNameOf(shoot), { objectId: profile?.target?.id }),
+      fact('Read from', present([original && 'Garden', objects.seedServer && 'Seed'])),
+    ],
+    sections: [
+      operationSection(shoot ?? worker),
+      shootSection(shoot),
+      ...infrastructureConfig(
+        record(shoot, 'spec.provider.infrastructureConfig') ??
+          record(infrastructure, 'spec.providerConfig'),
+      ),
+      ...infrastructureStatus(infrastructureStatusOf(objects), view),
+      ...workerStatus(record(worker, 'status.providerStatus'), view),
+      region ? domainCounts(profileConfig, region) : null,
+      controlPlaneConfig(
+        record(shoot, 'spec.provider.controlPlaneConfig') ??
+          record(controlPlane, 'spec.providerConfig'),
+      ),
+    ],
+    objects: present([original, infrastructure, controlPlane, worker]),
+    tree: treeOf(objects, profile?.target),
+    pools: groups.map((group) => toPool(objects, group, site, view)),
+    findings: [
+      ...operationFindings(objects, name, view),
+      ...nodeFindings(objects, view),
+      ...missingFindings(view, [profile]),
+    ],
+  };
+}
+
+function treeOf(objects: ShootObjects, profile: FleetObject | undefined): TreeNode[] {
+  const { original, cluster, worker, deployments, sets } = objects;
+  const top = cluster ?? original ?? null;
+  const above = worker ?? top;
+  const named = (all: FleetObject[], name: string | undefined): FleetObject | undefined =>
+    all.find((one) => one.name === name);
+  const deploymentOf = (object: FleetObject): FleetObject | null =>
+    named(deployments, deploymentNameOf(object)) ?? above;
+  const under = (
+    children: (FleetObject | undefined)[],
+    parentOf: (child: FleetObject) => FleetObject | null,
+  ): TreeNode[] => present(children).map((object) => ({ object, parent: parentOf(object) }));
+  return [
+    ...under([original], () => null),
+    ...under([profile, cluster], () => original ?? null),
+    ...under([objects.infrastructure, objects.controlPlane, worker], () => top),
+    ...under(deployments, () => above),
+    ...under(
+      objects.classes,
+      ({ name }) => deployments.find((one) => classNameOf(one) === name) ?? above,
+    ),
+    ...under(sets, deploymentOf),
+    ...under(
+      objects.machines,
+      (machine) => named(sets, ownerOfKind(machine, 'MachineSet')?.name) ?? deploymentOf(machine),
+    ),
+  ];
+}

@@ -1,0 +1,129 @@
+import { afterGrace, mentionsQuota } from '../core/common-findings.ts';
+import type { FindingDraft } from '../core/findings.ts';
+import { count, list, present, record, text, texts, time, unique } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
+import { earliest, MINUTE } from '../core/time.ts';
+import type { FleetView } from '../core/view.ts';
+import type { ShootObjects } from './gather.ts';
+import { shootIn } from './identity.ts';
+
+/** The last operation of a Shoot or an extension object. */
+export interface Operation {
+  type: string;
+  state: string | null;
+  progress: number | null;
+  description: string | null;
+  updatedAt: string | null;
+  /** When this round of attempts began. Only a Shoot says. */
+  startedAt: string | null;
+  errors: string[];
+  codes: string[];
+}
+
+const RETRY_GRACE_MS = 15 * MINUTE;
+const CREATION_GRACE_MS = 30 * MINUTE;
+const RETRY = 'annotate the Shoot with gardener.cloud/operation=retry';
+
+export function operationOf(holder: unknown): Operation | null {
+  const operation = record(holder, 'status.lastOperation');
+  if (!operation) return null;
+  const errors = [...list(holder, 'status.lastErrors'), record(holder, 'status.lastError')];
+  return {
+    type: text(operation, 'type') ?? 'Operation',
+    state: text(operation, 'state'),
+    progress: count(operation, 'progress'),
+    description: text(operation, 'description'),
+    updatedAt: time(operation, 'lastUpdateTime'),
+    startedAt: time(holder, 'status.retryCycleStartTime'),
+    errors: present(errors.map((error) => text(error, 'description'))),
+    codes: unique(errors.flatMap((error) => texts(error, 'codes'))),
+  };
+}
+
+/** Each new attempt goes back to Processing, with the last one's errors still listed. */
+export function isRetrying(operation: Operation | null): boolean {
+  const { state, errors = [] } = operation ?? {};
+  return state === 'Error' || (state === 'Processing' && errors.length > 0);
+}
+
+export function operationFindings(
+  objects: ShootObjects,
+  name: string,
+  view: FleetView,
+): FindingDraft[] {
+  const { original, cluster, infrastructure, worker, controlPlane } = objects;
+  const defining = original ?? cluster;
+  // A Shoot repeats its extensions' errors, but the seed's copy of it can lag.
+  const holders = original ? [original] : present([cluster, infrastructure, worker, controlPlane]);
+  const failures = holders.map((holder) =>
+    failureFindings(holder, holder === defining ? name : `${holder.kind} ${holder.name}`, view),
+  );
+  const failure = failures.find((findings) => findings.length > 0) ?? [];
+  if (!defining) return failure;
+  return [
+    ...failure,
+    ...(failure.length === 0 ? creationFindings(defining, name, view) : []),
+    ...afterGrace(view, {
+      code: 'deletion-stuck',
+      subject: name,
+      since: time(objects.shoot, 'deletingSince', 'metadata.deletionTimestamp'),
+      message: `Shoot ${name} is still being deleted.`,
+      evidence: operationOf(objects.shoot)?.description,
+      nextStep: 'Its last operation names the step that the deletion is waiting for.',
+    }),
+  ];
+}
+
+function failureFindings(object: FleetObject, subject: string, view: FleetView): FindingDraft[] {
+  const operation = operationOf(shootIn(object));
+  const gaveUp = operation?.state === 'Failed';
+  if (!operation || !(gaveUp || isRetrying(operation))) return [];
+  const { type, codes, errors, description, startedAt, updatedAt } = operation;
+  const evidence = [...codes, ...(errors.length > 0 ? errors : present([description]))].join('\n');
+  const about = { subject, object, evidence: evidence || null, since: startedAt ?? updatedAt };
+  const quota = codes.includes('ERR_INFRA_QUOTA_EXCEEDED') || mentionsQuota(evidence);
+  return present<FindingDraft>([
+    quota && {
+      ...about,
+      code: 'quota-exceeded',
+      message: `The cloud has no quota left for ${subject}.`,
+      nextStep: "Request more quota in this region, or lower the pools' bounds.",
+    },
+    gaveUp && {
+      ...about,
+      code: 'operation-failed',
+      since: updatedAt,
+      message: `${type} of ${subject} failed, and Gardener has stopped trying.`,
+      nextStep: `Fix the cause in the message, then ${RETRY}.`,
+    },
+    !gaveUp &&
+      !quota &&
+      view.hasElapsed(about.since, RETRY_GRACE_MS) && {
+        ...about,
+        code: 'operation-failed',
+        severity: 'warning',
+        title: 'Operation failing',
+        message: `${type} of ${subject} keeps failing.`,
+        nextStep: 'Fix the cause in the message. Gardener is still retrying.',
+      },
+  ]);
+}
+
+function creationFindings(object: FleetObject, subject: string, view: FleetView): FindingDraft[] {
+  const shoot = shootIn(object);
+  const operation = operationOf(shoot);
+  if (operation?.type !== 'Create' || operation.state === 'Succeeded') return [];
+  const createdAt = time(shoot, 'createdAt', 'metadata.creationTimestamp');
+  const since = operation.startedAt ?? earliest([createdAt, operation.updatedAt]);
+  if (!view.hasElapsed(since, CREATION_GRACE_MS)) return [];
+  return [
+    {
+      code: 'provisioning-stuck',
+      subject,
+      since,
+      message: `Shoot ${subject} is still being created.`,
+      evidence: operation.description,
+      nextStep: 'Its last operation names the step that the creation is waiting for.',
+    },
+  ];
+}
