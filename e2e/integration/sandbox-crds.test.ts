@@ -3,7 +3,7 @@ import { readCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
 import { SIMULATIONS } from '../../apps/sandbox/src/simulations.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
-const REAL_SETS = ['capi-v1beta2', 'capz-v1beta1'];
+const REAL_SETS = ['capi-v1beta2', 'capz-v1beta1', 'gardener', 'spot'];
 const ours = SIMULATIONS.flatMap(({ crds }) => crds).map((crd): [string, any] => [
   crd.metadata.name,
   crd,
@@ -24,7 +24,9 @@ function* walk(
 }
 
 it.each(ours)('%s describes every field of its spec', (_name, crd) => {
-  const fields = [...walk(crd.spec.versions[0].schema.openAPIV3Schema.properties.spec, undefined)];
+  // A MachineClass has its fields at the top.
+  const { metadata: _, ...top } = crd.spec.versions[0].schema.openAPIV3Schema.properties;
+  const fields = [...walk(top.spec ?? { properties: top }, undefined)];
   expect(
     fields
       .filter(({ path, schema }) => /\w$/.test(path) && !schema.description)
@@ -38,7 +40,8 @@ describe.skipIf(!hasUpstream)('conformance with the real CRDs', () => {
     realCrds = await readCrds(REAL_SETS.map((set) => upstreamPath('crds', set)));
   });
 
-  it.each(ours)('%s', (name, crd) => {
+  // A garden's kinds are aggregated, so they have no real CRDs.
+  it.each(ours.filter(([name]) => !name.endsWith('.core.gardener.cloud')))('%s', (name, crd) => {
     const realCrd = realCrds.find(({ metadata }) => metadata.name === name);
     const [version] = crd.spec.versions;
     const realVersion = realCrd.spec.versions.find((entry: any) => entry.name === version.name);
@@ -49,8 +52,8 @@ describe.skipIf(!hasUpstream)('conformance with the real CRDs', () => {
       spec.names.shortNames,
     ];
     expect(identity(crd)).toEqual(identity(realCrd));
-    expect(realVersion.subresources).toMatchObject(version.subresources);
-    expect(version.subresources.scale).toEqual(realVersion.subresources.scale);
+    expect(realVersion.subresources ?? {}).toMatchObject(version.subresources);
+    expect(version.subresources.scale).toEqual(realVersion.subresources?.scale);
 
     const shape = (schema: any) =>
       schema && {

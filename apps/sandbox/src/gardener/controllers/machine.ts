@@ -1,0 +1,142 @@
+import type { ResourceRef, VmRecord } from '../../azure/cloud.ts';
+import { controller } from '../../engine/controller.ts';
+import type { PoolName } from '../../engine/faults.ts';
+import {
+  formatTime,
+  isDeleting,
+  withMetadata,
+  withoutFinalizer,
+  withSpec,
+} from '../../engine/objects.ts';
+import type { World } from '../../engine/world.ts';
+import {
+  type Condition,
+  MACHINE,
+  type Machine,
+  MACHINE_CLASS,
+  type MachineClass,
+  type Operation,
+} from '../kinds.ts';
+import { shootOf, stampConditions, stampOperation, subscriptionOf } from './common.ts';
+
+export const FINALIZER = 'machine.sapcloud.io/machine-controller-manager';
+
+const READY = {
+  type: 'Ready',
+  status: 'True',
+  reason: 'KubeletReady',
+  message: 'kubelet is posting ready status',
+};
+const SILENT = {
+  type: 'Ready',
+  status: 'Unknown',
+  reason: 'NodeStatusUnknown',
+  message: 'Kubelet stopped posting node status.',
+};
+const ROOMY = {
+  type: 'DiskPressure',
+  status: 'False',
+  reason: 'KubeletHasNoDiskPressure',
+  message: 'kubelet has no disk pressure',
+};
+
+export const machineController = controller(MACHINE, (world, machine) => {
+  const { metadata, spec } = machine;
+  const shoot = shootOf(world, machine);
+  const machineClass = world.get(MACHINE_CLASS, metadata.namespace, spec.class.name);
+  if (!shoot || !machineClass) return;
+  const { resourceGroup, location } = machineClass.providerSpec;
+  const place = { subscriptionId: subscriptionOf(shoot), resourceGroup, name: metadata.name };
+  const pool = { namespace: metadata.namespace ?? '', name: metadata.labels?.name ?? '' };
+  const vm = world.cloud.findVm(place);
+  if (isDeleting(machine)) return remove(world, machine, vm, pool);
+
+  if (!spec.providerID) {
+    if (!vm && world.faults.has('quota-exceeded', pool)) {
+      const description = `Cloud provider message - machine codes error: code = [Internal] message = [OperationNotAllowed: Operation could not be completed as it results in exceeding approved Total Regional Cores quota in ${location}.]`;
+      return report(world, machine, 'CrashLoopBackOff', {
+        type: 'Create',
+        state: 'Failed',
+        description,
+      });
+    }
+    const made = vm ?? newVm(world, place, machineClass);
+    // The status stays as it is for as long as the call to Azure lasts.
+    if (!world.hasWaited('create')) return world.cloud.putVm(made);
+    world.cloud.putVm({ ...made, provisioning: 'Succeeded', power: 'running' });
+    const labelled = withMetadata(machine, { labels: { ...metadata.labels, node: metadata.name } });
+    return world.update(
+      withSpec(labelled, { providerID: `azure:///${location}/${metadata.name}` }),
+    );
+  }
+  const hasJoined = machine.status?.conditions !== undefined;
+  if (!hasJoined && (world.faults.has('never-ready', pool) || !world.hasWaited('join'))) {
+    const description = 'The VM exists. Waiting for its node.';
+    report(world, machine, 'Pending', { type: 'Create', state: 'Processing', description });
+  } else if (vm?.power === 'running') {
+    const description = 'The node has joined.';
+    report(world, machine, 'Running', { type: 'Create', state: 'Successful', description }, READY);
+  } else {
+    const description = 'The node is unhealthy.';
+    report(
+      world,
+      machine,
+      'Unknown',
+      { type: 'HealthCheck', state: 'Processing', description },
+      SILENT,
+    );
+  }
+});
+
+function newVm(world: World, place: ResourceRef, { providerSpec }: MachineClass): VmRecord {
+  const { location, tags, properties } = providerSpec;
+  return {
+    ...place,
+    location,
+    tags,
+    size: properties.hardwareProfile.vmSize,
+    image: {
+      communityGalleryImageId: properties.storageProfile.imageReference.communityGalleryImageID,
+    },
+    zone: properties.zone?.toString(),
+    scaleSet: properties.machineSet?.id.split('/').at(-1),
+    createdAt: world.now,
+    provisioning: 'Creating',
+    power: 'starting',
+  };
+}
+
+function remove(world: World, machine: Machine, vm: VmRecord | undefined, pool: PoolName): void {
+  const terminating = (state: string, description: string): void =>
+    report(world, machine, 'Terminating', { type: 'Delete', state, description });
+  if (vm && world.faults.has('drain-blocked', pool)) {
+    return terminating(
+      'Failed',
+      'Drain failed due to - a disruption budget allows no eviction. Will retry in next sync. Initiate node drain',
+    );
+  }
+  if (vm && !world.hasWaited('delete')) {
+    world.cloud.putVm({ ...vm, provisioning: 'Deleting' });
+    return terminating('Processing', 'Drain successful. Initiate VM deletion');
+  }
+  if (vm) world.cloud.removeVm(vm);
+  world.update(withoutFinalizer(machine, FINALIZER));
+}
+
+function report(
+  world: World,
+  machine: Machine,
+  phase: string,
+  operation: Omit<Operation, 'lastUpdateTime'>,
+  ready?: Omit<Condition, 'lastTransitionTime'>,
+): void {
+  const { currentStatus, lastOperation, conditions } = machine.status ?? {};
+  world.setStatus(machine, {
+    currentStatus:
+      currentStatus?.phase === phase
+        ? currentStatus
+        : { phase, lastUpdateTime: formatTime(world.now) },
+    lastOperation: stampOperation(world, operation, lastOperation),
+    conditions: ready ? stampConditions(world, [ROOMY, ready], conditions) : conditions,
+  });
+}

@@ -1,0 +1,94 @@
+import { controller } from '../../engine/controller.ts';
+import { isDeleting, oldestFirst, ownerReference, withSpec } from '../../engine/objects.ts';
+import { digest } from '../../engine/random.ts';
+import { type Counters, DEPLOYMENT, MACHINE, type Machine, MACHINE_SET } from '../kinds.ts';
+import { sum } from './common.ts';
+import { FINALIZER } from './machine.ts';
+
+/** Replaces machines one at a time, each new one before an old one goes. */
+export const deploymentController = controller(DEPLOYMENT, (world, deployment) => {
+  const { metadata, spec } = deployment;
+  const { selector, template, replicas: desired = 0 } = spec;
+  const name = `${metadata.name}-${digest(template.spec.class.name).toString('hex').slice(0, 5)}`;
+  const sets = world.owned(MACHINE_SET, deployment);
+  const current = sets.find((set) => set.metadata.name === name);
+  const old = sets.filter((set) => set !== current);
+  const oldCount = sum(old.map(({ status }) => status?.replicas));
+  const replicas = Math.max(Math.min(desired, desired + 1 - oldCount), 0);
+  if (current) {
+    world.update(withSpec(current, { replicas }));
+  } else {
+    const ownerReferences = [ownerReference(deployment, 'controller')];
+    world.create(
+      MACHINE_SET,
+      { name, namespace: metadata.namespace, labels: template.metadata.labels, ownerReferences },
+      { replicas, selector, template },
+    );
+  }
+  let needed = Math.max(desired - (current?.status?.readyReplicas ?? 0), 0);
+  for (const set of old) {
+    const kept = Math.min(set.spec.replicas ?? 0, needed);
+    needed -= kept;
+    if (kept === 0 && !set.status?.replicas) world.delete(set);
+    else world.update(withSpec(set, { replicas: kept }));
+  }
+  world.setStatus(deployment, {
+    ...counters(
+      sum(sets.map(({ status }) => status?.replicas)),
+      sum(sets.map(({ status }) => status?.readyReplicas)),
+      sets.flatMap(({ status }) => status?.failedMachines ?? []),
+    ),
+    updatedReplicas: current?.status?.replicas,
+    observedGeneration: metadata.generation,
+  });
+});
+
+export const machineSetController = controller(MACHINE_SET, (world, set) => {
+  const { metadata, spec } = set;
+  const hasParent = world.owner(DEPLOYMENT, set) || !metadata.ownerReferences;
+  const desired = hasParent ? (spec.replicas ?? 0) : 0;
+  const machines = world.owned(MACHINE, set);
+  const staying = machines
+    .filter((machine) => !isDeleting(machine))
+    .toSorted((a, b) => Number(isRunning(b)) - Number(isRunning(a)) || oldestFirst(a, b));
+  for (const surplus of staying.slice(desired)) world.delete(surplus);
+  for (let count = staying.length; count < desired; count++) {
+    world.create(
+      MACHINE,
+      {
+        name: `${metadata.name}-${world.random.letters(5)}`,
+        namespace: metadata.namespace,
+        labels: spec.template.metadata.labels,
+        finalizers: [FINALIZER],
+        ownerReferences: [ownerReference(set, 'controller')],
+      },
+      spec.template.spec,
+    );
+  }
+  if (!hasParent && machines.length === 0) return world.delete(set);
+  const failed = staying
+    .filter(({ status }) => status?.lastOperation?.state === 'Failed')
+    .map((one) => ({ name: one.metadata.name, lastOperation: one.status?.lastOperation }));
+  world.setStatus(set, {
+    ...counters(machines.length, staying.filter(isRunning).length, failed),
+    observedGeneration: metadata.generation,
+  });
+});
+
+function isRunning({ status }: Machine): boolean {
+  return status?.currentStatus?.phase === 'Running';
+}
+
+// The real controller leaves zeros and empty lists out.
+function counters(
+  all: number,
+  ready: number,
+  failed: NonNullable<Counters['failedMachines']>,
+): object {
+  return {
+    replicas: all || undefined,
+    readyReplicas: ready || undefined,
+    availableReplicas: ready || undefined,
+    failedMachines: failed.length > 0 ? failed : undefined,
+  };
+}

@@ -1,0 +1,132 @@
+import { controller } from '../../engine/controller.ts';
+import { formatTime, withMetadata } from '../../engine/objects.ts';
+import type { World } from '../../engine/world.ts';
+import {
+  CLOUD_PROFILE,
+  CLUSTER,
+  type Condition,
+  CONTROL_PLANE,
+  INFRASTRUCTURE,
+  type Operation,
+  SHOOT,
+  type Shoot,
+  WORKER,
+  type Worker,
+} from '../kinds.ts';
+import { PROFILE_NAME, PROFILE_SPEC } from '../profile.ts';
+import { ensure, stampConditions, stampOperation, technicalIdOf } from './common.ts';
+
+const OPERATION = 'gardener.cloud/operation';
+
+/** The gardenlet: it copies a Shoot into the seed, and reports back what became of it. */
+export const shootController = controller(SHOOT, (world, shoot) => {
+  const { [OPERATION]: asked, ...annotations } = shoot.metadata.annotations ?? {};
+  if (asked) world.update(withMetadata(shoot, { annotations }));
+  copyToSeed(world, shoot);
+  const worker = deployExtensions(world, shoot);
+
+  const { status = {}, metadata, spec } = shoot;
+  const staysFailed =
+    status.lastOperation?.state === 'Failed' &&
+    status.observedGeneration === metadata.generation &&
+    asked !== 'retry';
+  const progress = staysFailed ? {} : progressOf(world, shoot, worker);
+  const isDone = worker?.status?.lastOperation?.state === 'Succeeded';
+  world.setStatus(shoot, {
+    ...status,
+    ...progress,
+    uid: status.uid ?? metadata.uid,
+    technicalID: technicalIdOf(shoot),
+    seedName: spec.seedName,
+    gardener: { version: 'v1.135.2' },
+    observedGeneration: metadata.generation,
+    hibernated: isDone ? spec.hibernation?.enabled === true : status.hibernated,
+    conditions: stampConditions(world, conditionsOf(worker), status.conditions),
+  });
+});
+
+function copyToSeed(world: World, shoot: Shoot): void {
+  const { apiVersion, metadata, spec } = shoot;
+  const copy = { ...shoot, metadata: { ...metadata, resourceVersion: undefined } };
+  ensure(
+    world,
+    CLUSTER,
+    { name: technicalIdOf(shoot) },
+    {
+      shoot: copy,
+      seed: { apiVersion, kind: 'Seed', metadata: { name: spec.seedName } },
+      cloudProfile: {
+        apiVersion,
+        kind: CLOUD_PROFILE.kind,
+        metadata: { name: PROFILE_NAME },
+        spec: PROFILE_SPEC,
+      },
+    },
+  );
+}
+
+function deployExtensions(world: World, shoot: Shoot): Worker | undefined {
+  const { region, provider, kubernetes } = shoot.spec;
+  const namespace = technicalIdOf(shoot);
+  const metadata = { name: shoot.metadata.name, namespace };
+  const common = { type: provider.type, region, secretRef: { name: 'cloudprovider', namespace } };
+  const infrastructureProviderStatus = ensure(world, INFRASTRUCTURE, metadata, {
+    ...common,
+    providerConfig: provider.infrastructureConfig,
+  })?.status?.providerStatus;
+  if (!infrastructureProviderStatus) return undefined;
+  const built = { ...common, infrastructureProviderStatus };
+  ensure(world, CONTROL_PLANE, metadata, { ...built, providerConfig: provider.controlPlaneConfig });
+  const pools = (provider.workers ?? []).map(({ machine, ...settings }) => ({
+    maxSurge: 1,
+    maxUnavailable: 0,
+    ...settings,
+    machineType: machine.type,
+    machineImage: machine.image,
+    kubernetesVersion: kubernetes.version,
+    userDataSecretRef: { name: `user-data-${settings.name}`, key: 'cloud_config' },
+  }));
+  return ensure(world, WORKER, metadata, { ...built, pools });
+}
+
+// A real gardenlet retries for twelve hours before it gives up.
+function progressOf(world: World, { status }: Shoot, worker: Worker | undefined): Shoot['status'] {
+  const { lastOperation, lastError } = worker?.status ?? {};
+  const earlier = status?.lastOperation;
+  const isNew = !earlier || (earlier.type === 'Create' && earlier.state !== 'Succeeded');
+  const report = (state: string, progress: number, description: string): Operation => {
+    const type =
+      isNew || (earlier.type === 'Create' && state === 'Succeeded') ? 'Create' : 'Reconcile';
+    return stampOperation(world, { type, state, progress, description }, earlier);
+  };
+  if (lastOperation?.state === 'Succeeded') {
+    return {
+      lastOperation: report('Succeeded', 100, 'The shoot matches its spec.'),
+      lastErrors: undefined,
+      retryCycleStartTime: undefined,
+    };
+  }
+  return {
+    lastOperation: lastError
+      ? report('Failed', 82, `The worker nodes were not reconciled. ${lastError.description}`)
+      : report('Processing', 82, 'Waiting for the worker nodes'),
+    lastErrors: lastError && [lastError],
+    retryCycleStartTime: status?.retryCycleStartTime ?? formatTime(world.now),
+  };
+}
+
+function conditionsOf(worker: Worker | undefined): Omit<Condition, 'lastTransitionTime'>[] {
+  const fine = { status: 'True', reason: 'HealthCheckSuccessful', message: 'The check passed.' };
+  const { lastOperation, lastError } = worker?.status ?? {};
+  const short = {
+    status: lastError ? 'False' : 'Progressing',
+    reason: 'NodesScalingUp',
+    message: 'Fewer nodes have joined than the pools ask for.',
+  };
+  return [
+    { type: 'APIServerAvailable', ...fine },
+    { type: 'ControlPlaneHealthy', ...fine },
+    { type: 'EveryNodeReady', ...(lastOperation?.state === 'Succeeded' ? fine : short) },
+    { type: 'SystemComponentsHealthy', ...fine },
+  ];
+}

@@ -1,0 +1,210 @@
+import { type ScaleSetRecord, scaleSetResourceId } from '../../azure/cloud.ts';
+import { controller } from '../../engine/controller.ts';
+import { ownerReference } from '../../engine/objects.ts';
+import { digest } from '../../engine/random.ts';
+import type { World } from '../../engine/world.ts';
+import {
+  AZURE_API,
+  type Counters,
+  DEPLOYMENT,
+  MACHINE_CLASS,
+  type MachineClass,
+  type Shoot,
+  WORKER,
+  type Worker,
+  type WorkerPool,
+} from '../kinds.ts';
+import { galleryIdOf } from '../profile.ts';
+import { ensure, shootOf, stampOperation, subscriptionOf } from './common.ts';
+import { SUCCEEDED } from './extensions.ts';
+
+/** One zone of a pool, or the whole of a pool that has none. */
+interface Slice {
+  name: string;
+  className: string;
+  pool: WorkerPool;
+  zone: string | undefined;
+  minimum: number;
+  maximum: number;
+}
+
+const WORKER_LABEL = 'worker.gardener.cloud/name';
+const WAITING = {
+  ...SUCCEEDED,
+  state: 'Processing',
+  progress: 1,
+  description: 'Waiting for the machines.',
+};
+
+export const workerController = controller(WORKER, (world, worker) => {
+  const shoot = shootOf(world, worker);
+  if (!shoot) return;
+  const { metadata, spec, status } = worker;
+  const vmos = new Map(
+    spec.pools
+      .filter((pool) => !pool.zones)
+      .map((pool) => [pool.name, ensureVmo(world, worker, shoot, pool)]),
+  );
+  const slices = spec.pools.flatMap((pool) => slicesOf(worker, pool));
+  const results = slices.map((slice) => {
+    ensureClass(world, worker, slice, vmos.get(slice.pool.name));
+    return ensureDeployment(world, worker, slice, shoot.spec.hibernation?.enabled === true);
+  });
+  for (const deployment of world.labelled(
+    DEPLOYMENT,
+    metadata.namespace,
+    WORKER_LABEL,
+    metadata.name,
+  )) {
+    if (!slices.some(({ name }) => name === deployment.metadata.name)) world.delete(deployment);
+  }
+
+  const [failed] = results.flatMap(({ failedMachines }) => failedMachines ?? []);
+  const lastError = failed && {
+    description: `Machine ${failed.name} failed: ${failed.lastOperation?.description}`,
+    codes: ['ERR_INFRA_QUOTA_EXCEEDED'],
+  };
+  const unfailing = results.every(({ isSettled }) => isSettled) ? SUCCEEDED : WAITING;
+  const operation = lastError
+    ? { ...WAITING, state: 'Error', description: lastError.description }
+    : unfailing;
+  const images = new Map(spec.pools.map(({ machineImage: image }) => [galleryIdOf(image), image]));
+  world.setStatus(worker, {
+    observedGeneration: metadata.generation,
+    lastOperation: stampOperation(world, operation, status?.lastOperation),
+    lastError,
+    providerStatus: {
+      apiVersion: AZURE_API,
+      kind: 'WorkerStatus',
+      machineImages: Array.from(images, ([id, image]) => ({
+        ...image,
+        architecture: 'amd64',
+        acceleratedNetworking: true,
+        communityGalleryImageID: id,
+      })),
+      vmoDependencies: Array.from(vmos, ([poolName, set]) => ({
+        poolName,
+        name: set.name,
+        id: scaleSetResourceId(set),
+      })),
+    },
+  });
+});
+
+function shortHash(length: number, ...parts: unknown[]): string {
+  return digest(JSON.stringify(parts)).toString('hex').slice(0, length);
+}
+
+function slicesOf({ metadata }: Worker, pool: WorkerPool): Slice[] {
+  const zones = pool.zones ?? [undefined];
+  const minor = pool.kubernetesVersion.split('.', 2);
+  const { machineType, machineImage, volume } = pool;
+  const hash = shortHash(
+    5,
+    machineType,
+    galleryIdOf(machineImage),
+    volume?.type,
+    volume?.size,
+    minor,
+  );
+  return zones.map((zone, index) => {
+    const share = (count: number): number => Math.ceil((count - index) / zones.length) || 0;
+    const [prefix, suffix] = [`${metadata.namespace}-${pool.name}`, zone ? `-z${zone}` : ''];
+    return {
+      name: `${prefix}${suffix}`,
+      className: `${prefix}-${hash}${suffix}`,
+      pool,
+      zone,
+      minimum: share(pool.minimum),
+      maximum: share(pool.maximum),
+    };
+  });
+}
+
+function ensureVmo(world: World, { spec }: Worker, shoot: Shoot, pool: WorkerPool): ScaleSetRecord {
+  const resourceGroup = spec.infrastructureProviderStatus.resourceGroup.name;
+  const name = `vmo-${pool.name}-${shortHash(8, resourceGroup, pool.name)}`;
+  const reference = { subscriptionId: subscriptionOf(shoot), resourceGroup, name };
+  const set: ScaleSetRecord = world.cloud.findScaleSet(reference) ?? {
+    ...reference,
+    location: spec.region,
+    orchestration: 'Flexible',
+    size: pool.machineType,
+    image: { communityGalleryImageId: galleryIdOf(pool.machineImage) },
+    tags: { 'machineset.azure.extensions.gardener.cloud': '1' },
+    createdAt: world.now,
+  };
+  world.cloud.putScaleSet(set);
+  return set;
+}
+
+function ensureClass(
+  world: World,
+  { metadata: { namespace }, spec }: Worker,
+  { className: name, pool, zone }: Slice,
+  vmo: ScaleSetRecord | undefined,
+): void {
+  if (world.get(MACHINE_CLASS, namespace, name)) return;
+  const { resourceGroup, identity } = spec.infrastructureProviderStatus;
+  const object: MachineClass = {
+    apiVersion: world.apiVersion(MACHINE_CLASS),
+    kind: MACHINE_CLASS.kind,
+    metadata: { name, namespace },
+    provider: 'Azure',
+    secretRef: { name, namespace },
+    providerSpec: {
+      location: spec.region,
+      resourceGroup: resourceGroup.name,
+      tags: {
+        [`kubernetes.io-cluster-${namespace}`]: '1',
+        'worker.gardener.cloud_pool': pool.name,
+      },
+      properties: {
+        ...(zone && { zone: Number(zone) }),
+        ...(vmo && { machineSet: { id: scaleSetResourceId(vmo), kind: 'vmo' } }),
+        ...(identity && { identityID: identity.id }),
+        hardwareProfile: { vmSize: pool.machineType },
+        storageProfile: {
+          imageReference: { communityGalleryImageID: galleryIdOf(pool.machineImage) },
+        },
+      },
+    },
+  };
+  // A MachineClass has no spec, which is all that `create` writes.
+  world.writes.push({ verb: 'create', object });
+}
+
+function ensureDeployment(
+  world: World,
+  worker: Worker,
+  { name, className, pool, minimum, maximum }: Slice,
+  hibernating: boolean,
+): Pick<Counters, 'failedMachines'> & { isSettled: boolean } {
+  const { namespace } = worker.metadata;
+  const existing = world.get(DEPLOYMENT, namespace, name);
+  const current = existing?.spec.replicas ?? 0;
+  const replicas = hibernating ? 0 : Math.min(Math.max(current, minimum), maximum);
+  const metadata = {
+    name,
+    namespace,
+    labels: { [WORKER_LABEL]: worker.metadata.name },
+    ownerReferences: [ownerReference(worker, 'controller')],
+  };
+  const nodeTemplate = { metadata: { labels: { 'worker.gardener.cloud/pool': pool.name } } };
+  ensure(world, DEPLOYMENT, metadata, {
+    replicas,
+    selector: { matchLabels: { name } },
+    template: {
+      metadata: { labels: { name } },
+      spec: { class: { kind: MACHINE_CLASS.kind, name: className }, nodeTemplate },
+    },
+  });
+  const { status = {} } = existing ?? {};
+  const counts = [status.replicas, status.readyReplicas, status.updatedReplicas];
+  return {
+    failedMachines: status.failedMachines,
+    isSettled:
+      existing?.spec.template.spec.class.name === className &&
+      counts.every((count = 0) => count === replicas),
+  };
+}
