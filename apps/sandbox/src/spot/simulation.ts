@@ -1,3 +1,12 @@
 import type { Simulation } from '../simulation.ts';
+import { SPOT_CONTROLLERS } from './controllers.ts';
+import { SPOT_CRDS } from './crds.ts';
+import { VERSION } from './kinds.ts';
+import { seedOcean } from './stories.ts';
 
-export const spot: Simulation = { crds: [], versions: [], controllers: [] };
+export const spot: Simulation = {
+  crds: SPOT_CRDS,
+  versions: [VERSION],
+  controllers: SPOT_CONTROLLERS,
+  fleet: { share: 2, seed: seedOcean },
+};

@@ -1,0 +1,111 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { type Clock, systemClock } from '@rollcall/clock';
+import type { KubeClient } from '@rollcall/kube';
+import type { AzureCloud } from '../azure/cloud.ts';
+import { createServerCertificate } from '../certificates.ts';
+import { createTemporaryFolder } from '../control-plane/temporary-folder.ts';
+import { type Account, answer, errorReply, type SpotFaults } from './api.ts';
+
+export type { SpotFaults } from './api.ts';
+
+export interface SpotRequest {
+  at: number;
+  method: string;
+  /** The path and query. */
+  url: string;
+  /** Null until it is answered. */
+  status: number | null;
+}
+
+export interface SpotSimulator {
+  endpoint: string;
+  caFile: string;
+  /** Holds Crossplane's JSON, which names the account too. */
+  tokenFile: string;
+  account: string;
+  faults: SpotFaults;
+  /** The latest 10,000, oldest first. */
+  requests: SpotRequest[];
+  stop(): Promise<void>;
+}
+
+export interface SpotSimulatorOptions {
+  client: KubeClient;
+  cloud: AzureCloud;
+  clock?: Clock;
+}
+
+const ACCOUNT_ID = 'act-5a7db0c5';
+const LOG_LENGTH = 10_000;
+
+async function serve(
+  account: Account,
+  entry: SpotRequest,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { at, method, url } = entry;
+  const address = URL.parse(`https://127.0.0.1${url}`) ?? new URL('https://127.0.0.1');
+  const { status, fields, headers } = await answer(
+    account,
+    method,
+    address,
+    request.headers.authorization,
+  ).catch((error: Error) => errorReply(500, 'GENERAL_ERROR', error.message));
+  entry.status = status;
+  response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers });
+  response.end(
+    JSON.stringify({
+      request: { id: randomUUID(), url, method, timestamp: new Date(at).toISOString() },
+      response: { status: { code: status, message: STATUS_CODES[status] }, ...fields },
+    }),
+  );
+}
+
+/** Serves the cloud's AKS clusters as the Spot API would, over HTTPS on loopback. */
+export async function startSpotSimulator(options: SpotSimulatorOptions): Promise<SpotSimulator> {
+  const { client, cloud, clock = systemClock } = options;
+  const { ca, cert, key } = await createServerCertificate();
+  const token = randomBytes(32).toString('hex');
+  const faults: SpotFaults = { throttle: null, tokenRevoked: false, failRolls: false, hang: false };
+  const account = { id: ACCOUNT_ID, token, client, cloud, faults };
+  const requests: SpotRequest[] = [];
+
+  const server = createServer({ cert, key, keepAliveTimeout: 0 }, (request, response) => {
+    const entry = {
+      at: clock.now(),
+      method: request.method ?? '',
+      url: request.url ?? '',
+      status: null,
+    };
+    if (requests.push(entry) > LOG_LENGTH) requests.shift();
+    if (!faults.hang) void serve(account, entry, request, response);
+  });
+
+  const folder = createTemporaryFolder();
+  const caFile = join(folder.path, 'spot-ca.pem');
+  const tokenFile = join(folder.path, 'spot-token');
+  await writeFile(caFile, ca);
+  await writeFile(tokenFile, JSON.stringify({ account: ACCOUNT_ID, token }), { mode: 0o600 });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    endpoint: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    caFile,
+    tokenFile,
+    account: ACCOUNT_ID,
+    faults,
+    requests,
+    async stop() {
+      server.close();
+      server.closeAllConnections();
+      await folder.remove();
+    },
+  };
+}

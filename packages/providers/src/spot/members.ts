@@ -1,0 +1,101 @@
+import type { OceanNode, OceanRoll, Section } from '@rollcall/model';
+import type { MemberDraft } from '../core/draft.ts';
+import { type FindingDraft, graceOf } from '../core/findings.ts';
+import { present } from '../core/json.ts';
+import { section } from '../core/sections.ts';
+import { versionsDiffer } from '../core/versions.ts';
+import type { FleetView } from '../core/view.ts';
+import { type AzureSite, providerIdOf } from './azure-side.ts';
+import { isRunning } from './rolls.ts';
+
+export interface Surroundings {
+  site: AzureSite;
+  /** False while Spot's last answer is stale. */
+  isCurrent: boolean;
+  rolls: readonly OceanRoll[];
+  view: FleetView;
+}
+
+export function readinessOf({ status, registration }: OceanNode): boolean | null {
+  if (status === 'TRUE') return true;
+  if (status === 'FALSE' || registration === 'Unregistered') return false;
+  // As in Kubernetes, a Node whose kubelet has gone quiet is not ready.
+  return status === 'UNKNOWN' && registration === 'Registered' ? false : null;
+}
+
+export function toMembers(
+  nodes: readonly OceanNode[],
+  version: string | null,
+  around: Surroundings,
+): MemberDraft[] {
+  const { site, isCurrent, rolls, view } = around;
+  const leavingSince = new Map(
+    rolls
+      .filter((roll) => isCurrent && isRunning(roll))
+      .flatMap((roll) =>
+        roll.nodes
+          .filter(({ status }) => status === 'IN_PROGRESS')
+          .map(({ name }) => [name, roll.updatedAt ?? roll.createdAt] as const),
+      ),
+  );
+  return nodes.map((node) => {
+    const reported = isCurrent ? reportOf(node) : 'unknown';
+    const runs = site.aks?.pools.find(({ name }) => name === node.poolName)?.version ?? null;
+    const isDown = typeof reported === 'object' && reported.ready === false;
+    const isExcused = leavingSince.has(node.name) || site.aks?.power === 'stopped';
+    return {
+      name: node.name,
+      machine: null,
+      phase: null,
+      version: null,
+      message: null,
+      providerId: providerIdOf(node.name, site.nodeGroup),
+      vmName: null,
+      zone: node.zone,
+      addresses: present([node.address]),
+      startedAt: node.createdAt,
+      // An evicted VM leaves Azure before it leaves Spot's list, so a missing VM proves nothing.
+      provisionedAt: null,
+      deletingSince: leavingSince.get(node.name) ?? null,
+      node: reported,
+      differences: versionsDiffer(runs, version) ? ['version'] : null,
+      findings: isDown && !isExcused ? notReadyFindings(node, view) : [],
+    };
+  });
+}
+
+function reportOf(node: OceanNode): MemberDraft['node'] {
+  const { name, status, registration } = node;
+  if (registration === 'Unregistered') return 'absent';
+  const ready = readinessOf(node);
+  const message = ready || !status ? null : `Spot reports its status as ${status}.`;
+  return { name, ready, since: null, version: null, message };
+}
+
+// Spot does not say when a status changed, so the only grace is a new node's time to join.
+function notReadyFindings({ name, status, createdAt }: OceanNode, view: FleetView): FindingDraft[] {
+  if (!view.hasElapsed(createdAt, graceOf('vm-without-node'))) return [];
+  return [
+    {
+      code: 'node-not-ready',
+      subject: name,
+      since: null,
+      message: `Node ${name} is not ready.`,
+      evidence: `nodeStatus: ${status}`,
+    },
+  ];
+}
+
+export function describeNodePools(nodes: readonly OceanNode[]): Section | null {
+  const kinds = Map.groupBy(nodes, ({ poolName, size, lifeCycle }) =>
+    [poolName, size, lifeCycle].join(),
+  );
+  return section('AKS node pools', [], {
+    columns: ['Node pool', 'Size', 'Priced as', 'Nodes'],
+    rows: [...kinds.keys()].toSorted().map((key) => {
+      const alike = kinds.get(key) ?? [];
+      const { poolName, size, lifeCycle } = alike[0] ?? {};
+      return [poolName, size, lifeCycle === 'OnDemand' ? 'On-demand' : lifeCycle, alike.length];
+    }),
+  });
+}

@@ -1,0 +1,146 @@
+import type { OceanNode } from '@rollcall/model';
+import type { PoolDraft } from '../core/draft.ts';
+import { stableId } from '../core/ids.ts';
+import { count, present, text } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
+import { MINUTE } from '../core/time.ts';
+import { portalLink } from '../rollcall/azure-ids.ts';
+import { witness } from '../rollcall/vm-side.ts';
+import { vmSideOf } from './azure-side.ts';
+import { crossplaneFindings, isPaused, type Trouble, troubleOf } from './crossplane.ts';
+import { boundsOf, describeGroup, shutdownHoursOf } from './describe.ts';
+import { describeNodePools, readinessOf, type Surroundings, toMembers } from './members.ts';
+import { describeRolls, isRunning, leftAny, progressOf, rollFailure, rollsOver } from './rolls.ts';
+import { settingsOf } from './settings.ts';
+import { wholeClusterFindings } from './update-policy.ts';
+
+export interface OceanContext extends Surroundings {
+  clusterId: string;
+  clusterName: string;
+  ocean: FleetObject | undefined;
+  /** The OceanAks, or without one, a group that names it. */
+  anchor: FleetObject;
+  /** Set while Spot is connected and has no current answer. */
+  silence: Trouble;
+}
+
+const NO_MACHINES = witness('Machine', 'Ocean has no Machines', 'not-applicable');
+const SCALE_UP_GRACE_MS = 10 * MINUTE;
+
+type NodeFields = Omit<PoolDraft, 'id' | 'name' | 'object' | 'objects' | 'description'>;
+
+/** What follows from its nodes alone. They are null where Spot has not listed them. */
+function fromNodes(
+  name: string,
+  listed: OceanNode[] | null,
+  version: string | null,
+  context: OceanContext,
+): NodeFields {
+  const { site, isCurrent, view } = context;
+  const nodes = listed ?? [];
+  const rolls = rollsOver(nodes, context.rolls);
+  const [last] = rolls;
+  const running = isCurrent ? rolls.find(isRunning) : undefined;
+  const vmSide = vmSideOf(nodes, site, view);
+  const total = listed && isCurrent ? listed.length : null;
+  const readiness = nodes.map(readinessOf);
+  return {
+    role: 'worker',
+    desired: null,
+    // Ocean chooses among sizes, so there is none for a VM to differ from.
+    size: null,
+    image: null,
+    version,
+    replicaOwner: null,
+    reported: {
+      total,
+      ready: total === null || readiness.includes(null) ? null : readiness.filter(Boolean).length,
+      outdated: total === 0 ? 0 : null,
+    },
+    paused: site.aks?.power === 'stopped',
+    changing: running !== undefined,
+    status:
+      context.silence ??
+      (running && {
+        health: 'rolling',
+        summary: present(['Ocean roll', progressOf(running)]).join(', '),
+      }),
+    machineWitness: NO_MACHINES,
+    members: toMembers(nodes, version, context),
+    vmSide,
+    portalUrl: vmSide.scaleSet && portalLink(view.azurePortalUrl, vmSide.scaleSet.resourceId),
+    sections: [describeRolls(rolls), describeNodePools(nodes)],
+    findings: last?.status === 'FAILED' && leftAny(last, nodes) ? [rollFailure(last, name)] : [],
+    roll: 'Rollcall does not roll Spot Ocean groups. Start the roll in the Spot console.',
+  };
+}
+
+/** `twins` are further objects for the same group in Spot, such as one that only observes it. */
+export function groupPool(
+  group: FleetObject,
+  twins: FleetObject[],
+  nodes: OceanNode[] | null,
+  context: OceanContext,
+): PoolDraft {
+  const { site, view } = context;
+  const settings = settingsOf(group);
+  const version = text(settings, 'kubernetesVersion') ?? site.aks?.version ?? null;
+  const pool = fromNodes(group.name, nodes, version, context);
+  const objects = [group, ...twins];
+  const trouble = troubleOf(group) ?? pool.status ?? shortfallOf(group, pool, context);
+  return {
+    ...pool,
+    id: stableId('pool', group.server, group.type, group.name),
+    name: group.name,
+    object: group,
+    objects,
+    description: 'Spot Ocean virtual node group',
+    replicaOwner: { text: 'Ocean autoscaler', note: boundsOf(settings), objectId: group.id },
+    paused: pool.paused || isPaused(group),
+    // Without Spot there is nothing to count, and Crossplane's word stands.
+    status: trouble ?? (nodes ? null : { health: 'healthy', summary: null }),
+    sections: [...pool.sections, ...describeGroup(group)],
+    findings: [
+      ...pool.findings,
+      ...objects.flatMap((one) => [...crossplaneFindings(one, view), ...wholeClusterFindings(one)]),
+    ],
+  };
+}
+
+function shortfallOf(
+  group: FleetObject,
+  pool: NodeFields,
+  { ocean, site, view }: OceanContext,
+): Trouble {
+  const { total } = pool.reported;
+  // What Spot has accepted, since an edit may be waiting.
+  const least = count(group, 'status.atProvider.minCount') ?? 0;
+  if (total === null || total >= least || site.aks?.power === 'stopped') return null;
+  const mayBeShutDown =
+    !ocean || [ocean, group].some((one) => shutdownHoursOf(settingsOf(one)).length > 0);
+  if (total === 0 && mayBeShutDown)
+    return { health: 'unknown', summary: 'No nodes: it may be shut down' };
+  return view.hasElapsed(group.editedAt, SCALE_UP_GRACE_MS)
+    ? { health: 'degraded', summary: `Below its minimum of ${least}` }
+    : { health: 'rolling', summary: `Scaling to ${least}` };
+}
+
+/** The nodes of a group that has no object here, or with a null id, those that are in no group. */
+export function strayPool(
+  groupId: string | null,
+  nodes: OceanNode[],
+  context: OceanContext,
+): PoolDraft {
+  const [groupName] = present(nodes.map((node) => node.groupName));
+  const name = `${context.clusterName} (${groupId ? (groupName ?? groupId) : 'no group'})`;
+  return {
+    ...fromNodes(name, nodes, null, context),
+    id: stableId('pool', context.clusterId, groupId),
+    name,
+    object: context.anchor,
+    objects: present([context.ocean]),
+    description: groupId
+      ? `Spot Ocean virtual node group ${groupId}, known only to Spot`
+      : 'AKS nodes that Ocean does not manage',
+  };
+}
