@@ -14,6 +14,7 @@ import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
 import { type Crumb, Page, PageHeading } from '../../shared/ui/page.tsx';
 import { NotFound, Pending } from '../../shared/ui/pending.tsx';
+import { Quote } from '../../shared/ui/quote.tsx';
 import { type RollAction, RollControls } from './roll-controls.tsx';
 import { PoolProgress, Progress } from './roll-pools.tsx';
 import { Timeline } from './timeline.tsx';
@@ -27,6 +28,7 @@ function Standstill({ roll }: { roll: Roll }): ReactNode {
     return message && <p className="wrap-anywhere text-muted">{message}</p>;
   }
   const tone = ROLL_TONES[roll.state];
+  const [cause = '', nextStep] = message?.split(/\nNext: (?=.*$)/) ?? [];
   return (
     <div
       role="alert"
@@ -43,12 +45,10 @@ function Standstill({ roll }: { roll: Roll }): ReactNode {
           </strong>{' '}
           {pool && `in ${pool.clusterName} / ${pool.name}`}
         </p>
-        <p className="quote">{message}</p>
+        <Quote text={cause} />
         {pool && (
           <div className="flex flex-wrap items-center justify-between gap-2 border-t border-tone/25 pt-3">
-            <p className="font-medium">
-              The pool's roll call shows each instance and its next step.
-            </p>
+            <p className="font-medium">{nextStep && `Next step: ${nextStep}`}</p>
             <Link to="/pools/$id" params={{ id: pool.poolId }} className="button button-small">
               Open pool
             </Link>

@@ -10,6 +10,8 @@ type RowsOf<Name extends Topic> = TopicRows[(Name extends `${infer Family}:${str
   : Name) &
   keyof TopicRows];
 
+const LONGEST_TOPIC = 200;
+
 export type Fleet = TopicRows['fleet'];
 
 export function useStreamStatus(): StreamStatus {
@@ -28,8 +30,8 @@ export function useBelievable<Rows>(rows: Rows): Rows {
 
 /** Undefined until the topic's first snapshot. */
 export function useTopic<Name extends Topic>(name: Name): RowsOf<Name> | undefined {
-  // Ids come from the address bar, and a comma in one would make the server refuse the whole stream.
-  const topic = name.replaceAll(',', '_') as Topic;
+  // Ids come from the address bar, and the server refuses a whole stream for one malformed topic.
+  const topic = name.replaceAll(/(?<=:.*)[^\w.-]/gs, '_').slice(0, LONGEST_TOPIC) as Topic;
   useEffect(() => connection.want(topic), [topic]);
   const { data } = useQuery<RowsOf<Name>>({ queryKey: topicKey(topic), queryFn: skipToken });
   return useBelievable(data);

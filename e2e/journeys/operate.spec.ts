@@ -1,0 +1,159 @@
+import { expect } from '@playwright/test';
+import { hasKubectl, test } from '../support/demo.ts';
+import {
+  agreeToRoll,
+  button,
+  connection,
+  editorLine,
+  goTo,
+  link,
+  openEditor,
+  openPool,
+  region,
+  rows,
+  setValue,
+} from './steps.ts';
+
+test.skip(!hasKubectl, 'kubectl is not installed');
+
+test('browse to an instance, see an outside change, edit a spec and roll the pool', async ({
+  page,
+  demo,
+}) => {
+  const kubectl = (...args: string[]) => demo.kubectl('--namespace=platform', ...args);
+  const deployment = 'machinedeployment/dev-weu-platform-general';
+  const machines = async () => {
+    const selector = '--selector=cluster.x-k8s.io/deployment-name=dev-weu-platform-general';
+    const names = await kubectl(
+      'get',
+      'machines.cluster.x-k8s.io',
+      selector,
+      '-o=jsonpath={..metadata.name}',
+    );
+    return names.split(' ');
+  };
+  const scripts: string[] = [];
+  page.on('request', (request) => request.url().endsWith('.js') && scripts.push(request.url()));
+  const editorScripts = () => scripts.filter((url) => !/\/(theme|index-[\w-]+)\.js$/.test(url));
+  const review = region(page, 'Review');
+
+  await test.step('drill down to a scale set instance', async () => {
+    await page.goto(demo.url);
+    await expect(connection(page)).toHaveText('Live');
+    await expect(page.getByRole('banner')).toContainText('Sandbox');
+    await page.getByRole('searchbox', { name: 'Filter clusters' }).fill('dev-weu-platform');
+    await link(page, 'dev-weu-platform').click();
+    await link(page, 'workers').click();
+    await expect(rows(page, 'Roll call').first()).toContainText(/Running.*Running.*Latest.*Ready/);
+    await region(page, 'Zones').getByRole('button').first().click();
+    await expect(page.getByRole('region', { name: /^About / })).toContainText(
+      /virtualMachineScaleSets\/dev-weu-platform-workers\/virtualMachines\/\d+/,
+    );
+  });
+
+  await test.step('see kubectl scale arrive', async () => {
+    await link(page, 'dev-weu-platform').click();
+    await link(page, 'general').click();
+    await expect(page.getByText('3 / 3')).toBeVisible();
+    await kubectl('scale', deployment, '--replicas=4');
+    await expect(page.getByText('4 / 4')).toBeVisible();
+    await expect(rows(page, 'Roll call')).toHaveCount(4);
+  });
+
+  await test.step('load Monaco only now', async () => {
+    expect(editorScripts()).toEqual([]);
+    await openEditor(page, 'MachineDeployment');
+    expect(editorScripts()).not.toEqual([]);
+  });
+
+  await test.step("get a hover and a schema error from the cluster's schema", async () => {
+    const description = await kubectl('explain', 'machinedeployment.spec.clusterName');
+    await editorLine(page, 'clusterName:').first().getByText('clusterName').hover();
+    const hover = page.locator('.monaco-hover:visible');
+    await expect(hover).toContainText('Cluster');
+    expect(description.replaceAll(/\s+/g, ' ')).toContain((await hover.innerText()).trim());
+
+    await setValue(page, 'replicas', 'many');
+    await expect(review).toContainText('Incorrect type. Expected "integer"');
+    await expect(review).toContainText('Server dry run failed');
+    await expect(page.locator('.squiggly-error:visible').first()).toBeVisible();
+    await expect(button(review, 'Apply')).toBeDisabled();
+    await setValue(page, 'replicas', '4');
+  });
+
+  await test.step('complete a field, see the diff and apply it', async () => {
+    await page.keyboard.press('Enter');
+    await page.keyboard.type('pau');
+    await page.keyboard.press('Control+Space');
+    await page.getByRole('listbox', { name: 'Suggest' }).getByText('paused').click();
+    await expect(editorLine(page, 'paused:')).toBeVisible();
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('ControlOrMeta+Shift+K');
+    await expect(editorLine(page, 'paused:')).toHaveCount(0);
+
+    await setValue(page, 'maxSurge', '2');
+    await button(page, 'Diff').click();
+    await expect(page.locator('.line-insert:visible')).toHaveCount(1);
+    await expect(editorLine(page, 'maxSurge:')).toHaveText([/1$/, /2$/]);
+    await expect(region(page, 'Impact')).toContainText('No node is replaced');
+    await expect(region(page, 'Fields sent').getByRole('listitem')).toHaveText([/maxSurge/]);
+    await button(review, 'Apply').click();
+    await expect(review).toContainText('Applied');
+    expect(await kubectl('get', deployment, '-o=jsonpath={.spec..maxSurge}')).toBe('2');
+  });
+
+  await test.step('roll it once, and watch every machine be replaced', async () => {
+    const originals = await machines();
+    expect(originals).toHaveLength(4);
+    await link(page, 'general').click();
+    await (await agreeToRoll(page, 'Kernel patch')).dblclick();
+    await expect(page.getByRole('heading', { name: 'Kernel patch' })).toBeVisible();
+    await expect(region(page, 'Progress')).toContainText('4 of 4', { timeout: 90_000 });
+    await expect(region(page, 'dev-weu-platform-general')).toContainText('Succeeded');
+
+    const replacements = await machines();
+    expect(new Set([...originals, ...replacements]).size).toBe(8);
+    const listed = (list: string, name: string) =>
+      page.getByRole('list', { name: list }).getByRole('listitem').filter({ hasText: name });
+    for (const name of originals) await expect(listed('Originals', name)).toContainText(/gone$/);
+    for (const name of replacements)
+      await expect(listed('Replacements', name)).toContainText(/new$/);
+    await goTo(page, 'Rolls');
+    await expect(rows(page, 'Rolls').filter({ hasText: 'Kernel patch' })).toHaveCount(1);
+  });
+});
+
+test("a draft survives someone else's change, a failed save and a wrong click", async ({
+  page,
+  demo,
+  excuse,
+}) => {
+  excuse(/status of 409/);
+  const kubectl = (...args: string[]) => demo.kubectl('--namespace=payments', ...args);
+  const deployment = 'machinedeployment/prod-weu-payments-general';
+  const review = region(page, 'Review');
+  await openPool(page, demo.url, 'prod-weu-payments', 'general');
+  await openEditor(page, 'MachineDeployment');
+  await setValue(page, 'replicas', '7');
+  await expect(review).toContainText('Server dry run OK');
+
+  await kubectl('scale', deployment, '--replicas=4');
+  await button(review, 'Apply').click();
+  await expect(review).toContainText('The save failed');
+  await expect(region(page, 'Conflict in spec.replicas')).toContainText(/Yours7Theirs4/);
+  await expect(button(review, 'Apply')).toBeDisabled();
+  expect(await kubectl('get', deployment, '-o=jsonpath={.spec.replicas}')).toBe('4');
+
+  await goTo(page, 'Fleet');
+  await button(
+    page.getByRole('dialog', { name: 'Leave without applying?' }),
+    'Keep editing',
+  ).click();
+  await expect(editorLine(page, 'replicas: 7')).toBeVisible();
+
+  await button(page, 'Discard draft').click();
+  await button(page, 'Discard').click();
+  await expect(editorLine(page, 'replicas: 4')).toBeVisible();
+  await goTo(page, 'Fleet');
+  await expect(page.getByRole('heading', { name: 'Fleet' })).toBeVisible();
+});
