@@ -1,6 +1,6 @@
 import type { Difference } from '@rollcall/model';
 import { afterGrace, failureFindings } from '../core/common-findings.ts';
-import { conditionOf, conditionsOf } from '../core/conditions.ts';
+import { conditionOf, conditionsOf, type ObjectCondition } from '../core/conditions.ts';
 import type { MemberDraft } from '../core/draft.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { list, present, text, time, unique } from '../core/json.ts';
@@ -51,16 +51,23 @@ export function toMember(
   };
 }
 
+function nodeCondition(machine: FleetObject): ObjectCondition | undefined {
+  return conditionOf(machine, 'NodeReady', 'NodeHealthy', 'Ready');
+}
+
+/** An "Unknown" Node is a silent kubelet, unless it is Cluster API that cannot see the cluster. */
+export function isNodeUnseen(machine: FleetObject): boolean {
+  return /ConnectionDown|InspectionFailed|InternalError/.test(nodeCondition(machine)?.reason ?? '');
+}
+
 function reportedNode(machine: FleetObject): MemberDraft['node'] {
   const name = text(machine, 'status.nodeRef.name');
-  if (!name) return machine.hasStatus ? 'absent' : 'unknown';
-  const condition = conditionOf(machine, 'NodeReady', 'NodeHealthy', 'Ready');
-  // "Unknown" is a silent kubelet, unless it is Cluster API that cannot see the cluster.
-  const unseen =
-    !condition || /ConnectionDown|InspectionFailed|InternalError/.test(condition.reason ?? '');
+  // A manifest, which was never in a cluster, says nothing either way.
+  if (!name) return machine.hasStatus || machine.createdAt ? 'absent' : 'unknown';
+  const condition = nodeCondition(machine);
   return {
     name,
-    ready: unseen ? null : condition.status === 'True',
+    ready: condition && !isNodeUnseen(machine) ? condition.status === 'True' : null,
     since: condition?.since ?? null,
     version: text(machine, 'status.nodeInfo.kubeletVersion'),
     message: condition?.status === 'True' ? null : (condition?.message ?? null),

@@ -23,7 +23,7 @@ import {
 } from './fields.ts';
 import type { MachineGroup } from './grouping.ts';
 import type { CapiPool } from './infrastructure.ts';
-import { toMember } from './machine.ts';
+import { isNodeUnseen, toMember } from './machine.ts';
 import { ANNOTATIONS, LABELS, MACHINE } from './names.ts';
 import { plannedDifferences } from './outdated.ts';
 import { follow, missingFindings } from './references.ts';
@@ -74,7 +74,7 @@ export function toPool(
     image: null,
     version: kubernetesVersionOf(owner),
     replicaOwner: owner ? replicaOwner(owner, cluster) : null,
-    reported,
+    reported: machines.some(isNodeUnseen) ? { ...reported, ready: null } : reported,
     paused,
     changing: Boolean(unseen && !overdue) || (replacing && !replacesOnlyOnDelete(object)),
     machineWitness: machineWitness(object, view),

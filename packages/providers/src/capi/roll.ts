@@ -43,8 +43,11 @@ function nextStep(
   if (object.deletingSince)
     return { action: 'fail', message: `The ${object.kind} is being deleted.` };
   const current = rollTimeOf(object);
+  // A later time that has passed replaces the same originals. One in the future replaces nothing yet.
   const landed =
-    typeof memo.rollTime === 'string' && Date.parse(current ?? '') >= Date.parse(memo.rollTime);
+    typeof memo.rollTime === 'string' &&
+    Date.parse(current ?? '') >= Date.parse(memo.rollTime) &&
+    (current === memo.rollTime || Date.parse(current ?? '') <= live.serverTime);
   if (landed && !memo.written) {
     return {
       action: 'remember',

@@ -11,7 +11,8 @@ export const KUBEADM_SECRETS = [
   'spec.**.preKubeadmCommands.*',
   'spec.**.postKubeadmCommands.*',
   'spec.**.ignition.**.additionalConfig',
-  'spec.**.bootstrapTokens.*.token',
+  // v1alpha3's schema makes this an object.
+  'spec.**.bootstrapTokens.*.token.**',
   'spec.**.discovery.tlsBootstrapToken',
   'spec.**.discovery.bootstrapToken.token',
   'spec.**.kubeConfig.user.authProvider.config.**',

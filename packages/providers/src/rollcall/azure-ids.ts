@@ -1,4 +1,4 @@
-import type { ResourceGroupRef, VmListRef } from '@rollcall/model';
+import { resourceGroupKey, type ResourceGroupRef, type VmListRef } from '@rollcall/model';
 
 export interface ComputeId extends VmListRef {
   /** A VM's name, or a Uniform instance's id. Null when the id is a scale set's. */
@@ -22,6 +22,13 @@ export function parseComputeId(id: string | null): ComputeId | null {
 /** Equal for two spellings of one machine's id. */
 export function joinKey(id: string | null): string | null {
   return parseComputeId(id)?.key ?? id?.toLowerCase() ?? null;
+}
+
+export function isSameList(one: VmListRef, other: VmListRef): boolean {
+  return (
+    resourceGroupKey(one) === resourceGroupKey(other) &&
+    one.scaleSet?.toLowerCase() === other.scaleSet?.toLowerCase()
+  );
 }
 
 export function resourceGroupId({ subscriptionId, resourceGroup }: ResourceGroupRef): string {

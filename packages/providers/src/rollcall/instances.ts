@@ -30,13 +30,15 @@ export function callInstances(
 ): CalledInstance[] {
   const drift = driftSince(pool, view);
   const stale = view.staleSince() !== null;
+  // Some owners say only how many are ready. When that is all of them, it holds for each.
+  const allReady = (pool.reported.ready ?? -1) >= pool.members.length;
   return join(pool, nodes, view.departed()).map((match) => {
     const { member, vm, name } = match;
     const { since, ...node } = nodeSide(match, nodes !== null);
     const differences = differencesOf(match, node, pool);
     const observed = { ...match, pool, nodeSide: { ...node, since }, differences };
     const findings = instanceFindings(observed, drift, view);
-    const ready = isReady(observed, findings);
+    const ready = isReady(observed, findings) ?? (member && allReady ? true : null);
     const providerId = member?.providerId ?? (vm && `azure://${vm.resourceId}`);
     const row: Instance = {
       id: stableId('instance', pool.id, member?.machine?.name ?? joinKey(providerId) ?? name),

@@ -3,7 +3,7 @@ import type { PoolDraft } from '../core/draft.ts';
 import { graceOf } from '../core/findings.ts';
 import { present, unique } from '../core/json.ts';
 import { versionsDiffer } from '../core/versions.ts';
-import { portalLink } from './azure-ids.ts';
+import { isSameList, parseComputeId, portalLink } from './azure-ids.ts';
 import type { Match } from './join.ts';
 
 // How one machine looks from each of its three sides.
@@ -56,6 +56,9 @@ function vmPresence(match: Match, pool: PoolDraft): VmView['presence'] {
 /** Azure's list is recent enough that it should hold this member's VM, and does not. */
 export function isVmOverdue({ member, vm }: Match, { vmSide }: PoolDraft): boolean {
   if (vm || !vmSide.vms || !member?.providerId || member.deletingSince) return false;
+  // Its provider ID may place it somewhere that was not read at all.
+  const id = parseComputeId(member.providerId);
+  if (id && !vmSide.lists.some((list) => isSameList(list, id))) return false;
   const waited = Date.parse(vmSide.witness.asOf ?? '') - Date.parse(member.provisionedAt ?? '');
   return waited >= graceOf('machine-without-vm');
 }

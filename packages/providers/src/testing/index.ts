@@ -1,2 +1,3 @@
 export * from './azure-fixtures.ts';
 export * from './fleet-of.ts';
+export * as capiFixtures from './capi-fixtures.ts';

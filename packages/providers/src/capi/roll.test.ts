@@ -1,0 +1,146 @@
+import { describe, expect, test } from 'vitest';
+import { cluster, condition, controlPlane, deployment, machine } from '../testing/capi-fixtures.ts';
+import { fleetOf, minutesAgo, NOW } from '../testing/fleet-of.ts';
+
+const T = '2026-12-01T12:00:00Z';
+const three = (owner, last = {}) => [
+  machine('a', {}, owner),
+  machine('b', {}, owner),
+  machine('c', last, owner),
+];
+
+function rollOf(name, objects, serverTime = NOW) {
+  const { draft } = fleetOf(objects).pool(name);
+  const live = { object: draft.object, serverTime };
+  const plan = draft.roll.plan(live);
+  const codes = (level) =>
+    plan.checks.filter((check) => check.level === level).map(({ code }) => code);
+  return {
+    plan,
+    refusals: codes('refuse'),
+    warnings: codes('warn'),
+    next: (memo, wish = 'run') => draft.roll.next(live, memo, wish),
+  };
+}
+
+const ofDeployment = (parts = {}, owner = {}, machines = three()) =>
+  rollOf('shop-md', [
+    ...cluster(owner),
+    ...deployment({ ...parts, spec: { replicas: 3, ...parts.spec } }),
+    ...machines,
+  ]);
+const KUBEADM = ['KubeadmControlPlane', 'shop-cp'];
+const ofControlPlane = (machines, spec = {}) =>
+  rollOf('shop-cp', [
+    ...cluster(),
+    controlPlane({ spec: { replicas: machines.length, ...spec } }),
+    ...machines,
+  ]);
+const pace = (rollingUpdate) => ({
+  spec: { replicas: 10, rollout: { strategy: { rollingUpdate } } },
+});
+
+describe('the plan', () => {
+  test.each([
+    [{}, [1, 10, 11]],
+    [{ maxSurge: '25%', maxUnavailable: '25%' }, [5, 8, 13]],
+    [{ maxSurge: 0, maxUnavailable: '5%' }, [1, 9, 10]],
+  ])('of %j has this batch, lowest and highest capacity', (strategy, expected) => {
+    const { batch, lowestCapacity, highestCapacity } = ofDeployment(pace(strategy)).plan;
+    expect([batch, lowestCapacity, highestCapacity]).toEqual(expected);
+  });
+
+  const generated = {
+    metadata: {
+      labels: {
+        'topology.cluster.x-k8s.io/owned': '',
+        'topology.cluster.x-k8s.io/deployment-name': 'md',
+      },
+    },
+  };
+  const topology = (entry) => ({
+    spec: { topology: { workers: { machineDeployments: [{ name: 'md', ...entry }] } } },
+  });
+
+  test.each([
+    [[], {}, {}],
+    [['paused'], { spec: { paused: true } }, {}],
+    [['paused'], { metadata: { annotations: { 'cluster.x-k8s.io/paused': 'false' } } }, {}],
+    [['paused'], {}, { spec: { paused: true } }],
+    [['deleting'], { metadata: { deletionTimestamp: minutesAgo(1) } }, {}],
+    [['roll-scheduled'], { spec: { rollout: { after: minutesAgo(-1) } } }, {}],
+    [['strategy-on-delete'], { spec: { rollout: { strategy: { type: 'OnDelete' } } } }, {}],
+    [[], generated, topology({})],
+    [['topology-owns-roll'], generated, topology({ rollout: { after: minutesAgo(60) } })],
+  ])('refuses %j', (refusals, parts, owner) => {
+    expect(ofDeployment(parts, owner).refusals).toEqual(refusals);
+  });
+
+  test('warns of Machines that will not be drained', () => {
+    const skipped = {
+      metadata: { annotations: { 'machine.cluster.x-k8s.io/exclude-node-draining': '' } },
+    };
+    expect(ofDeployment({}, {}, three(undefined, skipped)).warnings).toEqual(['no-drain']);
+  });
+
+  test("guards etcd's quorum", () => {
+    expect(ofControlPlane(three(KUBEADM))).toMatchObject({ refusals: [], warnings: [] });
+    expect(
+      ofControlPlane(
+        three(KUBEADM, { status: { conditions: [condition('NodeReady', 'False', 1)] } }),
+      ).refusals,
+    ).toEqual(['etcd-quorum']);
+    const sole = three(KUBEADM).slice(0, 1);
+    expect(ofControlPlane(sole).warnings).toEqual(['etcd-quorum']);
+    expect(
+      ofControlPlane(sole, { rollout: { strategy: { rollingUpdate: { maxSurge: 0 } } } }).refusals,
+    ).toEqual(['etcd-quorum']);
+  });
+});
+
+describe('the steps', () => {
+  const intent = { rollTime: T, previous: null };
+  const landed = { spec: { rollout: { after: T } } };
+
+  test("store the API server's time before writing it", () => {
+    expect(ofDeployment().next({})).toEqual({ action: 'remember', memo: intent });
+    expect(ofDeployment().next(intent)).toEqual({ action: 'write', patch: landed });
+  });
+
+  test('wait out the second in which a Machine was created', () => {
+    const newborn = three(undefined, { metadata: { creationTimestamp: T } });
+    expect(ofDeployment({}, {}, newborn).next({})).toEqual({ action: 'wait', underWay: false });
+  });
+
+  test('resend the stored time, however late, and nothing once it has landed', () => {
+    const late = rollOf('shop-md', [...cluster(), ...deployment(), ...three()], NOW + 3_600_000);
+    expect(late.next(intent)).toEqual({ action: 'write', patch: landed });
+    expect(ofDeployment(landed).next(intent)).toMatchObject({
+      action: 'remember',
+      memo: { written: true },
+    });
+    expect(ofDeployment(landed).next({ ...intent, written: true })).toEqual({
+      action: 'wait',
+      underWay: true,
+    });
+  });
+
+  test("write v1beta1's field on v1beta1", () => {
+    const older = deployment().map((object) => ({
+      ...object,
+      apiVersion: 'cluster.x-k8s.io/v1beta1',
+    }));
+    expect(rollOf('shop-md', [...cluster(), ...older]).next(intent).patch).toEqual({
+      spec: { rolloutAfter: T },
+    });
+  });
+
+  test('never overwrite, or take for their own, a time that someone scheduled meanwhile', () => {
+    const scheduled = ofDeployment({ spec: { rollout: { after: minutesAgo(-60) } } });
+    expect([scheduled.next({}).action, scheduled.next(intent).action]).toEqual(['fail', 'fail']);
+  });
+
+  test('write nothing while paused before the start', () => {
+    expect(ofDeployment().next(intent, 'pause')).toEqual({ action: 'wait', underWay: false });
+  });
+});
