@@ -284,12 +284,18 @@ importers:
       commander:
         specifier: 15.1.0
         version: 15.1.0
+      csv-stringify:
+        specifier: 6.9.0
+        version: 6.9.0
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16
       fastify:
         specifier: 5.12.10
         version: 5.12.10
+      js-yaml:
+        specifier: 5.6.1
+        version: 5.6.1
       pino:
         specifier: 10.4.0
         version: 10.4.0
@@ -391,6 +397,15 @@ importers:
       '@rollcall/spot':
         specifier: workspace:*
         version: link:../packages/spot
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
+      typebox:
+        specifier: 'catalog:'
+        version: 1.4.7
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -1585,6 +1600,9 @@ packages:
 
   csstype@3.2.4:
     resolution: {integrity: sha512-PoKaoPzQapnEoqUSnHx1u6W6ku8CVEgKsnpmmzU3m1nwkidpPBQ8V/Zq2+bWNrsOKoKLwTGdbx6xF7BXP1zLVQ==}
+
+  csv-stringify@6.9.0:
+    resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -3414,6 +3432,8 @@ snapshots:
   cookie@2.0.2: {}
 
   csstype@3.2.4: {}
+
+  csv-stringify@6.9.0: {}
 
   debug@4.4.3:
     dependencies:

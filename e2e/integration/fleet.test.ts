@@ -85,7 +85,8 @@ describe.each(GENERATIONS)('a Cluster API %s fleet', (generation) => {
           size,
           image: 'ubuntu-2404',
           imageVersion: expect.stringMatching(/^2026\./),
-          zone: expect.stringMatching(/^[123]$/),
+          // The deployment names no failure domain.
+          zone: pool === 'workers' ? expect.stringMatching(/^[123]$/) : null,
         },
         node: { presence: 'present', ready: true },
       };

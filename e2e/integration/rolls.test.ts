@@ -60,11 +60,11 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
     };
   }
 
+  const settled = (pool) =>
+    expect.poll(() => api.pool(pool.name)).toMatchObject({ health: 'healthy', outdated: 0 });
+
   async function start(...pools) {
-    for (const pool of pools)
-      await expect
-        .poll(() => api.pool(pool.name))
-        .toMatchObject({ health: 'healthy', outdated: 0 });
+    for (const pool of pools) await settled(pool);
     const answer = await api.send('POST', '/rolls', (await plan(...pools)).request);
     expect(answer).toMatchObject({ status: 201 });
     return answer.body;
@@ -72,6 +72,7 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
 
   /** Starts a roll that stops at its first drain until `release` is called. */
   async function startHeld(pool) {
+    await settled(pool);
     sandbox.faults.enable('drain-blocked', pool);
     const release = () => sandbox.faults.disable('drain-blocked', pool);
     onTestFinished(release);
@@ -163,7 +164,9 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
     expect(await api.send('POST', `/rolls/${roll.id}/pause`)).toMatchObject({ status: 409 });
   });
 
-  describe.runIf(newest)('whatever the generation', () => {
+  if (!newest) return;
+
+  describe('whatever the generation', () => {
     test('warnings must be acknowledged, and refusals cannot be', async () => {
       const { request } = await plan(DEPLOYMENT);
       const before = await api.list('/rolls');

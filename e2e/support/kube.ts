@@ -27,7 +27,7 @@ export function pathOf({ apiVersion, kind, namespace, name }: Named, subresource
     group,
     version,
     kind,
-    plural: `${kind.toLowerCase()}s`,
+    plural: `${kind.toLowerCase()}${kind.endsWith('ss') ? 'es' : 's'}`,
     namespaced: namespace !== null,
   };
   return resourcePath(resource, namespace, name, subresource);

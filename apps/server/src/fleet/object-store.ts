@@ -21,6 +21,8 @@ const DEPARTURE_MEMORY_MS = 30 * 60_000;
 export class ObjectStore {
   /** Sent with each key whose contents changed. */
   readonly changed = new Signal<string>();
+  /** When the objects were saved, if they are a dump. Time stands still there. */
+  stoppedAt: number | null = null;
   readonly #clock: Clock;
   readonly #byId = new Map<string, FleetObject>();
   readonly #byKey = new Map<string, FleetObject>();
@@ -70,9 +72,11 @@ export class ObjectStore {
     this.changed.send(keys.coverage(server, type));
   }
 
-  upsert(object: FleetObject): void {
-    const previous = this.#byId.get(object.id);
-    if (previous && isSameState(previous, object)) return;
+  upsert(given: FleetObject): void {
+    const previous = this.#byId.get(given.id);
+    if (previous && isSameState(previous, given)) return;
+    const object =
+      previous && previous.uid === given.uid ? this.#withEditTime(given, previous) : given;
     if (previous) this.#unlink(previous);
     this.#byId.set(object.id, object);
     this.#byKey.set(objectKey(object), object);
@@ -97,6 +101,14 @@ export class ObjectStore {
     const kept = new Set(objects.map(({ id }) => id));
     for (const { id } of this.bucket(listKey)) if (!kept.has(id)) this.remove(id);
     for (const object of objects) this.upsert(object);
+  }
+
+  /** A write to `/scale` leaves no time in the object, so the moment that we saw it must do. */
+  #withEditTime(object: FleetObject, previous: FleetObject): FleetObject {
+    const seenAt =
+      object.generation === previous.generation ? null : new Date(this.#clock.now()).toISOString();
+    const isDated = Date.parse(object.editedAt ?? '') > Date.parse(previous.editedAt ?? '');
+    return isDated ? object : { ...object, editedAt: seenAt ?? previous.editedAt };
   }
 
   #unlink(object: FleetObject): void {

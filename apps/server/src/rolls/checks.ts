@@ -50,12 +50,6 @@ export function commonChecks(
         'already-changing',
         `Its controller is already replacing ${plural(outdated, 'instance')}. The new ones would be replaced again.`,
       ),
-    azure.state !== 'not-applicable' &&
-      check(
-        'warn',
-        'quota-unchecked',
-        'Azure quota for the surge is not checked. Without enough, the roll blocks.',
-      ),
     azure.state === 'stale' &&
       check(
         'warn',

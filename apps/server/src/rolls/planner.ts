@@ -1,9 +1,10 @@
 import type { PoolPlan, RollCheck, RollPlan } from '@rollcall/model';
-import { type Check, kindOf, type LiveOwner, toFleetObject } from '@rollcall/providers';
+import { type Check, kindOf, type LiveOwner, present, toFleetObject } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { found } from '../problem.ts';
 import type { Sources } from '../sources/sources.ts';
 import { commonChecks } from './checks.ts';
+import { checkQuota } from './quota.ts';
 
 export interface PlannedRoll extends RollPlan {
   targets: PoolInCluster[];
@@ -45,7 +46,12 @@ export async function planPool(
   const common = commonChecks(pool, rival);
   if (row.staleSince) return { plan: blank, checks: common };
   const { checks, ...plan } = draft.roll.plan(await readOwner(sources, pool));
-  return { plan: { ...named, ...plan }, checks: [...checks, ...common] };
+  const quota = await checkQuota(
+    sources.azure,
+    pool,
+    (plan.highestCapacity ?? 0) - (row.desired ?? 0),
+  );
+  return { plan: { ...named, ...plan }, checks: present([...checks, ...common, quota]) };
 }
 
 const LEVELS: RollCheck['level'][] = ['refuse', 'warn', 'ok'];

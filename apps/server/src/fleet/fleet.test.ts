@@ -1,0 +1,164 @@
+import { ManualClock } from '@rollcall/clock/manual';
+import { applyChange } from '@rollcall/model';
+import { capiFixtures, fleetOf, NOW, trim } from '@rollcall/providers/testing';
+import * as fc from 'fast-check';
+import { pino } from 'pino';
+import { expect, test } from 'vitest';
+import { TopicFeed } from '../stream/topic-feed.ts';
+import { Fleet } from './fleet.ts';
+import { ObjectStore } from './object-store.ts';
+
+const { cluster, condition, controlPlane, deployment, machine, machinePool, poolMachine } =
+  capiFixtures;
+const SHOP = [...cluster(), controlPlane(), ...deployment(), machine('a'), machine('b')];
+const MACHINE = 'cluster.x-k8s.io/Machine';
+
+function setUp(objects = SHOP, nodes = () => null) {
+  const clock = new ManualClock(NOW);
+  const store = new ObjectStore(clock);
+  const fleet = new Fleet(
+    store,
+    { azure: null, spot: null, nodes },
+    clock,
+    pino({ level: 'silent' }),
+  );
+  const cover = (type, state, staleSince = null) =>
+    store.setCoverage('main', type, { state, message: null, staleSince });
+  for (const object of objects.map((raw) => trim(raw))) {
+    store.upsert(object);
+    cover(object.type, 'complete');
+  }
+  return {
+    clock,
+    store,
+    fleet,
+    cover,
+    pool: () => fleet.pools().find(({ name }) => name === 'shop-md'),
+  };
+}
+
+test('a change re-projects only its own cluster', () => {
+  const { store, fleet } = setUp();
+  for (const raw of SHOP) store.upsert(trim(raw, 'other'));
+  fleet.flush();
+  const before = fleet.clusters();
+  store.upsert(trim(machine('c')));
+  fleet.flush();
+  expect(fleet.clusters().filter((row) => !before.includes(row))).toMatchObject([
+    { sourceId: 'main', ready: 3 },
+  ]);
+});
+
+test('the first change is published at once, and a burst is coalesced', async () => {
+  const { clock, store, fleet } = setUp();
+  await clock.advance(1000);
+  const publishedAt = [];
+  fleet.changed.listen(() => publishedAt.push(clock.now() - NOW));
+  for (const name of ['c', 'd', 'e']) {
+    store.upsert(trim(machine(name)));
+    await clock.advance(10);
+  }
+  await clock.advance(1000);
+  expect(publishedAt).toEqual([1000, 1040]);
+});
+
+test('a cluster is held back until the kinds that it reads are listed', () => {
+  const { fleet, cover } = setUp();
+  cover(MACHINE, 'loading');
+  fleet.flush();
+  expect(fleet.clusters()).toEqual([]);
+  cover(MACHINE, 'complete');
+  fleet.flush();
+  expect(fleet.clusters()).toHaveLength(1);
+});
+
+const sick = machine('b', { status: { conditions: [condition('NodeReady', 'False', 1)] } });
+
+test('a finding appears when its grace period ends, with no change to prompt it', async () => {
+  const { clock, fleet } = setUp([...SHOP, sick]);
+  await clock.advance(4 * 60_000 - 1);
+  expect(fleet.findings()).toEqual([]);
+  await clock.advance(1);
+  expect(fleet.findings()).toMatchObject([{ code: 'node-not-ready' }]);
+});
+
+test('but not from data that has gone stale', async () => {
+  const { clock, fleet, cover, pool } = setUp([...SHOP, sick]);
+  cover(MACHINE, 'stale', NOW);
+  await clock.advance(60 * 60_000);
+  expect(fleet.findings()).toEqual([]);
+  expect(pool()).toMatchObject({ health: 'unknown', ready: null });
+});
+
+test('a scale, which leaves no time in the object, gets its grace period too', async () => {
+  const { clock, store, fleet, pool } = setUp();
+  store.upsert(trim(deployment({ metadata: { generation: 2 }, spec: { replicas: 3 } })[0]));
+  await clock.advance(1000);
+  expect([pool().health, fleet.findings()]).toEqual(['rolling', []]);
+  await clock.advance(5 * 60_000);
+  expect(fleet.findings()).toMatchObject([{ code: 'not-synced' }]);
+});
+
+test('a projection that throws leaves its cluster showing as unknown', () => {
+  let calls = 0;
+  const { store, fleet } = setUp(SHOP, () => {
+    if (++calls === 2) throw new Error('A bug');
+    return null;
+  });
+  fleet.flush();
+  const [{ id }] = fleet.clusters();
+  store.upsert(trim(machine('c')));
+  fleet.flush();
+  expect(fleet.clusters()).toMatchObject([{ id, name: 'shop', health: 'unknown' }]);
+});
+
+test('after any order of changes, the fleet and a client of its stream equal a fleet built from scratch', () => {
+  const variants = [
+    ...SHOP,
+    sick,
+    ...machinePool(),
+    poolMachine(1),
+    ...cluster({ spec: { paused: true } }),
+    ...deployment({ spec: { replicas: 5 } }),
+    machine('a', { spec: { clusterName: 'elsewhere' } }),
+    machine('a', {}, null),
+  ];
+  const step = fc.record({
+    raw: fc.constantFrom(...variants),
+    remove: fc.boolean(),
+    flush: fc.boolean(),
+  });
+  const byId = (rows) => rows.toSorted((a, b) => a.id.localeCompare(b.id));
+  const sorted = ({ clusters, pools, findings }) => [clusters, pools, findings].map(byId);
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
+      const { store, fleet, cover } = setUp([]);
+      for (const raw of variants) cover(trim(raw).type, 'complete');
+      const rows = () => ({
+        clusters: fleet.clusters(),
+        pools: fleet.pools(),
+        findings: fleet.findings(),
+      });
+      const feed = new TopicFeed('fleet', rows);
+      let client = rows();
+      fleet.changed.listen(() => {
+        const change = feed.advance();
+        if (change) client = applyChange(client, JSON.parse(String(change).split('data: ')[1]));
+      });
+      const truth = new Map();
+      for (const { raw, remove, flush } of steps) {
+        const object = trim(raw);
+        if (remove) store.remove(object.id);
+        else store.upsert(object);
+        if (remove) truth.delete(object.id);
+        else truth.set(object.id, raw);
+        if (flush) fleet.flush();
+      }
+      fleet.flush();
+      const expected = sorted(fleetOf([...truth.values()]));
+      expect(sorted(rows())).toEqual(expected);
+      expect(sorted(client)).toEqual(expected);
+    }),
+    { seed: 7655, numRuns: 150 },
+  );
+});

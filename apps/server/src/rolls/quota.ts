@@ -1,0 +1,77 @@
+import type { AzureQuota, AzureSize, Reading } from '@rollcall/model';
+import { type Check, present, type ProjectedPool } from '@rollcall/providers';
+import type { Sources } from '../sources/sources.ts';
+
+export interface Surge {
+  size: string;
+  instances: number;
+  spot: boolean;
+}
+
+function unchecked(why: string | null): Check {
+  return {
+    code: 'quota-unchecked',
+    level: 'warn',
+    message: present(['Azure quota for the surge could not be checked.', why]).join(' '),
+  };
+}
+
+/** Null for a pool that needs no surge, or is not on Azure. */
+export async function checkQuota(
+  azure: Sources['azure'],
+  { row, draft }: ProjectedPool,
+  instances: number,
+): Promise<Check | null> {
+  const { witness, lists, vms } = draft.vmSide;
+  if (instances <= 0 || witness.state === 'not-applicable') return null;
+  const subscriptionId = lists[0]?.subscriptionId;
+  if (!azure || !subscriptionId) return unchecked(witness.message);
+  if (!row.region || !row.size) return unchecked("The pool's region or size is not known.");
+  const region = { subscriptionId, location: row.region };
+  const [sizes, quotas] = await Promise.all([azure.sizes(region), azure.quotas(region)]);
+  return judgeQuota(
+    { size: row.size, instances, spot: vms?.some(({ spot }) => spot) ?? false },
+    sizes,
+    quotas,
+  );
+}
+
+export function judgeQuota(
+  surge: Surge,
+  sizes: Reading<AzureSize[]>,
+  quotas: Reading<AzureQuota[]>,
+): Check {
+  if (!sizes.value) return unchecked(sizes.message);
+  if (!quotas.value || quotas.stale) return unchecked(quotas.message);
+  const code = 'quota';
+  const size = named(sizes.value, surge.size);
+  if (!size)
+    return {
+      code,
+      level: 'refuse',
+      message: `Azure offers no size ${surge.size} in this region, so replacements cannot be created.`,
+    };
+  if (size.restriction)
+    return {
+      code,
+      level: 'warn',
+      message: `Azure restricts ${size.name} here: ${size.restriction}`,
+    };
+  const wanted = surge.spot ? ['lowPriorityCores'] : ['cores', size.family];
+  const rows = present(wanted.map((name) => named(quotas.value ?? [], name)));
+  const [tightest] = rows.toSorted((a, b) => a.limit - a.used - (b.limit - b.used));
+  if (!size.vCpus || !tightest || rows.length < wanted.length)
+    return unchecked(`Azure reports no quota for ${size.name}.`);
+  const [needed, free] = [
+    size.vCpus * surge.instances,
+    Math.max(tightest.limit - tightest.used, 0),
+  ];
+  const message = `The surge needs ${needed} vCPUs, and ${free} are free in "${tightest.label}".`;
+  if (needed <= free) return { code, level: 'ok', message };
+  // With room for at least one, the roll is slower but still finishes.
+  return { code, level: size.vCpus <= free ? 'warn' : 'refuse', message };
+}
+
+function named<Row extends { name: string }>(rows: Row[], name: string | null): Row | undefined {
+  return rows.find((row) => row.name.toLowerCase() === name?.toLowerCase());
+}
