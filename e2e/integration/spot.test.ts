@@ -136,7 +136,7 @@ describe('the sandbox', () => {
     };
     expect(instances).toMatchObject([joined, joined, joined, joined]);
     expect(instances.filter(({ vm }) => vm.spot)).toHaveLength(3);
-    expect(await api.pool(`${names.healthy} (no group)`)).toMatchObject({ ready: 2 });
+    expect(await api.pool(`${names.healthy}-ungrouped`)).toMatchObject({ ready: 2 });
     expect(await source()).toMatchObject({ name: spot.account, state: 'live', message: null });
     expect(
       spot.requests.filter(({ method, status }) => method !== 'GET' || (status ?? 200) !== 200),

@@ -132,7 +132,7 @@ export function strayPool(
   context: OceanContext,
 ): PoolDraft {
   const [groupName] = present(nodes.map((node) => node.groupName));
-  const name = `${context.clusterName} (${groupId ? (groupName ?? groupId) : 'no group'})`;
+  const name = `${context.clusterName}-${groupId ? (groupName ?? groupId) : 'ungrouped'}`;
   return {
     ...fromNodes(name, nodes, null, context),
     id: stableId('pool', context.clusterId, groupId),

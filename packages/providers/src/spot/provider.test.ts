@@ -117,8 +117,8 @@ describe('grouping', () => {
     expect(pools.map(({ name, ready, health }) => [name, ready, health])).toEqual([
       ['idle', 0, 'healthy'],
       ['web', 1, 'healthy'],
-      ['shop (gpu)', 1, 'healthy'],
-      ['shop (no group)', 1, 'healthy'],
+      ['shop-gpu', 1, 'healthy'],
+      ['shop-ungrouped', 1, 'healthy'],
     ]);
     expect(clusters[0]).toMatchObject({ ready: 3, desired: null });
   });
