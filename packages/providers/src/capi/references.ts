@@ -1,4 +1,4 @@
-import { afterGrace } from '../core/common-findings.ts';
+import { afterGraceIfDated } from '../core/common-findings.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { record, text } from '../core/json.ts';
 import { type FleetObject, groupOf, type ObjectType, typeOf } from '../core/object.ts';
@@ -51,7 +51,7 @@ export function missingFindings(view: FleetView, references: (Reference | null)[
     if (!reference || reference.target || reference.from.deletingSince) return [];
     const { from, type, kind, name } = reference;
     if (view.coverage(from.server, type).state !== 'complete') return [];
-    return afterGrace(view, {
+    return afterGraceIfDated(view, {
       code: 'reference-missing',
       subject: `${kind} ${name}`,
       object: from,

@@ -15,6 +15,11 @@ export function afterGrace(view: FleetView, finding: FindingDraft): FindingDraft
   return view.hasElapsed(finding.since, graceOf(finding.code)) ? [finding] : [];
 }
 
+/** An object that no API server has dated is a manifest. It is not in flux, so it gets no grace. */
+export function afterGraceIfDated(view: FleetView, finding: FindingDraft): FindingDraft[] {
+  return !finding.since && !finding.object?.createdAt ? [finding] : afterGrace(view, finding);
+}
+
 /** A quota refusal or a recorded failure, from the first of these objects that shows one. */
 export function failureFindings(
   subject: string,
@@ -48,7 +53,7 @@ export function pauseFindings(
   effect: string,
 ): FindingDraft[] {
   const condition = conditionOf(object, 'Paused');
-  return afterGrace(view, {
+  return afterGraceIfDated(view, {
     code: 'left-paused',
     subject: object.name,
     object,
