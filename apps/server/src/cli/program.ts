@@ -2,8 +2,10 @@ import { AzureConfigError } from '@rollcall/azure';
 import { KubeconfigError } from '@rollcall/kube';
 import { SpotConfigError } from '@rollcall/spot';
 import { Command, CommanderError, Option } from 'commander';
+import { DumpError } from '../files/dump-error.ts';
 import { VERSION } from '../version.ts';
 import { readConfigFile } from './config-file.ts';
+import { report } from './report.ts';
 import { resolveSettings } from './resolve-settings.ts';
 import { serve } from './serve.ts';
 import {
@@ -21,15 +23,19 @@ interface Action {
   run(settings: Settings): Promise<number>;
 }
 
-const ACTIONS: Partial<Record<CommandName, Action>> = {
+const ACTIONS: Record<CommandName, Action> = {
   serve: { summary: 'Serve the dashboard for your clusters', run: serve },
   demo: {
     summary: 'Serve a simulated fleet on a real, throw-away API server',
     run: async (settings) => (await import('./demo.ts')).demo(settings),
   },
+  report: { summary: 'Print the fleet and its findings, for cron and CI', run: report },
 };
 
-const USAGE_EXIT_CODE = 2;
+const FIXABLE = [UsageError, DumpError, KubeconfigError, AzureConfigError, SpotConfigError];
+
+// A crash must not be taken for the 1 that means findings.
+const FAILURE_EXIT_CODE = 2;
 
 /** Resolves to the exit code. */
 export async function run(argv: string[]): Promise<number> {
@@ -61,15 +67,11 @@ export async function run(argv: string[]): Promise<number> {
     await program.parseAsync(argv);
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
-    if (
-      ![UsageError, KubeconfigError, AzureConfigError, SpotConfigError].some(
-        (type) => error instanceof type,
-      )
-    )
-      throw error;
-    console.error(`rollcall: ${(error as Error).message}`);
-    return USAGE_EXIT_CODE;
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : FAILURE_EXIT_CODE;
+    if (FIXABLE.some((type) => error instanceof type))
+      console.error(`rollcall: ${(error as Error).message}`);
+    else console.error(error);
+    return FAILURE_EXIT_CODE;
   }
 }
 

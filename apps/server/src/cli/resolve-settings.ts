@@ -23,7 +23,9 @@ export function resolveSettings(command: CommandName, { flags, env, file }: Give
     if (flags[name] !== undefined) return [name, parse(setting, flags[name], `--${name}`)];
     const variable = env[variableOf(name)];
     if (variable) {
-      const value = setting.repeatable ? variable.split(',').map((item) => item.trim()) : variable;
+      const value = setting.repeatable
+        ? variable.split(',').filter((item) => item.trim())
+        : variable;
       return [name, parse(setting, value, variableOf(name))];
     }
     const value = configured.get(name);

@@ -5,9 +5,11 @@ import { sourceOptions } from './source-options.ts';
 import { UsageError } from './usage-error.ts';
 
 export async function serve(settings: Settings): Promise<number> {
+  // Until the handlers are in place, Ctrl-C ends even a long parse at once.
+  const sources = await sourceOptions(settings);
   const stopping = stopSignal();
   const server = await listen(settings, {
-    ...(await sourceOptions(settings)),
+    ...sources,
     stateNamespace: settings['state-namespace'],
     sandbox: settings.sandbox,
     log: createLogger(settings['log-level'] ?? 'info'),

@@ -1,4 +1,5 @@
 import { AZURE_CLOUDS, AZURE_CREDENTIAL_TYPES } from '@rollcall/azure';
+import { SEVERITIES } from '@rollcall/model';
 import { isLoopback } from '../plugins/request-guard.ts';
 
 export type CommandName = 'serve' | 'demo' | 'report';
@@ -79,6 +80,21 @@ export const SETTINGS = {
     repeatable: true,
     commands: SOURCES,
     help: 'Read only this namespace',
+  },
+  'from-files': {
+    ...path,
+    repeatable: true,
+    commands: SOURCES,
+    help: 'Read a saved dump, a file or folder of YAML or JSON, in place of any API server',
+  },
+  'as-of': {
+    argument: 'TIME',
+    commands: SOURCES,
+    help: 'When the dump was taken, if not when its newest file was written',
+    parse: (value: string): number =>
+      (/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)$/i.test(value) &&
+        Date.parse(value)) ||
+      expect('a time with its zone, such as 2026-03-01T02:30:00Z'),
   },
   'workload-access': {
     ...toggle,
@@ -170,6 +186,24 @@ export const SETTINGS = {
     ...toggle,
     commands: ['serve'],
     help: 'Say on every page that this is not a real fleet',
+  },
+  output: {
+    ...choice(['table', 'json', 'csv']),
+    default: 'table',
+    commands: ['report'],
+    help: 'How the report is printed',
+  },
+  'fail-on': {
+    ...choice(SEVERITIES),
+    commands: ['report'],
+    help: 'Exit with 1 if there is a finding of this severity or worse',
+  },
+  timeout: {
+    ...whole(1, 3600),
+    argument: 'SECONDS',
+    default: 120,
+    commands: ['report'],
+    help: 'How long to wait for sources to answer',
   },
   clusters: { ...whole(0, 2000), commands: ['demo'], help: 'How many clusters to simulate' },
   seed: {

@@ -1,3 +1,5 @@
+import { systemClock } from '@rollcall/clock';
+import { readDump } from '../files/read-dump.ts';
 import type { SourceOptions } from '../sources/sources.ts';
 import type { SettingName, Settings } from './settings.ts';
 import { UsageError } from './usage-error.ts';
@@ -6,20 +8,23 @@ import { UsageError } from './usage-error.ts';
 const DEPENDANTS: [SettingName, SettingName[]][] = [
   ['azure-credential', ['azure-token-file', 'azure-cloud', 'azure-endpoint', 'azure-ca-file']],
   ['spot-token-file', ['spot-account', 'spot-endpoint', 'spot-ca-file']],
+  ['from-files', ['as-of']],
 ];
 
+const NEED_AN_API_SERVER: SettingName[] = ['kubeconfig', 'context', 'workload-access'];
+
 export async function sourceOptions(settings: Settings): Promise<SourceOptions> {
-  for (const [needed, dependants] of DEPENDANTS) {
-    const stray = dependants.find((name) => settings[name] !== undefined);
-    if (stray && !settings[needed])
-      throw new UsageError(`--${stray} does nothing without --${needed}.`);
-  }
+  checkCombinations(settings);
+  const namespaces = [...new Set(settings.namespace)];
+  const paths = settings['from-files'];
+  const dumpOptions = { namespaces, takenAt: settings['as-of'], now: systemClock.now() };
   const credential = settings['azure-credential'];
   const spotTokenFile = settings['spot-token-file'];
   return {
+    dump: paths.length > 0 ? await readDump(paths, dumpOptions) : undefined,
     kubeconfig: settings.kubeconfig,
     contexts: settings.context,
-    namespaces: [...new Set(settings.namespace)],
+    namespaces,
     workloadAccess: settings['workload-access'],
     azure: credential && {
       credential,
@@ -38,4 +43,19 @@ export async function sourceOptions(settings: Settings): Promise<SourceOptions> 
             caFile: settings['spot-ca-file'],
           },
   };
+}
+
+function checkCombinations(settings: Settings): void {
+  const isSet = (name: SettingName): boolean => [settings[name]].flat().some(Boolean);
+  for (const [needed, dependants] of DEPENDANTS) {
+    const stray = dependants.find(isSet);
+    if (stray && !isSet(needed))
+      throw new UsageError(`--${stray} does nothing without --${needed}.`);
+  }
+  const clash = isSet('from-files') && NEED_AN_API_SERVER.find(isSet);
+  if (clash) {
+    throw new UsageError(
+      `--from-files cannot be used with --${clash}: a dump takes the place of any API server.`,
+    );
+  }
 }

@@ -57,6 +57,12 @@ export class Attention {
     };
   }
 
+  /** Connects a workload cluster for good, without reading Azure any more often. */
+  holdNodes(clusterId: string): void {
+    const cluster = this.#fleet.cluster(clusterId);
+    if (cluster) this.#workloads?.connect(cluster);
+  }
+
   /** For one request: reads what the budget allows, without keeping the caller waiting long. */
   async refresh({ row, draft }: PoolInCluster): Promise<void> {
     const reads = draft.vmSide.lists.map(async (list) => this.#azure?.refresh(list));

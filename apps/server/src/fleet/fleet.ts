@@ -98,6 +98,19 @@ export class Fleet {
     );
   }
 
+  /** What the clouds are polled for. */
+  wanted(): Wanted {
+    const wanted = Array.from(this.#entries.values(), (entry) => entry.wanted);
+    const groups = new Map<string, ResourceGroupRef>();
+    for (const group of wanted.flatMap(({ azureGroups }) => azureGroups)) {
+      groups.set(resourceGroupKey(group), { ...groups.get(resourceGroupKey(group)), ...group });
+    }
+    return {
+      azureGroups: [...groups.values()],
+      oceanIds: [...new Set(wanted.flatMap(({ oceanIds }) => oceanIds))],
+    };
+  }
+
   /** For a look at the store outside any projection. */
   view(): FleetView {
     return new TrackedView(this.#store, this.#surroundings, keys.root(''), this.#clock.now());
@@ -191,12 +204,8 @@ export class Fleet {
 
   #trackWanted(): void {
     this.#wantedChanged = false;
-    const wanted = Array.from(this.#entries.values(), (entry) => entry.wanted);
-    const groups = new Map<string, ResourceGroupRef>();
-    for (const group of wanted.flatMap(({ azureGroups }) => azureGroups)) {
-      groups.set(resourceGroupKey(group), { ...groups.get(resourceGroupKey(group)), ...group });
-    }
-    this.#surroundings.azure?.track([...groups.values()]);
-    this.#surroundings.spot?.track([...new Set(wanted.flatMap(({ oceanIds }) => oceanIds))]);
+    const { azureGroups, oceanIds } = this.wanted();
+    this.#surroundings.azure?.track(azureGroups);
+    this.#surroundings.spot?.track(oceanIds);
   }
 }

@@ -97,6 +97,7 @@ export class TrackedView implements FleetView {
 
   hasElapsed(since: string | null, durationMs: number): boolean {
     const dueAt = Date.parse(since ?? '') + durationMs;
+    if (this.#store.stoppedAt !== null) return dueAt <= this.#store.stoppedAt;
     if (dueAt > this.#now) this.recheckAt = Math.min(this.recheckAt, dueAt);
     return dueAt <= Math.min(this.#now, this.#staleSince);
   }

@@ -21,10 +21,15 @@ import type { ObjectSource, WholeObject } from './object-source.ts';
 export interface Dump {
   name: string;
   objects: readonly unknown[];
+  /** In epoch milliseconds. Without it, the dump is taken to be of this moment. */
+  takenAt?: number;
+  /** What was left out of it. */
+  message?: string | undefined;
 }
 
 const SERVER = 'files';
 const READ_ONLY = 'This is a saved dump, not a live cluster.';
+const NOTHING_READ = 'The files hold none of the kinds that Rollcall reads.';
 
 /** Objects that were saved earlier, served read-only. Of two with one name, the later wins. */
 export class StaticSource implements ObjectSource {
@@ -34,11 +39,11 @@ export class StaticSource implements ObjectSource {
   readonly #store: ObjectStore;
   readonly #whole = new Map<string, JsonRecord>();
   readonly #status: Source;
-  readonly #loadedAt: number;
+  readonly #takenAt: number;
 
   constructor(dump: Dump, store: ObjectStore, now: number) {
     this.#store = store;
-    this.#loadedAt = now;
+    this.#takenAt = store.stoppedAt = dump.takenAt ?? now;
     const versions = new Map<ObjectType, string>();
     for (const raw of dump.objects) {
       const kind = kindOf(
@@ -69,8 +74,8 @@ export class StaticSource implements ObjectSource {
       kind: 'files',
       name: dump.name,
       state: 'live',
-      lastSuccessAt: new Date(now).toISOString(),
-      message: versions.size > 0 ? null : 'The files hold none of the kinds that Rollcall reads.',
+      lastSuccessAt: new Date(this.#takenAt).toISOString(),
+      message: dump.message ?? (versions.size > 0 ? null : NOTHING_READ),
       kinds: present(kinds),
       budgets: [],
     };
@@ -81,7 +86,7 @@ export class StaticSource implements ObjectSource {
   }
 
   async read({ id }: FleetObject): Promise<WholeObject> {
-    return { raw: found(this.#whole.get(id), 'object'), serverTime: this.#loadedAt, warnings: [] };
+    return { raw: found(this.#whole.get(id), 'object'), serverTime: this.#takenAt, warnings: [] };
   }
 
   async patch(): Promise<WholeObject> {

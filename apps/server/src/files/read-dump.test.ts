@@ -1,0 +1,124 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { type DumpOptions, readDump } from './read-dump.ts';
+
+const NOW = Date.UTC(2026, 5, 10);
+let folder: string;
+
+beforeEach(() => void (folder = fs.mkdtempSync(join(tmpdir(), 'rollcall-dump-'))));
+afterEach(() => fs.rmSync(folder, { recursive: true }));
+
+function machine(name: string | undefined, metadata = {}, rest = {}) {
+  const head = { apiVersion: 'cluster.x-k8s.io/v1beta1', kind: 'Machine' };
+  return JSON.stringify({ ...head, metadata: { name, namespace: 'a', ...metadata }, ...rest });
+}
+
+function write(name: string, content: string | Buffer, modifiedAt?: number) {
+  const path = join(folder, name);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(path, content);
+  if (modifiedAt !== undefined) fs.utimesSync(path, modifiedAt / 1000, modifiedAt / 1000);
+  return path;
+}
+
+const read = (paths = [folder], options: Partial<DumpOptions> = {}) =>
+  readDump(paths, { now: NOW, ...options });
+const namesIn = async (...args: Parameters<typeof read>) =>
+  (await read(...args)).objects.map((object: any) => object.metadata.name);
+
+test('walks folders in order, past loops, hidden entries and other extensions', async () => {
+  write('b/deep/one.YML', machine('second'));
+  write('c.ndjson', machine('third'));
+  write('a.json', machine('first'));
+  write('notes.txt', machine('unread'));
+  write('.git/x.json', '{');
+  write('._a.json', '\0');
+  fs.symlinkSync(folder, join(folder, 'b/loop'));
+  fs.symlinkSync('nowhere', join(folder, 'dangling'));
+  expect(await namesIn()).toEqual(['first', 'second', 'third']);
+  expect(await namesIn([join(folder, 'notes.txt')])).toEqual(['unread']);
+});
+
+test.each([
+  ['UTF-8 with a mark', (text: string) => Buffer.from(`\uFEFF${text}`)],
+  ['UTF-16LE', (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ['UTF-16BE', (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
+])('decodes %s', async (_name, encode) => {
+  write('x.json', encode(machine('zürich')));
+  expect(await namesIn()).toEqual(['zürich']);
+});
+
+test.each([
+  ['10', '9', 'earlier'],
+  ['9', '10', 'later'],
+  ['9007199254740993', '9007199254740992', 'earlier'],
+  [10, 9, 'earlier'],
+  ['7', '7', 'later'],
+  ['7', undefined, 'later'],
+  ['x', '1', 'later'],
+])('of resourceVersions %j and %j, keeps the %s', async (first, second, kept) => {
+  write('1.json', machine('m', { resourceVersion: first }, { spec: 'earlier' }));
+  write('2.json', machine('m', { resourceVersion: second }, { spec: 'later' }));
+  expect((await read()).objects).toMatchObject([{ spec: kept }]);
+});
+
+test('keeps equal names in two namespaces, and honours a choice of namespaces', async () => {
+  write(
+    'x.json',
+    machine('m') + machine('m', { namespace: 'b' }) + machine('bare', { namespace: null }),
+  );
+  expect(await namesIn()).toEqual(['m', 'm', 'bare']);
+  expect(await namesIn([folder], { namespaces: ['b'] })).toEqual(['m', 'bare']);
+});
+
+test('drops Secrets, and kinds of the same name in other groups', async () => {
+  const secret = machine('s', {}, { apiVersion: 'v1', kind: 'Secret' });
+  write('x.json', secret + machine('other', {}, { apiVersion: 'example.com/v1' }) + machine('m'));
+  expect(await namesIn()).toEqual(['m']);
+});
+
+test('says which objects it could not identify', async () => {
+  const lines = [machine('m'), machine(undefined), machine('n', {}, { apiVersion: undefined })];
+  const path = write('x.jsonl', lines.join('\n'));
+  const { objects, message } = await read();
+  expect(objects).toHaveLength(1);
+  expect(message).toMatch(/^Skipped 2 objects/);
+  expect(message).toContain(`${path}, line 2`);
+});
+
+test('dates a dump by its newest file, within what its objects and the clock allow', async () => {
+  const day = (n: number) => Date.UTC(2026, 5, n);
+  const content = machine('m', { creationTimestamp: new Date(day(2)).toISOString() });
+  write('a.json', content, 0);
+  expect((await read()).takenAt).toBe(day(2));
+  write('b.json', content, day(4));
+  expect((await read()).takenAt).toBe(day(4));
+  write('c.json', content, day(20));
+  expect((await read()).takenAt).toBe(NOW);
+  expect((await read([folder], { takenAt: day(1) })).takenAt).toBe(day(1));
+});
+
+test('names a broken file and its line', async () => {
+  write('a.json', machine('m'));
+  const path = write('b.yaml', 'a: 1\nb: 2\n  c: 3\n');
+  await expect(read()).rejects.toThrow(`${path}, line 3: bad indentation of a mapping entry.`);
+});
+
+test('refuses a path that is missing or holds nothing, but not an empty list', async () => {
+  await expect(read([join(folder, 'x')])).rejects.toThrow('x cannot be read: no such file');
+  await expect(read()).rejects.toThrow('holds no YAML or JSON files');
+  write('x.yaml', '');
+  await expect(read()).rejects.toThrow('There is no Kubernetes object in');
+  write('x.yaml', 'apiVersion: v1\nitems: []\nkind: List\n');
+  expect(await namesIn()).toEqual([]);
+});
+
+test('refuses too many bytes before it parses any', async () => {
+  write('0.json', '{');
+  for (const name of ['1.json', '2.json', '3.json']) fs.truncateSync(write(name, ''), 400_000_000);
+  await expect(read()).rejects.toThrow('limit of 1000 MB in all');
+  fs.truncateSync(join(folder, '1.json'), 501_000_000);
+  await expect(read()).rejects.toThrow('1.json is 501 MB, and the limit for one file is 500 MB');
+});
