@@ -79,6 +79,11 @@ export class World {
     return this.#read<Shape>(topics.name(kind, namespace, name))[0];
   }
 
+  /** In every namespace. */
+  all<Shape extends KubeObject>(kind: Kind<Shape>): Shape[] {
+    return this.#read(topics.kind(kind));
+  }
+
   labelled<Shape extends KubeObject>(
     kind: Kind<Shape>,
     namespace: string | undefined,
