@@ -48,6 +48,7 @@ export class Catalog<Item extends { resourceId: string }> {
       budget,
       region: null,
       dueAt: backgroundDueAt(slot),
+      asOf: slot.asOf,
       groups: () => [group],
       run: (meter) => fill(slot, clock, () => this.#options.list(meter, group.ref.resourceGroup)),
       fail: (failure) => slot.directFailed(failure, clock.now()),
@@ -65,6 +66,7 @@ export class Catalog<Item extends { resourceId: string }> {
       region: null,
       // It serves every group, so when due it goes first.
       dueAt: due ? -Infinity : Infinity,
+      asOf: null,
       groups: () => [...this.#slots.keys()],
       run: async (meter) => {
         const asOf = clock.now();

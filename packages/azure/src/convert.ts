@@ -7,9 +7,14 @@ import type {
   VirtualMachineScaleSetVM,
   VirtualMachineScaleSetVMProtectionPolicy,
 } from '@azure/arm-compute';
-import type { ManagedCluster } from '@azure/arm-containerservice/models';
+import type {
+  AgentPool,
+  ManagedCluster,
+  ManagedClusterAgentPoolProfile,
+} from '@azure/arm-containerservice/models';
 import {
   type AzureAksCluster,
+  type AzureAksPool,
   type AzureImage,
   type AzureScaleSet,
   type AzureVm,
@@ -24,12 +29,15 @@ export type InstanceView = Pick<
 
 const LONGEST_ERROR = 1000;
 
-/** A row that cannot be identified makes its whole list incomplete. */
-function identify({ id, name }: { id?: string; name?: string }): {
-  resourceId: string;
-  name: string;
-} {
+/** A row that cannot be identified, or is of another type, makes its whole list unusable. */
+function identify(
+  { id, name }: { id?: string; name?: string },
+  type: string,
+): { resourceId: string; name: string } {
   if (!id || !name) throw new TypeError('A resource has no id or name.');
+  if (id.split('/').at(-2)?.toLowerCase() !== type.toLowerCase()) {
+    throw new TypeError(`A list of ${type} holds something else.`);
+  }
   return { resourceId: id, name };
 }
 
@@ -76,7 +84,7 @@ function toMachine(
     view?.statuses?.find(({ code }) => prefix.test(code ?? ''));
   const extensionStatuses = view?.extensions?.flatMap((extension) => extension.statuses ?? []);
   return {
-    ...identify(vm),
+    ...identify(vm, 'virtualMachines'),
     vmId: vm.vmId ?? null,
     computerName: vm.osProfile?.computerName ?? view?.computerName ?? null,
     power: toPower(status(/^PowerState\//i)?.code),
@@ -118,7 +126,7 @@ export function toInstance(instance: VirtualMachineScaleSetVM, set: AzureScaleSe
 export function toScaleSet(set: VirtualMachineScaleSet): AzureScaleSet {
   const profile = set.virtualMachineProfile;
   return {
-    ...identify(set),
+    ...identify(set, 'virtualMachineScaleSets'),
     location: set.location,
     orchestration: set.orchestrationMode === 'Flexible' ? 'Flexible' : 'Uniform',
     capacity: set.sku?.capacity ?? null,
@@ -132,22 +140,27 @@ export function toScaleSet(set: VirtualMachineScaleSet): AzureScaleSet {
   };
 }
 
+export function toAksPool(pool: AgentPool | ManagedClusterAgentPoolProfile): AzureAksPool {
+  if (!pool.name) throw new TypeError('A pool has no name.');
+  return {
+    name: pool.name,
+    count: pool.count ?? null,
+    size: pool.vmSize ?? null,
+    nodeImageVersion: pool.nodeImageVersion ?? null,
+    version: pool.currentOrchestratorVersion ?? pool.orchestratorVersion ?? null,
+    provisioning: pool.provisioningState ?? null,
+    power: pool.powerState?.code?.toLowerCase() ?? null,
+    mode: pool.mode ?? null,
+  };
+}
+
 export function toAksCluster(cluster: ManagedCluster): AzureAksCluster {
   return {
-    ...identify(cluster),
+    ...identify(cluster, 'managedClusters'),
     nodeResourceGroup: cluster.nodeResourceGroup ?? null,
     provisioning: cluster.provisioningState ?? null,
     power: cluster.powerState?.code?.toLowerCase() ?? null,
     version: cluster.currentKubernetesVersion ?? cluster.kubernetesVersion ?? null,
-    pools: (cluster.agentPoolProfiles ?? []).map((pool) => ({
-      name: pool.name,
-      count: pool.count ?? null,
-      size: pool.vmSize ?? null,
-      nodeImageVersion: pool.nodeImageVersion ?? null,
-      version: pool.currentOrchestratorVersion ?? pool.orchestratorVersion ?? null,
-      provisioning: pool.provisioningState ?? null,
-      power: pool.powerState?.code?.toLowerCase() ?? null,
-      mode: pool.mode ?? null,
-    })),
+    pools: (cluster.agentPoolProfiles ?? []).map(toAksPool),
   };
 }

@@ -9,10 +9,13 @@ export type FailureKind = 'missing' | 'refused' | 'throttled' | 'failed';
 /** Why a read gave no answer. The message is safe to show. */
 export class ReadFailure extends Error {
   readonly kind: FailureKind;
+  /** The HTTP status of a refusal. */
+  readonly status: number | null;
 
-  constructor(kind: FailureKind, message: string) {
+  constructor(kind: FailureKind, message: string, status: number | null = null) {
     super(message);
     this.kind = kind;
+    this.status = status;
   }
 }
 
@@ -65,14 +68,16 @@ export function failureOf(status: number, error: AzureError, isFirstPage: boolea
     );
   }
   if (status === 403 && error.message.startsWith('perform action')) {
-    return new ReadFailure('refused', `The Azure credential may not ${error.message} (${answer}).`);
+    const message = `The Azure credential may not ${error.message} (${answer}).`;
+    return new ReadFailure('refused', message, status);
   }
   const message = `Azure answered ${answer}${error.message ? `: ${error.message}` : '.'}`;
   if (!isFirstPage) return new ReadFailure('failed', message);
   if (status === 404 && MISSING_CODES.test(error.code ?? '')) {
     return new ReadFailure('missing', message);
   }
-  return new ReadFailure([400, 403, 404, 422].includes(status) ? 'refused' : 'failed', message);
+  if ([400, 403, 404, 422].includes(status)) return new ReadFailure('refused', message, status);
+  return new ReadFailure('failed', message);
 }
 
 /** The SDK's own errors can hold a whole request or reply, so their text is never shown. */

@@ -1,8 +1,9 @@
-import type { ResourceGroupRef } from '@rollcall/model';
+import type { RegionRef, ResourceGroupRef } from '@rollcall/model';
 
 const SUBSCRIPTION = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 // No name ends in a dot, which rules out the "." and ".." that would change a URL's meaning.
 const NAME = /^[\p{L}\p{N}_.()-]{0,89}[\p{L}\p{N}_()-]$/u;
+const LOCATION = /^[a-z][a-z\d]{1,39}$/;
 const RESOURCE_ID =
   /^\/subscriptions\/([^/]+)\/resourceGroups\/([^/]+)\/providers\/[^/]+\/[^/]+\/([^/]+)(?:\/[^/]+\/([^/]+))?$/i;
 
@@ -11,13 +12,32 @@ export function isValidName(name: string): boolean {
   return NAME.test(name);
 }
 
+function shown(text: string): string {
+  return JSON.stringify(text.slice(0, 100));
+}
+
+function subscriptionProblem(id: string): string | null {
+  return SUBSCRIPTION.test(id) ? null : `${shown(id)} is not an Azure subscription id.`;
+}
+
 export function groupProblem({ subscriptionId, resourceGroup }: ResourceGroupRef): string | null {
-  const shown = (text: string): string => JSON.stringify(text.slice(0, 100));
-  if (!SUBSCRIPTION.test(subscriptionId)) {
-    return `${shown(subscriptionId)} is not an Azure subscription id.`;
-  }
-  if (isValidName(resourceGroup)) return null;
-  return `${shown(resourceGroup)} is not a valid resource group name.`;
+  const problem = isValidName(resourceGroup)
+    ? null
+    : `${shown(resourceGroup)} is not a valid resource group name.`;
+  return subscriptionProblem(subscriptionId) ?? problem;
+}
+
+/** Azure accepts "West Europe" for westeurope. */
+export function locationName(location: string): string {
+  return location.replaceAll(' ', '').toLowerCase();
+}
+
+/** A region that passes is safe as a URL segment and inside a quoted filter. */
+export function regionProblem({ subscriptionId, location }: RegionRef): string | null {
+  const problem = LOCATION.test(locationName(location))
+    ? null
+    : `${shown(location)} is not an Azure region.`;
+  return subscriptionProblem(subscriptionId) ?? problem;
 }
 
 export interface ResourceId extends ResourceGroupRef {

@@ -1,5 +1,9 @@
 import type { Clock } from '@rollcall/clock';
 import {
+  type AzureQuota,
+  type AzureSize,
+  type Reading,
+  type RegionRef,
   type ResourceGroupInventory,
   resourceGroupKey,
   type ResourceGroupRef,
@@ -9,7 +13,8 @@ import {
 } from '@rollcall/model';
 import { GraphSweep } from './graph-sweep.ts';
 import type { Group } from './group.ts';
-import { groupProblem } from './ids.ts';
+import { groupProblem, locationName, regionProblem } from './ids.ts';
+import type { OnDemand } from './on-demand.ts';
 import type { Reader } from './reader.ts';
 import { toSource } from './source.ts';
 import { type Focus, Subscription } from './subscription.ts';
@@ -29,12 +34,19 @@ export interface AzureInventory {
   track(groups: readonly ResourceGroupRef[]): void;
   /** Answers from memory. */
   read(group: ResourceGroupRef): ResourceGroupInventory;
-  /** Reads a list directly, now and every 20 seconds, until every holder has called the result. */
+  /** Reads a list directly, now and every minute, until every holder has called the result. */
   focus(list: VmListRef): () => void;
-  /** Resolves when one direct read is in, or at once if the budget refuses it. It never rejects. */
+  /**
+   * Resolves when one direct read is in, or at once if the budget refuses it or the
+   * reading is under two seconds old. It never rejects.
+   */
   refresh(list: VmListRef): Promise<void>;
-  /** Brings a focused list's next read forward. */
+  /** Brings a focused list's next read forward, normally to within two seconds. */
   nudge(list: VmListRef): void;
+  /** A region's VM sizes, for a subscription with a tracked group. Reused for six hours. Never rejects. */
+  sizes(region: RegionRef): Promise<Reading<AzureSize[]>>;
+  /** Its Compute quotas, likewise, but reused for 15 seconds. An older value is marked stale. */
+  quotas(region: RegionRef): Promise<Reading<AzureQuota[]>>;
   sources(): Source[];
   close(): Promise<void>;
 }
@@ -86,7 +98,7 @@ export class PolledInventory implements AzureInventory {
   focus(list: VmListRef): () => void {
     const key = listKey(list);
     const since = this.#deps.clock.now();
-    const focus = this.#focuses.get(key) ?? { list, holders: 0, since, nudgedAt: null };
+    const focus = this.#focuses.get(key) ?? { list, holders: 0, since, nudges: null };
     this.#focuses.set(key, focus);
     if (++focus.holders === 1) this.#tickSoon();
     let released = false;
@@ -102,7 +114,16 @@ export class PolledInventory implements AzureInventory {
 
   nudge(list: VmListRef): void {
     const focus = this.#focuses.get(listKey(list));
-    if (focus) focus.nudgedAt ??= this.#deps.clock.now();
+    const now = this.#deps.clock.now();
+    if (focus) focus.nudges = { first: focus.nudges?.first ?? now, last: now };
+  }
+
+  sizes(region: RegionRef): Promise<Reading<AzureSize[]>> {
+    return this.#readRegion(region, (subscription) => subscription.sizes);
+  }
+
+  quotas(region: RegionRef): Promise<Reading<AzureQuota[]>> {
+    return this.#readRegion(region, (subscription) => subscription.quotas);
   }
 
   sources(): Source[] {
@@ -117,7 +138,18 @@ export class PolledInventory implements AzureInventory {
     return Promise.resolve();
   }
 
-  #subscriptionOf({ subscriptionId }: ResourceGroupRef): Subscription | undefined {
+  async #readRegion<Item>(
+    region: RegionRef,
+    listOf: (subscription: Subscription) => OnDemand<Item>,
+  ): Promise<Reading<Item[]>> {
+    const problem = this.#closed ? 'Rollcall is shutting down.' : regionProblem(region);
+    if (problem !== null) return unread(problem);
+    const subscription = this.#subscriptionOf(region);
+    if (subscription?.groups.size) return listOf(subscription).get(locationName(region.location));
+    return unread(`Rollcall reads no resource group in subscription ${region.subscriptionId}.`);
+  }
+
+  #subscriptionOf({ subscriptionId }: ResourceGroupRef | RegionRef): Subscription | undefined {
     return this.#subscriptions.get(subscriptionId.toLowerCase());
   }
 

@@ -13,6 +13,8 @@ export interface Job {
   region: Region;
   /** When it is due if nobody is looking at it. */
   dueAt: number;
+  /** The date of what is known already. */
+  asOf: number | null;
   /** The groups that its outcome affects. */
   groups(): Group[];
   run(meter: Meter, urgent: boolean): Promise<void>;

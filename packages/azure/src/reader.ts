@@ -1,16 +1,28 @@
 import { type ComputeManagementContext, createComputeManagement } from '@azure/arm-compute/api';
+import * as resourceSkus from '@azure/arm-compute/api/resourceSkus';
+import * as usage from '@azure/arm-compute/api/usage';
 import * as virtualMachines from '@azure/arm-compute/api/virtualMachines';
 import * as scaleSets from '@azure/arm-compute/api/virtualMachineScaleSets';
 import * as scaleSetVms from '@azure/arm-compute/api/virtualMachineScaleSetVMs';
 import type { VirtualMachine } from '@azure/arm-compute';
 import { createContainerService } from '@azure/arm-containerservice/api';
+import * as agentPools from '@azure/arm-containerservice/api/agentPools';
 import * as managedClusters from '@azure/arm-containerservice/api/managedClusters';
 import { createResourceGraph, resources } from '@azure/arm-resourcegraph/api';
-import type { AzureAksCluster, AzureScaleSet, AzureVm, ResourceGroupRef } from '@rollcall/model';
-import { type InstanceView, toAksCluster, toInstance, toScaleSet } from './convert.ts';
+import type {
+  AzureAksCluster,
+  AzureQuota,
+  AzureScaleSet,
+  AzureSize,
+  AzureVm,
+  RegionRef,
+  ResourceGroupRef,
+} from '@rollcall/model';
+import { toQuota, toSizes } from './convert-region.ts';
+import { type InstanceView, toAksCluster, toAksPool, toInstance, toScaleSet } from './convert.ts';
 import { ReadFailure } from './failure.ts';
 import { graphQuery, type GraphRow, graphRowToVm, type GraphTable } from './graph-query.ts';
-import { isValidName } from './ids.ts';
+import { isValidName, parseResourceId } from './ids.ts';
 import type { Meter } from './meter.ts';
 import type { Transport } from './transport.ts';
 
@@ -87,17 +99,37 @@ export class Reader {
     return virtualMachines.instanceView(compute, segment(group.resourceGroup), segment(vm.name));
   }
 
-  aksClusters(
+  async aksClusters(
     meter: Meter,
     subscriptionId: string,
     group: string | null,
+    isWanted: (group: ResourceGroupRef) => boolean,
   ): Promise<AzureAksCluster[]> {
     const options = this.#transport.optionsFor(meter);
     const aks = createContainerService(this.#transport.credential, subscriptionId, options);
-    const clusters = group
+    const listed = group
       ? managedClusters.listByResourceGroup(aks, segment(group))
       : managedClusters.list(aks);
-    return Array.fromAsync(clusters, toAksCluster);
+    const clusters = await Array.fromAsync(listed, toAksCluster);
+    for (const cluster of clusters.filter(({ pools }) => pools.length === 0)) {
+      const id = parseResourceId(cluster.resourceId);
+      if (!id || !isWanted(id)) continue;
+      // On the same client these are later pages, so a 404 cannot pass for a missing group.
+      const pools = agentPools.list(aks, segment(id.resourceGroup), segment(id.name));
+      cluster.pools = await Array.fromAsync(pools, toAksPool);
+    }
+    return clusters;
+  }
+
+  async sizes(meter: Meter, { subscriptionId, location }: RegionRef): Promise<AzureSize[]> {
+    const filter = `location eq '${segment(location)}'`;
+    const skus = resourceSkus.list(this.#compute(meter, subscriptionId), { filter });
+    return toSizes(await Array.fromAsync(skus), location);
+  }
+
+  async quotas(meter: Meter, { subscriptionId, location }: RegionRef): Promise<AzureQuota[]> {
+    const rows = usage.list(this.#compute(meter, subscriptionId), segment(location));
+    return Array.fromAsync(rows, toQuota);
   }
 
   async graph(

@@ -1,6 +1,6 @@
 import type { Clock } from '@rollcall/clock';
-import type { Budget } from './budget.ts';
-import { asFailure, throttledUntil } from './failure.ts';
+import type { Budget, Region } from './budget.ts';
+import { asFailure, ReadFailure, throttledUntil } from './failure.ts';
 import type { Group } from './group.ts';
 import type { Job } from './job.ts';
 import { Meter } from './meter.ts';
@@ -42,6 +42,15 @@ export class Runner {
     }
   }
 
+  /** A meter for one read that no schedule covers. Throws when the budget refuses it. */
+  meterOnce(budget: Budget, region: Region): Meter {
+    const now = this.#clock.now();
+    const pausedUntil = budget.pausedUntil(region, now);
+    if (pausedUntil !== null) throw throttledUntil(pausedUntil);
+    if (budget.hasRoom(region, now)) return this.#meter(budget, region, false);
+    throw new ReadFailure('failed', "Azure's read budget is in use. Try again within a minute.");
+  }
+
   /** A read that a pause holds back has failed, as far as its readers are concerned. */
   #mayStart(job: Job): boolean {
     const now = this.#clock.now();
@@ -64,10 +73,9 @@ export class Runner {
     return done;
   }
 
-  async #run(job: Job, background: boolean): Promise<void> {
-    const { budget, region, attempts } = job;
+  #meter(budget: Budget, region: Region, background: boolean): Meter {
     const clock = this.#clock;
-    const meter = new Meter({
+    return new Meter({
       clock,
       budget,
       region,
@@ -75,6 +83,11 @@ export class Runner {
       subscriptionBudgets: this.#budgets,
       hasRoom: () => budget.hasRoom(region, clock.now()),
     });
+  }
+
+  async #run(job: Job, background: boolean): Promise<void> {
+    const { budget, region, attempts } = job;
+    const meter = this.#meter(budget, region, background);
     try {
       await job.run(meter, !background);
       attempts.failures = 0;

@@ -15,10 +15,18 @@ export const AKS_PAGES_A_MINUTE = 6;
 /** Under half of Graph's quota, which belongs to the credential. */
 export const GRAPH_PAGES = { limit: 7, windowMs: 5 * SECOND_MS };
 
-const FOCUS_INTERVAL_MS = 20 * SECOND_MS;
-const NUDGE_DELAY_MS = 2 * SECOND_MS;
-const NUDGE_GAP_MS = 10 * SECOND_MS;
+export const SIZES_REUSE_MS = 6 * 60 * MINUTE_MS;
+export const QUOTAS_REUSE_MS = 15 * SECOND_MS;
+
+/** One of the minute's listings, which leaves two for nudges and refreshes. */
+const QUIET_INTERVAL_MS = MINUTE_MS;
+const FRESH_MS = 2 * SECOND_MS;
+const FRESH_FOR_NEW_FOCUS_MS = 10 * SECOND_MS;
+const BURST_SETTLE_MS = SECOND_MS;
+const LONGEST_BURST_MS = 5 * SECOND_MS;
+const LAST_LISTING_GAP_MS = 10 * SECOND_MS;
 const LISTINGS_A_MINUTE = 3;
+const EVEN_GAP_MS = MINUTE_MS / LISTINGS_A_MINUTE;
 const ROTATION_INTERVAL_MS = 5 * MINUTE_MS;
 const RECONFIRM_EMPTY_MS = 30 * MINUTE_MS;
 const ROTATION_OVERDUE_MS = 30 * MINUTE_MS;
@@ -30,6 +38,12 @@ export interface Attempts {
   starts: number[];
   /** How many have failed in a row. */
   failures: number;
+}
+
+/** When the first and the latest of some nudges came. */
+export interface Burst {
+  first: number;
+  last: number;
 }
 
 export interface SlotTiming {
@@ -56,16 +70,35 @@ export function allowedAt({ starts }: Attempts): number {
 }
 
 function retryDelayMs(failures: number, longestMs: number): number {
-  return Math.min(FOCUS_INTERVAL_MS * 2 ** (failures - 1), longestMs);
+  return Math.min(EVEN_GAP_MS * 2 ** (failures - 1), longestMs);
 }
 
-/** A nudge waits briefly for the rest of its burst, and leaves a gap so as not to use up the minute's reads. */
-export function focusDueAt(attempts: Attempts, focusedAt: number, nudgedAt: number | null): number {
+/** Whether a refresh would learn too little to be worth a listing. */
+export function isFresh(attempts: Attempts, asOf: number | null, now: number): boolean {
+  const readAt = Math.max(lastStart(attempts), asOf ?? -Infinity);
+  return attempts.failures === 0 && now - readAt < FRESH_MS;
+}
+
+/**
+ * A replacement is several changes, some seconds apart. The first is read promptly, the minute's
+ * last listing waits for more of them, and a list that stays busy is paced so as to leave no long gap.
+ */
+function nudgeAllowedAt(attempts: Attempts): number {
   const last = lastStart(attempts);
-  if (last < focusedAt - NUDGE_GAP_MS) return focusedAt;
-  const regular = last + FOCUS_INTERVAL_MS;
-  if (nudgedAt === null) return regular;
-  return Math.min(regular, Math.max(nudgedAt + NUDGE_DELAY_MS, last + NUDGE_GAP_MS));
+  if (allowedAt(attempts) >= last) return last + EVEN_GAP_MS;
+  const twoLeftAt = (attempts.starts.at(-2) ?? -Infinity) + MINUTE_MS;
+  return Math.max(last + FRESH_MS, Math.min(last + LAST_LISTING_GAP_MS, twoLeftAt));
+}
+
+export function focusDueAt(attempts: Attempts, focusedAt: number, nudges: Burst | null): number {
+  const last = lastStart(attempts);
+  if (last < focusedAt - FRESH_FOR_NEW_FOCUS_MS) return focusedAt;
+  const { failures } = attempts;
+  const regular =
+    last + (failures > 0 ? retryDelayMs(failures, QUIET_INTERVAL_MS) : QUIET_INTERVAL_MS);
+  if (nudges === null) return regular;
+  const settled = Math.min(nudges.last + BURST_SETTLE_MS, nudges.first + LONGEST_BURST_MS);
+  return Math.min(regular, Math.max(settled, nudgeAllowedAt(attempts)));
 }
 
 export function backgroundDueAt({ attempts, uncoveredAt, empty }: SlotTiming): number {
@@ -74,7 +107,7 @@ export function backgroundDueAt({ attempts, uncoveredAt, empty }: SlotTiming): n
   if (covered && !empty) return Infinity;
   if (attempts.failures > 0) return last + retryDelayMs(attempts.failures, ROTATION_INTERVAL_MS);
   if (covered) return last + RECONFIRM_EMPTY_MS;
-  if (last < uncoveredAt) return Math.max(uncoveredAt, last + FOCUS_INTERVAL_MS);
+  if (last < uncoveredAt) return Math.max(uncoveredAt, last + EVEN_GAP_MS);
   return last + ROTATION_INTERVAL_MS;
 }
 

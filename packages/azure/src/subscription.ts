@@ -1,7 +1,9 @@
 import type { Clock } from '@rollcall/clock';
 import {
   type AzureAksCluster,
+  type AzureQuota,
   type AzureScaleSet,
+  type AzureSize,
   type AzureVm,
   type Budget as BudgetRow,
   resourceGroupKey,
@@ -13,16 +15,23 @@ import { Catalog } from './catalog.ts';
 import type { ReadFailure } from './failure.ts';
 import { Group } from './group.ts';
 import { fill, type Job } from './job.ts';
+import type { Meter } from './meter.ts';
+import { OnDemand } from './on-demand.ts';
 import type { Reader } from './reader.ts';
 import { Runner } from './runner.ts';
 import {
   AKS_PAGES_A_MINUTE,
   backgroundDueAt,
   backgroundShare,
+  type Burst,
   CATALOG_INTERVAL_MS,
   COMPUTE_PAGES_A_MINUTE,
   focusDueAt,
+  isFresh,
+  lastStart,
   MOST_FOCUSED,
+  QUOTAS_REUSE_MS,
+  SIZES_REUSE_MS,
 } from './schedule.ts';
 import { Slot } from './slot.ts';
 import { VmLister } from './vm-lister.ts';
@@ -31,8 +40,8 @@ export interface Focus {
   list: VmListRef;
   holders: number;
   since: number;
-  /** The first nudge that no read has yet answered. */
-  nudgedAt: number | null;
+  /** The nudges that no read has yet answered. */
+  nudges: Burst | null;
 }
 
 /** Changes when a set's capacity or model has probably changed. */
@@ -44,6 +53,8 @@ function outline(instances: readonly AzureVm[]): string {
 export class Subscription {
   readonly id: string;
   groups = new Map<string, Group>();
+  readonly sizes: OnDemand<AzureSize>;
+  readonly quotas: OnDemand<AzureQuota>;
   readonly #reader: Reader;
   readonly #clock: Clock;
   readonly #computeBudget = new Budget(COMPUTE_PAGES_A_MINUTE);
@@ -70,7 +81,22 @@ export class Subscription {
     this.#aksClusters = new Catalog({
       clock,
       budget: this.#aksBudget,
-      list: (meter, group) => reader.aksClusters(meter, id, group),
+      list: (meter, group) =>
+        reader.aksClusters(meter, id, group, (ref) => this.groups.has(resourceGroupKey(ref))),
+    });
+    const meterIn = (location: string): Meter =>
+      this.#runner.meterOnce(this.#computeBudget, location);
+    this.sizes = new OnDemand({
+      clock,
+      reuseMs: SIZES_REUSE_MS,
+      permission: 'Microsoft.Compute/skus/read',
+      read: (location) => reader.sizes(meterIn(location), { subscriptionId: id, location }),
+    });
+    this.quotas = new OnDemand({
+      clock,
+      reuseMs: QUOTAS_REUSE_MS,
+      permission: 'Microsoft.Compute/locations/usages/read',
+      read: (location) => reader.quotas(meterIn(location), { subscriptionId: id, location }),
     });
   }
 
@@ -102,11 +128,12 @@ export class Subscription {
       const job = this.#jobFor(focus.list);
       if (!job || (focused.size >= MOST_FOCUSED && !focused.has(job.attempts))) continue;
       focused.add(job.attempts);
-      const dueAt = focusDueAt(job.attempts, focus.since, focus.nudgedAt);
+      if (focus.nudges && focus.nudges.last < lastStart(job.attempts)) focus.nudges = null;
+      const dueAt = focusDueAt(job.attempts, focus.since, focus.nudges);
       if (dueAt <= now) urgent.push({ job, focus, dueAt });
     }
     for (const { job, focus } of urgent.toSorted((a, b) => a.dueAt - b.dueAt)) {
-      if (!this.#runner.isRunning(job) && this.#runner.startUrgent(job)) focus.nudgedAt = null;
+      if (!this.#runner.isRunning(job) && this.#runner.startUrgent(job)) focus.nudges = null;
     }
     const due = this.#jobs().filter((job) => job.dueAt <= now && !focused.has(job.attempts));
     for (const job of due.toSorted((a, b) => a.dueAt - b.dueAt || 0)) {
@@ -117,10 +144,10 @@ export class Subscription {
   async refresh(list: VmListRef): Promise<void> {
     const first = this.#jobFor(list);
     if (!first) return;
-    await this.#runner.startUrgent(first);
+    await this.#refreshJob(first);
     // An unknown set has to be found before its instances can be read.
     const second = this.#jobFor(list);
-    if (second && second.attempts !== first.attempts) await this.#runner.startUrgent(second);
+    if (second && second.attempts !== first.attempts) await this.#refreshJob(second);
   }
 
   budgets(now: number): BudgetRow[] {
@@ -137,6 +164,11 @@ export class Subscription {
 
   pausedUntil(now: number): number | null {
     return this.#computeBudget.pausedUntil(null, now);
+  }
+
+  async #refreshJob(job: Job): Promise<void> {
+    const fresh = isFresh(job.attempts, job.asOf, this.#clock.now());
+    if (!fresh || this.#runner.isRunning(job)) await this.#runner.startUrgent(job);
   }
 
   #jobs(): Job[] {
@@ -181,6 +213,7 @@ export class Subscription {
       budget: this.#computeBudget,
       region,
       dueAt: backgroundDueAt(slot),
+      asOf: slot.asOf,
       groups: () => [group],
       run,
       fail: (failure) => slot.directFailed(failure, this.#clock.now()),
