@@ -136,6 +136,14 @@ function replicaOwner(spec: PoolSpec): PoolDraft['replicaOwner'] {
   return { text: isFixed ? 'The Shoot' : 'Cluster autoscaler', note: boundsOf(spec) };
 }
 
+/** Only Machines tell of a shoot's Nodes. */
+export function nodeWitness({ seedServer }: ShootObjects): Witness {
+  const caption = 'As its Machine reports it';
+  return seedServer
+    ? witness('Node', caption, 'live')
+    : witness('Node', caption, 'not-connected', NO_SEED);
+}
+
 function machineWitness({ seedServer }: ShootObjects, view: FleetView): Witness {
   const caption = 'Kubernetes intent';
   if (!seedServer) return witness('Machine', caption, 'not-connected', NO_SEED);

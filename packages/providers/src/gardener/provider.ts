@@ -21,7 +21,7 @@ import { nodeFindings, shootStatus } from './health.ts';
 import { GARDENER_KINDS } from './kinds.ts';
 import { operationFindings } from './operation.ts';
 import { withV } from './pool-spec.ts';
-import { toPool } from './pool.ts';
+import { nodeWitness, toPool } from './pool.ts';
 import { profileNameOf, profileReference } from './references.ts';
 
 export const gardener: Provider = {
@@ -57,6 +57,7 @@ function readShoot(objects: ShootObjects, view: FleetView): ClusterDraft {
     version: withV(text(shoot, 'spec.kubernetes.version')),
     paused: false,
     status: shootStatus(objects, groups.length > 0),
+    nodeWitness: nodeWitness(objects),
     kubeconfigSecret: null,
     portalUrl,
     facts: [

@@ -1,0 +1,122 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  type ControlPlane,
+  createObjects,
+  fleetObjects,
+  installCrds,
+  startControlPlane,
+} from '@rollcall/sandbox';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { parse } from 'yaml';
+import { applyCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
+import { GARDEN_CRDS } from '../../apps/sandbox/src/gardener/crds/garden.ts';
+import { SEED_CRDS } from '../../apps/sandbox/src/gardener/crds/seed.ts';
+import { type Api, startRollcall } from '../support/rollcall.ts';
+import { hasUpstream, upstreamPath } from '../support/upstream.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'rollcall-gardener-'));
+const kubeconfig = join(folder, 'kubeconfig');
+const planes: Record<string, ControlPlane> = {};
+let shoot: any;
+
+function writeKubeconfig(): void {
+  const configs = Object.entries(planes).map(([name, plane]) => ({
+    name,
+    config: parse(readFileSync(plane.kubeconfigPath, 'utf8')),
+  }));
+  const merged = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: configs.map(({ name, config }) => ({ ...config.clusters[0], name })),
+    users: configs.map(({ name, config }) => ({ ...config.users[0], name })),
+    contexts: configs.map(({ name }) => ({ name, context: { cluster: name, user: name } })),
+  };
+  writeFileSync(kubeconfig, JSON.stringify(merged), { mode: 0o600 });
+}
+
+async function serve(...contexts: string[]): Promise<Api> {
+  const rollcall = await startRollcall({ kubeconfig, contexts });
+  onTestFinished(() => rollcall.close());
+  return rollcall.api;
+}
+
+async function idsIn(api: Api): Promise<string[]> {
+  const rows = [...(await api.list<any>('/clusters')), ...(await api.list<any>('/pools'))];
+  return rows.map(({ id }): string => id).toSorted();
+}
+
+beforeAll(async () => {
+  await Promise.all(
+    ['garden', 'seed'].map(async (name) => (planes[name] = await startControlPlane())),
+  );
+  const { garden, seed } = planes as Record<'garden' | 'seed', ControlPlane>;
+  writeKubeconfig();
+  await applyCrds(garden.client, GARDEN_CRDS);
+  if (hasUpstream) await installCrds(seed.client, [upstreamPath('crds', 'gardener')]);
+  else await applyCrds(seed.client, SEED_CRDS);
+
+  const all: any[] = fleetObjects();
+  const [original, profile] = ['Shoot', 'CloudProfile'].map((kind) =>
+    all.find((one) => one.kind === kind),
+  );
+  [shoot] = await createObjects(garden.client, [original, profile]);
+  const { technicalID } = original.status;
+  const cluster = all.find(({ metadata }) => metadata.name === technicalID);
+  await createObjects(seed.client, [
+    { ...cluster, spec: { ...cluster.spec, shoot } },
+    ...all.filter(({ metadata }) => metadata.namespace === technicalID),
+  ]);
+});
+
+afterAll(async () => {
+  await Promise.all(Object.values(planes).map((plane) => plane.stop()));
+  rmSync(folder, { recursive: true, force: true });
+});
+
+it('gives the same ids from the garden, the seed and both', async () => {
+  const [garden, seed, both] = [
+    await serve('garden'),
+    await serve('seed'),
+    await serve('garden', 'seed'),
+  ];
+  const row = { name: shoot.metadata.name, health: 'healthy', pools: 2 };
+  await expect
+    .poll(() => garden.list('/clusters'))
+    .toMatchObject([{ ...row, kind: 'Shoot', ready: null }]);
+  await expect
+    .poll(() => seed.list('/clusters'))
+    .toMatchObject([{ ...row, kind: 'Cluster', ready: 6 }]);
+  await expect
+    .poll(() => both.list('/clusters'))
+    .toMatchObject([{ ...row, kind: 'Shoot', ready: 6 }]);
+  expect(await idsIn(garden)).toEqual(await idsIn(both));
+  expect(await idsIn(seed)).toEqual(await idsIn(both));
+  const objects = await both.list<any>(`/clusters/${(await both.cluster(row.name)).id}/objects`);
+  expect(new Set(objects.map(({ sourceId }) => sourceId)).size).toBe(2);
+});
+
+it('keeps its ids when the seed connects later', async () => {
+  await planes.seed!.stopApiServer();
+  const api = await serve('garden', 'seed');
+  await expect.poll(() => api.pool('apps')).toMatchObject({ health: 'healthy', ready: null });
+  const before = await idsIn(api);
+  await planes.seed!.startApiServer();
+  await expect.poll(() => api.pool('apps'), { timeout: 30_000 }).toMatchObject({ ready: 3 });
+  expect(await idsIn(api)).toEqual(before);
+});
+
+it("does not join a seed's copy to another Shoot of the same name", async () => {
+  const api = await serve('garden', 'seed');
+  await planes.seed!.client.request({
+    method: 'PATCH',
+    path: `/apis/extensions.gardener.cloud/v1alpha1/clusters/${shoot.status.technicalID}`,
+    body: { spec: { shoot: { metadata: { uid: 'of-another-landscape' } } } },
+  });
+  await expect
+    .poll(async () =>
+      (await api.list<any>('/clusters')).map(({ kind, ready }) => `${kind} ${ready}`).toSorted(),
+    )
+    .toEqual(['Cluster 6', 'Shoot null']);
+});
