@@ -15,6 +15,7 @@ export const POLICIES = {
   setLists: policy('HighCostGetVMScaleSetSubscriptionMaximum', 1080, 360),
   oneSetLists: policy('HighCostGetVMScaleSetResource', 30, 10),
   vmLists: policy('HighCostGetSubscriptionMaximum', 900, 300),
+  regionInfo: policy('GetSubscriptionInfoSubscriptionMaximum', 360, 120),
   aksLists: policy('ListManagedClusters', 500, 60),
   graph: policy('ResourceGraph', 15, 180),
 };

@@ -3,12 +3,15 @@ import type {
   AksClusterRecord,
   CloudSeed,
   InstanceRecord,
+  RegionRef,
   ResourceRef,
   ScaleSetRecord,
   VmRecord,
 } from './records.ts';
 
 export type * from './records.ts';
+
+const GENEROUS_LIMIT = 1_000_000;
 
 function groupPath({ subscriptionId, resourceGroup }: ResourceRef): string {
   return `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroup}`;
@@ -40,6 +43,10 @@ function keyOf({ subscriptionId, resourceGroup, name }: ResourceRef): string {
   return `${subscriptionId}/${resourceGroup}/${name}`.toLowerCase();
 }
 
+function regionalKey({ subscriptionId, location }: RegionRef, name: string): string {
+  return `${subscriptionId}/${location}/${name}`.toLowerCase();
+}
+
 interface StoredSet {
   record: ScaleSetRecord;
   instances: Map<number, InstanceRecord>;
@@ -51,6 +58,8 @@ export class AzureCloud {
   readonly #sets = new Map<string, StoredSet>();
   readonly #vms = new Map<string, VmRecord>();
   readonly #aksClusters = new Map<string, AksClusterRecord>();
+  readonly #quotaLimits = new Map<string, number>();
+  readonly #restrictedSizes = new Set<string>();
 
   constructor(seed: CloudSeed = {}) {
     this.load(seed);
@@ -157,6 +166,24 @@ export class AzureCloud {
 
   aksClusters(): AksClusterRecord[] {
     return [...this.#aksClusters.values()];
+  }
+
+  /** Names a usage row, such as "cores" or "standardDSv5Family". The limit is reported, not enforced. */
+  setQuotaLimit(region: RegionRef, name: string, limit: number): void {
+    this.#quotaLimits.set(regionalKey(region, name), limit);
+  }
+
+  quotaLimit(region: RegionRef, name: string): number {
+    return this.#quotaLimits.get(regionalKey(region, name)) ?? GENEROUS_LIMIT;
+  }
+
+  /** Reports a size as not available to the subscription in the region. */
+  restrictSize(region: RegionRef, size: string): void {
+    this.#restrictedSizes.add(regionalKey(region, size));
+  }
+
+  isRestricted(region: RegionRef, size: string): boolean {
+    return this.#restrictedSizes.has(regionalKey(region, size));
   }
 
   #require(set: ResourceRef): StoredSet {

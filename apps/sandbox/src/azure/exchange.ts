@@ -12,6 +12,8 @@ export interface AzureFaults {
   graphRefused: boolean;
   subscriptionListsRefused: boolean;
   aksForbidden: boolean;
+  /** Answers 403 for sizes and usage, as for a role that is assigned on resource groups. */
+  quotasForbidden: boolean;
   /** Lower-case names. Reading one is a 403, and wider reads silently leave it out. */
   forbiddenGroups: Set<string>;
   /** Replaces the simulator's own origin in every `nextLink`. */
@@ -26,6 +28,7 @@ export function noFaults(): AzureFaults {
     graphRefused: false,
     subscriptionListsRefused: false,
     aksForbidden: false,
+    quotasForbidden: false,
     forbiddenGroups: new Set(),
     nextLinkOrigin: null,
   };

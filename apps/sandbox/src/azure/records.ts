@@ -6,6 +6,11 @@ export interface ResourceRef {
   name: string;
 }
 
+export interface RegionRef {
+  subscriptionId: string;
+  location: string;
+}
+
 export type ImageRecord =
   | { publisher: string; offer: string; sku: string; version: string }
   | { communityGalleryImageId: string }

@@ -9,14 +9,16 @@ import {
   vmStatusBody,
 } from './bodies.ts';
 import { type BucketPolicy, POLICIES } from './buckets.ts';
-import { scaleSetResourceId } from './cloud.ts';
+import { type AzureCloud, scaleSetResourceId } from './cloud.ts';
 import { errorReply, LATER_PAGE_FAILURE, type Reply, type World } from './exchange.ts';
-import type { ResourceRef } from './records.ts';
+import type { RegionRef, ResourceRef } from './records.ts';
+import { skuBodies, usageBodies } from './region-bodies.ts';
 import { type Charge, metered } from './throttling.ts';
 
 const PATH =
   /^\/subscriptions\/([^/]+)(?:\/resourceGroups\/([^/]+))?\/providers\/([^/]+\/[^/]+)(?:\/([^/]+)\/([^/]+))?$/i;
 const MEMBER_FILTER = /^'virtualMachineScaleSet\/id' eq '(.+)'$/;
+const LOCATION_FILTER = /^location eq '(\w+)'$/;
 const PAGE_SIZE = 50;
 
 interface Read extends World {
@@ -119,12 +121,31 @@ function getVmView(read: Read): Reply {
   return metered(read, read.subscriptionId, [], () => ({ status: 200, body: instanceView(vm) }));
 }
 
+function listRegion(
+  read: Read,
+  location: string | undefined,
+  toBodies: (cloud: AzureCloud, region: RegionRef) => unknown[],
+): Reply {
+  if (!location) return errorReply(400, 'BadRequest', 'The simulator needs one location.');
+  const { cloud, subscriptionId } = read;
+  const charge: Charge = [POLICIES.regionInfo, `${subscriptionId}/${location}`];
+  const body = { value: toBodies(cloud, { subscriptionId, location }) };
+  return metered(read, subscriptionId, [charge], () => ({ status: 200, body }));
+}
+
+function listSkus(read: Read): Reply {
+  const filter = read.url.searchParams.get('$filter') ?? '';
+  return listRegion(read, LOCATION_FILTER.exec(filter)?.[1], skuBodies);
+}
+
 const HANDLERS: Record<string, (read: Read) => Reply> = {
   'Microsoft.Compute/virtualMachineScaleSets': (read) =>
     list(read, POLICIES.setLists, read.cloud.scaleSets(), (set) => scaleSetBody(read.cloud, set)),
   'Microsoft.Compute/virtualMachineScaleSets/virtualMachines': listInstances,
   'Microsoft.Compute/virtualMachines': listVms,
   'Microsoft.Compute/virtualMachines/instanceView': getVmView,
+  'Microsoft.Compute/skus': listSkus,
+  'Microsoft.Compute/locations/usages': (read) => listRegion(read, read.name, usageBodies),
   'Microsoft.ContainerService/managedClusters': (read) =>
     list(read, POLICIES.aksLists, read.cloud.aksClusters(), aksClusterBody),
 };
@@ -134,7 +155,10 @@ function refusal(read: Read, type: string): Reply | null {
   const forbidden = resourceGroup
     ? faults.forbiddenGroups.has(resourceGroup.toLowerCase())
     : faults.subscriptionListsRefused;
-  if (forbidden || (faults.aksForbidden && type.endsWith('/managedClusters'))) {
+  const typeForbidden =
+    (faults.aksForbidden && type.endsWith('/managedClusters')) ||
+    (faults.quotasForbidden && /\/(skus|usages)$/.test(type));
+  if (forbidden || typeForbidden) {
     const message = `The sandbox client may not perform action '${type}/read' at ${url.pathname}.`;
     return errorReply(403, 'AuthorizationFailed', message);
   }
