@@ -1,97 +1,96 @@
-import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { createServer, request } from 'node:https';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
-import { connectAzure } from '@rollcall/azure';
-import { ManualClock } from '@rollcall/clock/manual';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { AzureCloud } from '../../apps/sandbox/src/azure/cloud.ts';
-import { AZURE_BUCKETS, startAzureSimulator } from '../../apps/sandbox/src/azure/simulator.ts';
-import { createServerCertificate } from '../../apps/sandbox/src/certificates.ts';
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { listOf, recorded, replay, subscriptionId } from '../support/azure-replay.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
-const subscriptionId = '00000000-0000-0000-0000-000000000000';
-const recorded = (name) => JSON.parse(readFileSync(upstreamPath('arm', `${name}.json`), 'utf8'));
-const listOf = (...value) => ({ value });
+const SETS = 'Compute/virtualMachineScaleSets';
+const INSTANCES = 'testParentResource/virtualMachines';
+const VMS = 'Compute/virtualMachines';
+const SET_GROUP = 'aks-cit-VirtualMachineScaleSetVM';
+const WINDOWS = 'WindowsServer:2019-Datacenter';
+const westus = { subscriptionId, location: 'westus' };
+const notUnderstood = expect.stringContaining('could not be understood');
 
-/** Serves bodies by the end of their path. Graph and subscription-wide lists are refused unless given. */
-async function replay(resourceGroup, routes, scaleSet = null) {
-  const { ca, cert, key } = await createServerCertificate();
-  const server = createServer({ cert, key }, ({ url, headers }, response) => {
-    const path = url.replace(/\?.*/, url.includes('skiptoken') ? '/next' : '');
-    const route = Object.keys(routes).find((end) => path.endsWith(end));
-    const otherwise = path.includes('/resourceGroups/') ? listOf() : [403, {}];
-    const reply = routes[route] ?? otherwise;
-    const [status, body] = Array.isArray(reply) ? reply : [200, reply];
-    response.writeHead(status, { 'content-type': 'application/json', 'retry-after': '1200' });
-    response.end(JSON.stringify(body).replace('127.0.0.1:1/', `${headers.host}/`));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const folder = await mkdtemp(join(tmpdir(), 'rollcall-azure-'));
-  const [caFile, tokenFile] = [join(folder, 'ca'), join(folder, 'token')];
-  await Promise.all([writeFile(caFile, ca), writeFile(tokenFile, 'secret')]);
-  const azure = await connectAzure(
-    {
-      credential: 'token-file',
-      endpoint: `https://127.0.0.1:${server.address().port}`,
-      caFile,
-      tokenFile,
-    },
-    { clock: new ManualClock(), onChange() {}, onSources() {} },
-  );
-  onTestFinished(async () => {
-    await azure.close();
-    server.close();
-    server.closeAllConnections();
-    await rm(folder, { recursive: true });
-  });
-  const group = { subscriptionId, resourceGroup, aks: true };
-  azure.track([group]);
-  await azure.refresh({ ...group, scaleSet });
-  return () => azure.read(group);
+function replaySet(instances) {
+  const routes = { [SETS]: listOf(recorded('uniform-vmss')), [INSTANCES]: instances };
+  return replay(SET_GROUP, routes, 'testParentResource');
 }
 
-describe.skipIf(!hasUpstream)('recorded replies through the SDK', () => {
-  const replaySet = (instances) =>
-    replay(
-      'aks-cit-VirtualMachineScaleSetVM',
-      {
-        '/virtualMachineScaleSets': listOf(recorded('uniform-vmss')),
-        'testParentResource/virtualMachines': instances,
-      },
-      'testParentResource',
-    );
-  const instancesFrom = async (reply) =>
-    (await replaySet(reply))().instances.get('testparentresource');
+async function instancesFrom(reply) {
+  return (await replaySet(reply)).read().instances.get('testparentresource');
+}
 
-  test('a Uniform set, and its instances without a power state', async () => {
-    const { scaleSets, instances } = (await replaySet(recorded('uniform-instances')))();
-    const name = 'WindowsServer:2019-Datacenter';
-    expect(scaleSets.value).toMatchObject([
+function leavesInstancesUnknown(status, message) {
+  return async (body) =>
+    expect(await instancesFrom([status, body])).toMatchObject({
+      value: null,
+      message: expect.stringContaining(message),
+    });
+}
+
+/** Reads whole lists, then is handed the reply in place of each one. */
+async function expectRefusedAsList(reply, message = notUnderstood) {
+  const routes = {
+    [`${SET_GROUP}/providers/Microsoft.${SETS}`]: listOf(recorded('uniform-vmss')),
+    [INSTANCES]: recorded('uniform-instances'),
+    [VMS]: listOf(recorded('flex-vm')),
+    '/usages': recorded('usage'),
+  };
+  const { azure, clock, group, read } = await replay(SET_GROUP, routes);
+  const readAll = async () => {
+    for (const scaleSet of ['unknown', 'testParentResource', null]) {
+      await azure.refresh({ ...group, scaleSet });
+    }
+    const { scaleSets, instances, vms } = read();
+    return [scaleSets, instances.get('testparentresource'), vms, await azure.quotas(westus)];
+  };
+  const before = await readAll();
+  expect(before.map(({ value }) => value.length)).toEqual([1, 1, 1, 8]);
+  for (const route of Object.keys(routes)) routes[route] = reply;
+  await clock.advance(15_000);
+  expect(await readAll()).toEqual(before.map((kept) => ({ ...kept, stale: true, message })));
+}
+
+/** An AKS cluster that lists no pools inline. */
+async function replayPools(reply) {
+  const [cluster] = recorded('aks-clusters-page1').value;
+  delete cluster.properties.agentPoolProfiles;
+  const routes = { '/managedClusters': listOf(cluster), 'testResource/agentPools': reply };
+  const { read } = await replay('aks-cit-ManagedCluster', routes);
+  await expect.poll(() => read().aksClusters).toSatisfy(({ value, message }) => value ?? message);
+  return read().aksClusters;
+}
+
+/** What comes of each recorded body, by its file's name. */
+const CASES = {
+  async 'uniform-vmss'(body) {
+    const { read } = await replay(SET_GROUP, { [SETS]: listOf(body) }, 'testParentResource');
+    expect(read().scaleSets.value).toMatchObject([
       {
         location: 'eastus2',
         orchestration: 'Uniform',
         capacity: 1,
         size: 'Standard_D2s_v3',
-        image: { name, version: 'latest' },
+        image: { name: WINDOWS, version: 'latest' },
       },
     ]);
-    expect(instances.get('testparentresource').value).toMatchObject([
+  },
+
+  async 'uniform-instances'(body) {
+    expect((await instancesFrom(body)).value).toMatchObject([
       {
         computerName: 'vmss000000',
         power: null,
         latestModel: true,
-        image: { name, version: '17763.8276.260109' },
+        image: { name: WINDOWS, version: '17763.8276.260109' },
         createdAt: '2001-02-03T04:05:06.000Z',
       },
     ]);
-  });
+  },
 
-  test('instances with views, one of them deallocated', async () => {
-    expect((await instancesFrom(recorded('uniform-instances-instanceview'))).value).toMatchObject([
+  async 'uniform-instances-instanceview'(body) {
+    expect((await instancesFrom(body)).value).toMatchObject([
       {
         name: 'vmss64525_0',
         power: 'running',
@@ -102,236 +101,150 @@ describe.skipIf(!hasUpstream)('recorded replies through the SDK', () => {
       },
       { name: 'vmss64525_2' },
     ]);
-    expect(
-      (await instancesFrom(listOf(recorded('uniform-instance-deallocated')))).value,
-    ).toMatchObject([
+  },
+
+  async 'uniform-instance-deallocated'(body) {
+    expect((await instancesFrom(listOf(body))).value).toMatchObject([
       {
         power: 'deallocated',
         computerName: 'vmss64525-vm000000',
         changedAt: '2022-07-14T02:21:54.944Z',
       },
     ]);
-  });
+  },
 
-  test('subscription-wide lists with an upper-cased group and no orchestration mode', async () => {
-    const wide = `${subscriptionId}/providers/Microsoft.Compute/virtualMachineScaleSets`;
-    const read = await replay('test_vmss', { [wide]: recorded('vmss-list-all-uppercase-rg') });
+  async 'uniform-instance-view'(body) {
+    const { read } = await replay('test_vm', {
+      [`test_vm/providers/Microsoft.${VMS}`]: recorded('vm-list-all-uppercase-rg'),
+      'cctestvm/instanceView': body,
+    });
+    expect(read().vms.value).toMatchObject([{ power: 'running', faultDomain: 0 }]);
+  },
+
+  async 'vmss-list-all-uppercase-rg'(body) {
+    const { read } = await replay('test_vmss', {
+      [`${subscriptionId}/providers/Microsoft.${SETS}`]: body,
+    });
     await expect
       .poll(() => read().scaleSets.value)
       .toMatchObject([
         { name: 'cctestvmss', orchestration: 'Uniform', spot: false, createdAt: null },
       ]);
-    const { vms } = (
-      await replay('test_vm', { '/virtualMachines': recorded('vm-list-all-uppercase-rg') })
-    )();
-    expect(vms.value).toMatchObject([
+  },
+
+  async 'vm-list-all-uppercase-rg'(body) {
+    expect((await replay('test_vm', { [VMS]: body })).read().vms.value).toMatchObject([
       { name: 'cctestvm', computerName: 'vm45mqcga7pkswi', size: 'Basic_A0', power: null },
     ]);
-  });
+  },
 
-  test('a standalone VM whose view is read on its own', async () => {
-    const read = await replay('test_vm', {
-      'test_vm/providers/Microsoft.Compute/virtualMachines': recorded('vm-list-all-uppercase-rg'),
-      'cctestvm/instanceView': recorded('uniform-instance-view'),
-    });
-    expect(read().vms.value).toMatchObject([{ power: 'running', faultDomain: 0 }]);
-  });
-
-  test('a Flexible set and a member', async () => {
-    const routes = {
-      '/virtualMachineScaleSets': listOf(recorded('flex-vmss-spot-mix')),
-      'Compute/virtualMachines': listOf(recorded('flex-vm')),
-    };
-    const read = await replay(
-      'cli_test_create_flexible_vmss_with_priority_mix_policy000001',
-      routes,
-      'vmss000002',
-    );
-    expect(read()).toMatchObject({
+  async 'flex-vmss-spot-mix'(body) {
+    const group = 'cli_test_create_flexible_vmss_with_priority_mix_policy000001';
+    expect((await replay(group, { [SETS]: listOf(body) }, 'vmss000002')).read()).toMatchObject({
       scaleSets: { value: [{ orchestration: 'Flexible', spot: true, capacity: 2 }] },
-      vms: {
-        value: [{ size: 'Basic_A0', spot: false, scaleSetId: expect.stringMatching(/vmss77314$/) }],
-      },
       instances: { size: 0 },
     });
-  });
+  },
 
-  test('AKS pools, past an empty last page', async () => {
-    const read = await replay('aks-cit-ManagedCluster', {
-      '/managedClusters': recorded('aks-clusters-page1'),
-    });
+  async 'flex-vm'(body) {
+    expect((await replay('flex', { [VMS]: listOf(body) })).read().vms.value).toMatchObject([
+      { size: 'Basic_A0', spot: false, scaleSetId: expect.stringMatching(/vmss77314$/) },
+    ]);
+  },
+
+  async 'aks-clusters-page1'(body) {
+    const { read } = await replay('aks-cit-ManagedCluster', { '/managedClusters': body });
     const state = { provisioning: 'Succeeded', power: 'running', version: '1.30.9' };
     const nodeImageVersion = 'AKSUbuntu-2204gen2containerd-202502.09.0';
+    const pool = { name: 'agentpool1', count: 3, size: 'Standard_D2s_v3', mode: 'System' };
+    const nodeResourceGroup = 'MC_aks-cit-ManagedCluster_testResource_eastus';
     await expect
       .poll(() => read().aksClusters.value)
       .toMatchObject([
-        {
-          ...state,
-          nodeResourceGroup: 'MC_aks-cit-ManagedCluster_testResource_eastus',
-          pools: [
-            {
-              ...state,
-              name: 'agentpool1',
-              count: 3,
-              size: 'Standard_D2s_v3',
-              mode: 'System',
-              nodeImageVersion,
-            },
-          ],
-        },
+        { ...state, nodeResourceGroup, pools: [{ ...state, ...pool, nodeImageVersion }] },
       ]);
-  });
+  },
 
-  test.each([
-    ['flex-instances-stubs', 200, 'could not be understood'],
-    ['error-400-instance-id', 400, '400 InvalidParameter'],
-    ['error-412-etag', 412, '412 PreconditionFailed'],
-    ['error-429-compute', 429, 'until 2026-12-01T00:20:00Z'],
-  ])('%s leaves the instances unknown', async (name, status, message) => {
-    expect(await instancesFrom([status, recorded(name)])).toMatchObject({
+  async 'aks-agent-pools'(body) {
+    expect((await replayPools(body)).value[0].pools).toEqual([
+      {
+        name: 'agentpool1',
+        count: 3,
+        size: 'Standard_DS1_v2',
+        nodeImageVersion: 'AKSUbuntu:1604:2020.03.11',
+        version: '1.9.6',
+        provisioning: 'Succeeded',
+        power: null,
+        mode: null,
+      },
+    ]);
+  },
+
+  async 'aks-upgrade-node-image-202'(body) {
+    const [{ pools }] = (await replayPools(listOf(body))).value;
+    expect(pools).toMatchObject([{ provisioning: 'UpgradingNodeImageVersion' }]);
+    await expectRefusedAsList([202, body], 'Azure answered 202.');
+  },
+
+  async usage(body) {
+    const { value } = await (await replay('any', { 'westus/usages': body })).azure.quotas(westus);
+    expect(value).toHaveLength(8);
+    expect([value[1], value[7]]).toEqual([
+      { name: 'cores', label: 'Total Regional vCPUs', used: 9, limit: 100 },
+      { name: 'standardNVSv2Family', label: 'Standard NVSv2 Family vCPUs', used: 0, limit: 0 },
+    ]);
+  },
+
+  async skus(body) {
+    const { azure } = await replay('any', { '/skus': body });
+    const restriction = expect.stringContaining('in westus (NotAvailableForSubscription)');
+    expect((await azure.sizes(westus)).value.map(Object.values)).toEqual([
+      ['Standard_NV4as_v4', 'standardNVSv4Family', 4, 14, null],
+      ['Standard_NV6ads_A10_v5', 'StandardNVADSA10v5Family', 6, 55, restriction],
+      ['Standard_NV6s_v2', 'standardNVSv2Family', 6, 112, restriction],
+    ]);
+    expect(await azure.sizes({ ...westus, location: 'eastus' })).toMatchObject({
       value: null,
-      message: expect.stringContaining(message),
+      message: 'Azure lists nothing in this region.',
     });
+  },
+
+  async 'error-404-list-instances'(body) {
+    expect((await replaySet([404, body])).read().scaleSets).toMatchObject({
+      value: [],
+      stale: false,
+    });
+    // The same answer about a cluster's pools does not mean that the group has no clusters.
+    expect((await replayPools([404, body])).value).toBeNull();
+  },
+
+  'flex-instances-stubs': leavesInstancesUnknown(200, 'could not be understood'),
+  'error-400-instance-id': leavesInstancesUnknown(400, '400 InvalidParameter'),
+  'error-412-etag': leavesInstancesUnknown(412, '412 PreconditionFailed'),
+  'error-429-compute': leavesInstancesUnknown(429, 'until 2026-12-01T00:20:00Z'),
+
+  // Rollcall never asks for these.
+  'availability-sets': expectRefusedAsList,
+  'lro-in-progress': expectRefusedAsList,
+  'lro-succeeded': expectRefusedAsList,
+  'aks-lro-succeeded-with-error': expectRefusedAsList,
+};
+
+describe.skipIf(!hasUpstream)('recorded replies through the SDK', () => {
+  test('every recorded body has a case', () => {
+    const files = readdirSync(upstreamPath('arm')).filter((file) => file.endsWith('.json'));
+    expect(files.map((file) => basename(file, '.json')).toSorted()).toEqual(
+      Object.keys(CASES).toSorted(),
+    );
   });
 
-  test('a 404 means no such set, even while the set list names it', async () => {
-    const read = await replaySet([404, recorded('error-404-list-instances')]);
-    expect(read().scaleSets).toMatchObject({ value: [], stale: false });
+  test.each(Object.keys(CASES))('%s', async (name) => {
+    expect.hasAssertions();
+    await CASES[name](recorded(name));
   });
 });
 
-/** Every path in a body with its JSON type, as in "properties.vmId: string". */
-function shapeOf(value, path = '') {
-  if (Array.isArray(value)) return value.flatMap((item) => shapeOf(item, `${path}[]`));
-  if (value === null) return [`${path}: null`];
-  if (typeof value !== 'object' || path === '.tags') return [`${path}: ${typeof value}`];
-  return Object.entries(value).flatMap(([key, child]) => shapeOf(child, `${path}.${key}`));
-}
-
-describe('the simulator', () => {
-  const group = { subscriptionId, resourceGroup: 'rg' };
-  const compute = `/subscriptions/${subscriptionId}/resourceGroups/rg/providers/Microsoft.Compute`;
-  const marketplace = { publisher: 'p', offer: 'o', sku: 's', version: 'latest' };
-  const common = {
-    ...group,
-    location: 'eastus',
-    size: 'D2',
-    image: marketplace,
-    createdAt: 0,
-    tags: { a: 'b' },
-  };
-  const failed = { provisioning: 'Failed', error: { code: 'c', message: 'm' }, zone: '1' };
-  const pool = {
-    name: 'p',
-    count: 1,
-    size: 'D2',
-    version: '1',
-    nodeImageVersion: 'n',
-    mode: 'User',
-  };
-
-  async function start() {
-    const cloud = new AzureCloud({
-      scaleSets: [
-        {
-          ...common,
-          name: 'set',
-          orchestration: 'Uniform',
-          zones: ['1'],
-          instances: [{ ...common, ...failed, instanceId: 267, protection: 'scale-in' }],
-        },
-        { ...common, name: 'flex', orchestration: 'Flexible', spot: true },
-      ],
-      vms: [{ ...common, name: 'vm', scaleSet: 'flex', spot: true, zone: '1' }],
-      aksClusters: [
-        { ...common, name: 'aks', nodeResourceGroup: 'mc', version: '1', pools: [pool] },
-      ],
-    });
-    const simulator = await startAzureSimulator({ cloud, clock: new ManualClock() });
-    onTestFinished(() => simulator.stop());
-    const headers = { authorization: `Bearer ${readFileSync(simulator.tokenFile, 'utf8').trim()}` };
-    const ca = readFileSync(simulator.caFile);
-    const call = async (path, body) => {
-      const url = new URL(path, simulator.endpoint);
-      url.searchParams.set('api-version', '2026-04-01');
-      const sent = request(url, { ca, headers, method: body ? 'POST' : 'GET' });
-      const [response] = await once(sent.end(JSON.stringify(body)), 'response');
-      return { status: response.statusCode, headers: response.headers, body: await json(response) };
-    };
-    return { ...simulator, call };
-  }
-
-  // Fields of the SDK's models that no recording happens to hold.
-  const UNRECORDED = [
-    '.zones[]: string',
-    '.properties.protectionPolicy.protectFromScaleIn: boolean',
-    '.properties.protectionPolicy.protectFromScaleSetActions: boolean',
-    '.properties.instanceView.statuses[].message: string',
-    '.properties.priority: string',
-    '.properties.evictionPolicy: string',
-    '.properties.billingProfile.maxPrice: number',
-  ];
-
-  test.skipIf(!hasUpstream).each([
-    ['/virtualMachineScaleSets', ['uniform-vmss', 'flex-vmss-spot-mix']],
-    [
-      '/virtualMachineScaleSets/set/virtualMachines?$expand=instanceView',
-      ['uniform-instances-instanceview', 'uniform-instance-deallocated'],
-    ],
-    ['/virtualMachineScaleSets/flex/virtualMachines', ['flex-instances-stubs']],
-    ['/virtualMachines', ['flex-vm', 'vm-list-all-uppercase-rg']],
-    ['/virtualMachines/vm/instanceView', ['uniform-instance-view']],
-    ['/../Microsoft.ContainerService/managedClusters', ['aks-clusters-page1']],
-    ['/virtualMachineScaleSets/gone/virtualMachines', ['error-404-list-instances']],
-  ])('answers %s in the recorded shape', async (path, names) => {
-    const paths = (body) => (body.value ?? [body]).flatMap((item) => shapeOf(item));
-    const known = new Set([...names.map(recorded).flatMap(paths), ...UNRECORDED]);
-    const emitted = paths((await (await start()).call(compute + path)).body);
-    expect(emitted.length).toBeGreaterThan(1);
-    expect(emitted.filter((entry) => !known.has(entry))).toEqual([]);
-  });
-
-  test('has the traps of the real service', async () => {
-    const { call } = await start();
-    const wide = await call(
-      `/subscriptions/${subscriptionId}/providers/Microsoft.Compute/virtualMachines`,
-    );
-    expect(wide.body.value[0].id).toContain('/resourceGroups/RG/');
-    expect((await call(wide.body.nextLink)).body).toEqual({ value: [] });
-    const [instance] = (await call(`${compute}/virtualMachineScaleSets/set/virtualMachines`)).body
-      .value;
-    expect(instance.properties.osProfile.computerName).toBe('set00007F');
-    expect(instance.properties).not.toHaveProperty('instanceView');
-    expect(
-      (await call(`${compute}/virtualMachineScaleSets/flex/virtualMachines?$expand=instanceView`))
-        .status,
-    ).toBe(400);
-    expect(
-      (await call('/providers/Microsoft.ResourceGraph/resources', { query: 'resources | count' }))
-        .status,
-    ).toBe(400);
-  });
-
-  test('throttles from its buckets, with and without the error wrapper', async () => {
-    const { call, buckets } = await start();
-    const list = () => call(`${compute}/virtualMachineScaleSets/set/virtualMachines`);
-    expect((await list()).headers['x-ms-ratelimit-remaining-resource']).toMatch(
-      /Maximum;1079,.*Resource;29$/,
-    );
-    for (let i = 0; i < 29; i++) expect((await list()).status).toBe(200);
-    const error = { code: 'OperationNotAllowed', details: [{ code: 'TooManyRequests' }] };
-    expect(await list()).toMatchObject({
-      status: 429,
-      headers: { 'retry-after': '6' },
-      body: { error },
-    });
-    buckets.take(AZURE_BUCKETS.setLists, `${subscriptionId}/eastus`, 1049);
-    expect(await list()).toMatchObject({ status: 429, body: error });
-  });
-
-  test('removes its files when it stops', async () => {
-    const simulator = await start();
-    await simulator.stop();
-    expect([simulator.caFile, simulator.tokenFile].filter(existsSync)).toEqual([]);
-  });
+test('a 403 that names no action still says which permission is missing', async () => {
+  const { azure } = await replay('any', {});
+  expect((await azure.sizes(westus)).message).toContain('Microsoft.Compute/skus/read');
 });
