@@ -35,7 +35,9 @@ export default defineConfig({
     },
   },
   // Otherwise the page reloads when the editor first opens in development.
-  optimizeDeps: { include: ['monaco-yaml/yaml.worker.js'] },
+  optimizeDeps: {
+    include: ['monaco-yaml/yaml.worker.js', 'monaco-editor/editor/editor.worker.js'],
+  },
   worker: { format: 'es' },
   build: {
     outDir: '../../dist/web',

@@ -157,3 +157,24 @@ test("a draft survives someone else's change, a failed save and a wrong click", 
   await goTo(page, 'Fleet');
   await expect(page.getByRole('heading', { name: 'Fleet' })).toBeVisible();
 });
+
+test('a row that turns worse keeps its place until the pointer leaves', async ({ page, demo }) => {
+  const setPaused = (paused: boolean) =>
+    demo.kubectl(
+      '--namespace=platform',
+      'patch',
+      'machinedeployment/dev-weu-platform-general',
+      '--type=merge',
+      `--patch=${JSON.stringify({ spec: { paused } })}`,
+    );
+  await page.goto(demo.url);
+  await link(page, 'dev-weu-platform').click();
+  const pools = rows(page, 'Pools');
+  await expect(pools.getByRole('img', { name: 'Healthy' })).toHaveCount(3);
+  await pools.first().hover();
+  await setPaused(true);
+  await expect(pools).toHaveText([/^control-plane/, /^general.*Paused/, /^workers/]);
+  await page.getByRole('heading', { level: 1 }).hover();
+  await expect(pools).toHaveText([/^general/, /^control-plane/, /^workers/]);
+  await setPaused(false);
+});

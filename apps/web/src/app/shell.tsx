@@ -40,11 +40,13 @@ function Navigation(): ReactNode {
           <Link
             key={to}
             to={to}
-            className={`flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 ${here ? 'bg-raised font-medium' : 'text-muted hover:text-ink'}`}
+            className={`relative flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 ${here ? 'bg-raised font-medium' : 'text-muted hover:text-ink'}`}
           >
             <Icon size={16} strokeWidth={1.75} className={here ? 'text-accent' : ''} />
-            {label}{' '}
-            <span className="ml-auto text-caption font-medium empty:hidden">{marks[label]}</span>
+            <span className={here ? '' : 'max-md:sr-only'}>{label}</span>{' '}
+            <span className="ml-auto text-caption font-medium empty:hidden max-md:hidden">
+              {marks[label]}
+            </span>
           </Link>
         );
       })}

@@ -8,7 +8,7 @@ import { RollBadge } from '../../shared/fleet/roll-progress.tsx';
 import { isUnderWay, ROLL_TONES } from '../../shared/fleet/roll-state.ts';
 import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
 import { duration, utcMoment } from '../../shared/format/time.ts';
-import { capitalise, distinct, dotted, plural } from '../../shared/format/words.ts';
+import { capitalise, distinct, dotted, plural, shortPoolName } from '../../shared/format/words.ts';
 import { useTopic } from '../../shared/stream/use-topic.ts';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
@@ -43,18 +43,18 @@ function Standstill({ roll }: { roll: Roll }): ReactNode {
           <strong className="mr-2 text-verdict font-semibold text-tone">
             {capitalise(roll.state)}
           </strong>{' '}
-          {pool && `in ${pool.clusterName} / ${pool.name}`}
+          {pool && `in ${pool.clusterName} / ${shortPoolName(pool)}`}
         </p>
         <Quote text={cause} />
-        {pool && (
-          <div className="flex flex-wrap items-center justify-between gap-2 border-t border-tone/25 pt-3">
-            <p className="font-medium">{nextStep && `Next step: ${nextStep}`}</p>
-            <Link to="/pools/$id" params={{ id: pool.poolId }} className="button button-small">
-              Open pool
-            </Link>
-          </div>
+        {nextStep && (
+          <p className="border-t border-tone/25 pt-3 font-medium">Next step: {nextStep}</p>
         )}
       </div>
+      {pool && (
+        <Link to="/pools/$id" params={{ id: pool.poolId }} className="button button-small">
+          Open pool
+        </Link>
+      )}
     </div>
   );
 }
@@ -77,7 +77,7 @@ function RollView({ roll }: { roll: Roll }): ReactNode {
             <RollControls roll={roll} busy={control.isPending} act={control.mutate} />
           )}
         </PageHeading>
-        <p className="text-muted">
+        <p className="text-muted max-md:mt-2">
           {dotted(
             plural(roll.pools.length, 'pool'),
             `started ${utcMoment(createdAt)} by ${roll.user}`,

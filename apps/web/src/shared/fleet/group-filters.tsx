@@ -7,9 +7,11 @@ import type { Group } from './rows.ts';
 
 export function HealthTotals({ rows }: { rows: Group[] }): ReactNode {
   const counts = countByHealth(rows);
+  // When nothing is known, "0 failed" would be a claim.
+  const blind = counts.unknown === rows.length;
   const tallies = HEALTHS.map((health) => ({
     value: health,
-    count: count(counts[health]),
+    count: count(blind && health !== 'unknown' ? null : counts[health]),
     icon: <HealthIcon health={health} size={15} label={null} />,
   }));
   return rows.length > 0 && <TallyFilter name="health" tallies={tallies} />;

@@ -117,6 +117,10 @@ export function Tabs({ tabs }: { tabs: Record<string, ReactNode> }): ReactNode {
   );
 }
 
+function isQuiet(count: string): boolean {
+  return count === '0' || count === '?';
+}
+
 interface TallyFilterProps {
   name: string;
   tallies: { value: string; count: string; icon: ReactNode }[];
@@ -135,8 +139,8 @@ export function TallyFilter({ name, tallies }: TallyFilterProps): ReactNode {
           onClick={() => update({ [name]: state[name] === value ? undefined : value })}
           className="flex h-6.5 items-center gap-1.5 rounded-md px-2 text-muted hover:bg-band aria-pressed:bg-raised aria-pressed:text-ink"
         >
-          <span className={count === '0' ? 'opacity-50 grayscale' : ''}>{icon}</span>
-          <span className={count === '0' ? '' : 'font-semibold text-ink'}>{count}</span> {value}
+          <span className={isQuiet(count) ? 'opacity-50 grayscale' : ''}>{icon}</span>
+          <span className={isQuiet(count) ? '' : 'font-semibold text-ink'}>{count}</span> {value}
         </button>
       ))}
     </fieldset>
