@@ -263,12 +263,9 @@ describe('Gardener in the sandbox', () => {
     };
     const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
     const SPEC = '/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties';
-    // Only older releases have these two fields.
+    // Only older releases have inline user data.
     await patch(`${CRDS}/workers.extensions.gardener.cloud`, [
       { op: 'add', path: `${SPEC}/pools/items/properties/userData`, value: { type: 'string' } },
-    ]);
-    await patch(`${CRDS}/shoots.core.gardener.cloud`, [
-      { op: 'add', path: `${SPEC}/kubernetes/x-kubernetes-preserve-unknown-fields`, value: true },
     ]);
 
     const extension = (kind: string, spec: object = {}) => ({
@@ -302,17 +299,13 @@ describe('Gardener in the sandbox', () => {
         },
       },
     ];
-    // A changed CRD takes a moment to be served, so the first write under each is repeated.
+    // A changed CRD takes a moment to be served, and refuses the field until then.
     await expect.poll(() => createObjects(sandbox.client, planted.slice(0, 1))).toHaveLength(1);
     await createObjects(sandbox.client, planted.slice(1));
-    await expect
-      .poll(() =>
-        patch(shootPath(healthy), {
-          metadata: { annotations },
-          spec: { extensions, kubernetes },
-        }),
-      )
-      .toMatchObject({ body: { spec: { kubernetes } } });
+    await patch(shootPath(healthy), {
+      metadata: { annotations },
+      spec: { extensions, kubernetes },
+    });
     const copyName = `shoot--${healthy.namespace.replace('garden-', '')}--${healthy.name}`;
     const copyPath = `/apis/extensions.gardener.cloud/v1alpha1/clusters/${copyName}`;
     await expect

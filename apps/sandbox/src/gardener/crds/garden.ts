@@ -59,7 +59,10 @@ const SHOOT_SPEC: Fields = {
   cloudProfile: profileReference('The profile that says what it may use.'),
   credentialsBindingName: text('The credentials, and so the subscription, that it runs under.'),
   'kubernetes!': object(
-    { 'version!': text('A new minor version replaces every machine.') },
+    {
+      'version!': text('A new minor version replaces every machine.'),
+      kubeAPIServer: freeForm('Settings of its API server.'),
+    },
     'Its Kubernetes.',
   ),
   hibernation: object(
