@@ -31,6 +31,12 @@ test('lists are replaced, not merged', () => {
   expect(resolve({ file, env: { ROLLCALL_CONTEXT: 'a, b,' } }).context).toEqual(['a', 'b']);
 });
 
+test('choices take any case, and a time any zone', () => {
+  const flags = { output: 'JSON', 'as-of': '2026-03-01T03:30:00+0100' };
+  const expected = { output: 'json', 'as-of': Date.UTC(2026, 2, 1, 2, 30) };
+  expect(resolve({ flags }, 'report')).toMatchObject(expected);
+});
+
 test('paths in the file are relative to it', () => {
   const file = fileOf({ from_files: ['dump', '/abs'] });
   expect(resolve({ file })['from-files']).toEqual(['/etc/rollcall/dump', '/abs']);

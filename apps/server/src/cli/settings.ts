@@ -48,7 +48,8 @@ function choice<const Choice extends string>(
   return {
     argument: choices.join('|'),
     parse: (value) =>
-      choices.find((one) => one === value) ?? expect(`one of ${choices.join(', ')}`),
+      choices.find((one) => one.toLowerCase() === value.toLowerCase()) ??
+      expect(`one of ${choices.join(', ')}`),
   };
 }
 
@@ -92,7 +93,7 @@ export const SETTINGS = {
     commands: SOURCES,
     help: 'When the dump was taken, if not when its newest file was written',
     parse: (value: string): number =>
-      (/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)$/i.test(value) &&
+      (/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:?\d\d)$/i.test(value) &&
         Date.parse(value)) ||
       expect('a time with its zone, such as 2026-03-01T02:30:00Z'),
   },

@@ -81,10 +81,10 @@ test('drops Secrets, and kinds of the same name in other groups', async () => {
 
 test('says which objects it could not identify', async () => {
   const lines = [machine('m'), machine(undefined), machine('n', {}, { apiVersion: undefined })];
-  const path = write('x.jsonl', lines.join('\n'));
+  const path = write('x.jsonl', [...lines, machine('o', {}, { kind: 'machine' })].join('\n'));
   const { objects, message } = await read();
   expect(objects).toHaveLength(1);
-  expect(message).toMatch(/^Skipped 2 objects/);
+  expect(message).toMatch(/^Skipped 3 objects/);
   expect(message).toContain(`${path}, line 2`);
 });
 

@@ -25,14 +25,14 @@ export interface DumpOptions {
   now: number;
 }
 
-const KIND_NAMES = new Set(KINDS.map(({ kind }) => kind));
+const LOOSE_TYPES = new Set(KINDS.flatMap((kind) => [typeOf(kind), kind.kind]).map(loosely));
 
 /** The objects of the kinds that Rollcall reads, once each. Nothing else is kept. */
 export async function readDump(paths: readonly string[], options: DumpOptions): Promise<Dump> {
   const { namespaces = [], now } = options;
   const files = await findFiles(paths);
   const kept = new Map<string, JsonRecord>();
-  const nameless = { count: 0, first: '' };
+  const skipped = { count: 0, first: '' };
   let isEmpty = true;
   for (const { path } of files) {
     const content = await readText(path).catch(unreadable(path));
@@ -42,7 +42,7 @@ export async function readDump(paths: readonly string[], options: DumpOptions): 
         isEmpty = false;
         if (!isWanted(object, namespaces)) continue;
         const key = identityOf(object);
-        if (!key && nameless.count++ === 0) nameless.first = place(offset);
+        if (!key && skipped.count++ === 0) skipped.first = place(offset);
         if (key && !isNewer(kept.get(key), object)) kept.set(key, object);
       }
     } catch (error) {
@@ -61,8 +61,8 @@ export async function readDump(paths: readonly string[], options: DumpOptions): 
     objects,
     takenAt: options.takenAt ?? Math.min(newest, now),
     message:
-      nameless.count > 0
-        ? `Skipped ${plural(nameless.count, 'object')} without an apiVersion or a name, the first in the document at ${nameless.first}.`
+      skipped.count > 0
+        ? `Skipped ${plural(skipped.count, 'object')} with no name, no apiVersion or a misspelt kind. The first is in the document at ${skipped.first}.`
         : undefined,
   };
 }
@@ -74,14 +74,18 @@ function typeOfRaw(object: JsonRecord): string {
 function isWanted(object: JsonRecord, namespaces: readonly string[]): boolean {
   const namespace = text(object, 'metadata.namespace');
   if (namespace && namespaces.length > 0 && !namespaces.includes(namespace)) return false;
-  return text(object, 'apiVersion')
-    ? kindOf(typeOfRaw(object)) !== undefined
-    : KIND_NAMES.has(text(object, 'kind') ?? '');
+  const type = text(object, 'apiVersion') ? typeOfRaw(object) : text(object, 'kind');
+  return LOOSE_TYPES.has(loosely(type ?? ''));
+}
+
+// A near miss is worth a remark, where an unrelated kind is not.
+function loosely(type: string): string {
+  return type.normalize('NFKC').toLowerCase().replaceAll(/\W/g, '');
 }
 
 function identityOf(object: JsonRecord): string | null {
   const name = text(object, 'metadata.name');
-  if (!name || !text(object, 'apiVersion')) return null;
+  if (!name || !kindOf(typeOfRaw(object))) return null;
   return JSON.stringify([typeOfRaw(object), text(object, 'metadata.namespace'), name]);
 }
 
