@@ -3,7 +3,7 @@ import { readCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
 import { SIMULATIONS } from '../../apps/sandbox/src/simulations.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
-const REAL_SETS = ['capi-v1beta2', 'capz-v1beta1', 'gardener', 'spot'];
+const REAL_SETS = ['capi-v1beta2', 'capz-v1beta1', 'byoh', 'gardener', 'spot'];
 const ours = SIMULATIONS.flatMap(({ crds }) => crds).map((crd): [string, any] => [
   crd.metadata.name,
   crd,
