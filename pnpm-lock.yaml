@@ -468,6 +468,9 @@ importers:
       '@rollcall/model':
         specifier: workspace:*
         version: link:../model
+      typebox:
+        specifier: 'catalog:'
+        version: 1.4.7
     devDependencies:
       fast-check:
         specifier: 'catalog:'

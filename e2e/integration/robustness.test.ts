@@ -128,12 +128,12 @@ test('every watched kind has a summary', () => {
   expect(KINDS.filter(({ describe }) => !describe).map(typeOf)).toEqual([]);
 });
 
-test("no provider throws, or breaks the API's schemas, when the sandbox's fields are dropped, nulled or retyped", () => {
+test("no provider throws, or breaks the API's schemas, when the sandbox's fields are dropped, nulled or retyped", async () => {
   const intact = readEverything(sandbox, false).clusters;
   expect(new Set(intact.map(({ provider }) => provider))).toEqual(
     new Set(['capz', 'aks', 'byoh', 'gardener', 'spot']),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(...spoiling, (seed, odds, connected) => {
       const random = numbers(seed);
       const { clusters } = readEverything(
@@ -150,11 +150,11 @@ test("no provider throws, or breaks the API's schemas, when the sandbox's fields
   );
 });
 
-test.skipIf(!hasUpstream)("nor when upstream's manifests are", () => {
+test.skipIf(!hasUpstream)("nor when upstream's manifests are", async () => {
   const files = upstream.map((path) =>
     readManifest(path).filter((object) => object.metadata?.name),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(...spoiling, (seed, odds, connected) => {
       const random = numbers(seed);
       for (const objects of files)

@@ -6,6 +6,7 @@ import { answerErrorsWithProblems, sendProblem } from './plugins/problems.ts';
 import { guardRequests } from './plugins/request-guard.ts';
 import { CONTENT_SECURITY_POLICY, webApp, type WebAppOptions } from './plugins/web-app.ts';
 import { ProblemError } from './problem.ts';
+import { editRoutes } from './routes/edits.ts';
 import { fleetRoutes } from './routes/fleet.ts';
 import { objectRoutes } from './routes/objects.ts';
 import { probeRoutes } from './routes/probes.ts';
@@ -58,7 +59,7 @@ export async function buildApp(
         // A request sees every change that has arrived, without waiting for the next flush.
         services.sources.fleet.flush();
       });
-      for (const routes of [fleetRoutes, objectRoutes, rollRoutes, streamRoutes])
+      for (const routes of [fleetRoutes, objectRoutes, editRoutes, rollRoutes, streamRoutes])
         await api.register(routes, { services });
       const schema = {
         summary: 'This document',

@@ -2,7 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { type Clock, sleep } from '@rollcall/clock';
 import type { ServerInfo, Source } from '@rollcall/model';
 import type { Logger } from 'pino';
+import { ActivityLog } from './activity/activity-log.ts';
+import { Drafts } from './edit/drafts.ts';
 import { Editor } from './edit/editor.ts';
+import { Reviewer } from './edit/reviewer.ts';
+import { Schemas } from './edit/schemas.ts';
 import { Catalog } from './objects/catalog.ts';
 import { Documents } from './objects/documents.ts';
 import { RecordStore } from './records/record-store.ts';
@@ -24,7 +28,10 @@ export interface Services {
   sources: Sources;
   catalog: Catalog;
   documents: Documents;
+  schemas: Schemas;
   editor: Editor;
+  drafts: Drafts;
+  activity: ActivityLog;
   rolls: RollService;
   hub: StreamHub;
   info(): ServerInfo;
@@ -56,7 +63,9 @@ export async function openServices(
   const documents = new Documents(sources, () => records?.key.bytes ?? ownKey, readOnlyReason);
   const catalog = new Catalog(sources, clock);
   const rolls = new RollService({ sources, records, readOnlyReason, clock, log });
-  const hub = new StreamHub(createTopics(sources, catalog, rolls, clock), clock);
+  const activity = new ActivityLog(records, rolls, clock, log);
+  const schemas = new Schemas(documents, sources);
+  const hub = new StreamHub(createTopics(sources, catalog, rolls, activity, clock), clock);
   fleet.changed.listen(() => hub.publish());
   // These go out with the fleet's next flush, so that a source is never live before its rows are there.
   for (const change of [sources.changed, records?.changed])
@@ -66,7 +75,10 @@ export async function openServices(
     sources,
     catalog,
     documents,
-    editor: new Editor(documents, fleet),
+    schemas,
+    activity,
+    editor: new Editor(documents, new Reviewer(sources, schemas), activity),
+    drafts: new Drafts(documents, activity),
     rolls,
     hub,
     info: () => ({

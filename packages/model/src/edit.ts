@@ -1,17 +1,53 @@
 import { type Static, Type } from 'typebox';
-import { Count, nullable, oneOf, Text } from './common.ts';
+import { Count, Id, nullable, oneOf, Text } from './common.ts';
+import { RollCheck } from './roll.ts';
 
-export const EditRequest = Type.Object(
-  {
-    base: Type.String({ description: 'The text that the edit began from.' }),
-    yaml: Type.String({ description: 'The edited text.' }),
-  },
-  { additionalProperties: true },
-);
+const texts = {
+  base: Type.String({ description: 'The text that the edit began from.' }),
+  yaml: Type.String({ description: 'The edited text.' }),
+};
+
+/** An edit that has not been saved. Quick actions, reverts and merges each give one. */
+export const Draft = Type.Object({ objectId: Id, ...texts });
+export type Draft = Static<typeof Draft>;
+
+export const EditRequest = Type.Object({
+  ...texts,
+  reason: Type.Optional(Type.String({ maxLength: 1000, description: 'Kept in Activity.' })),
+  action: Type.Optional(
+    Type.String({
+      pattern: '^[a-z-]{1,30}$',
+      description: 'What Activity calls it, such as "scale". The default is "edit".',
+    }),
+  ),
+  clone: Type.Optional(
+    Type.Boolean({
+      description: 'Save the change as a copy of this template, and point its pools at the copy.',
+    }),
+  ),
+});
 export type EditRequest = Static<typeof EditRequest>;
 
+export const MergeRequest = Type.Object({
+  ...texts,
+  choices: Type.Optional(
+    Type.Array(
+      Type.Object({
+        path: Type.String(),
+        keep: oneOf(['yours', 'theirs']),
+        theirs: Type.Unknown(),
+      }),
+      {
+        description:
+          'One per conflict. `theirs` is the value that was shown; a choice lapses if it has changed again.',
+      },
+    ),
+  ),
+});
+export type MergeRequest = Static<typeof MergeRequest>;
+
 export const EditProblem = Type.Object({
-  stage: oneOf(['syntax', 'conflict', 'dry-run']),
+  stage: oneOf(['syntax', 'conflict', 'schema', 'dry-run']),
   message: Type.String(),
   path: Text,
   line: nullable(Type.Integer(), 'From 1, in the edited text.'),
@@ -30,8 +66,8 @@ export type Conflict = Static<typeof Conflict>;
 export const VERDICTS = [
   'rejected',
   'reverted',
-  'replaces',
   'needs-roll',
+  'replaces',
   'unknown',
   'in-place',
 ] as const;
@@ -39,26 +75,95 @@ export type Verdict = (typeof VERDICTS)[number];
 
 export const FieldImpact = Type.Object({
   path: Type.String(),
+  line: nullable(Type.Integer(), 'From 1, in the edited text.'),
   verdict: oneOf(VERDICTS),
   reason: Type.String(),
 });
 export type FieldImpact = Static<typeof FieldImpact>;
 
+export const PoolImpact = Type.Object({
+  poolId: Id,
+  name: Type.String(),
+  clusterName: Type.String(),
+  instances: Count,
+  replaces: Count,
+  needsRoll: Type.Boolean({ description: 'Some of its nodes would keep the old setting.' }),
+  batch: nullable(Type.Integer(), 'Null when nothing is replaced, or the pace is not known.'),
+  lowestCapacity: Count,
+  highestCapacity: Count,
+});
+export type PoolImpact = Static<typeof PoolImpact>;
+
 export const Impact = Type.Object({
   verdict: oneOf(VERDICTS),
-  replaces: Count,
+  replaces: nullable(
+    Type.Integer(),
+    'How many nodes the edit itself replaces. Null when that is not known.',
+  ),
   fields: Type.Array(FieldImpact),
+  pools: Type.Array(PoolImpact),
+  checks: Type.Array(RollCheck, {
+    description: 'Quota, spare hosts and pauses. None of them stops a save.',
+  }),
 });
 export type Impact = Static<typeof Impact>;
+
+/** Something other than the user that writes an object, or part of it. */
+export const Owner = Type.Object({
+  name: Type.String({ description: 'Such as "Argo CD" or "Cluster topology".' }),
+  message: Type.String(),
+  reverts: Type.Boolean({ description: 'It will undo an edit made here.' }),
+  objectId: nullable(Id, 'Where to make the change instead.'),
+  path: nullable(
+    Type.String(),
+    'The field of that object, as in `spec.topology.workers.machineDeployments[0].replicas`.',
+  ),
+});
+export type Owner = Static<typeof Owner>;
 
 export const Preview = Type.Object({
   valid: Type.Boolean(),
   problems: Type.Array(EditProblem),
+  notices: Type.Array(EditProblem, { description: 'Worth reading, but no bar to saving.' }),
   warnings: Type.Array(Type.String(), { description: 'From admission.' }),
   conflicts: Type.Array(Conflict),
   patch: Type.Record(Type.String(), Type.Unknown(), {
     description: 'The JSON merge patch that a save sends, with secrets masked.',
   }),
+  command: nullable(
+    Type.String(),
+    'The same patch as a kubectl command. Null if it is empty or holds a secret.',
+  ),
   impact: Impact,
+  owners: Type.Array(Owner, { description: 'Those of the fields that are changed.' }),
+  clone: nullable(
+    Type.Object({ name: Type.String(), pools: Type.Array(Type.String()) }),
+    'Set when the change can be saved as a copy of this template, with `clone`.',
+  ),
+  confirmName: nullable(Type.String(), 'What the page asks the user to type first.'),
 });
 export type Preview = Static<typeof Preview>;
+
+export const ActionInput = Type.Object({
+  name: Type.String(),
+  label: Type.String(),
+  type: oneOf(['count', 'text']),
+  value: Type.String({ description: 'What it is now.' }),
+});
+export type ActionInput = Static<typeof ActionInput>;
+
+/** A common edit, which is previewed and saved like any other. */
+export const Action = Type.Object({
+  name: Type.String({
+    description: 'Such as "scale", "pause", "resume", "version", "reconcile" or "retry".',
+  }),
+  label: Type.String(),
+  description: Type.String({ description: 'Says what is written, and where.' }),
+  inputs: Type.Array(ActionInput),
+});
+export type Action = Static<typeof Action>;
+
+export const ActionRequest = Type.Object({
+  values: Type.Optional(Type.Record(Type.String(), Type.Union([Type.String(), Type.Number()]))),
+});
+export type ActionRequest = Static<typeof ActionRequest>;

@@ -1,6 +1,7 @@
 import { type Static, Type } from 'typebox';
 import { Count, HealthSchema, Id, nullable, oneOf, origin, Text, Time } from './common.ts';
 import { Condition, Fact, Section } from './detail.ts';
+import { Action } from './edit.ts';
 import { ObjectRow, TreeRow } from './object.ts';
 
 const HealthCounts = Type.Object(
@@ -65,6 +66,7 @@ export const PoolDetail = Type.Object({
   description: Type.String({ description: 'Such as "CAPZ MachinePool · Uniform scale set".' }),
   facts: Type.Array(Fact),
   portalUrl: Text,
+  actions: Type.Array(Action),
   witnesses: Type.Object({ machine: Witness, vm: Witness, node: Witness }),
   conditions: Type.Array(Condition),
   sections: Type.Array(Section),
@@ -76,6 +78,7 @@ export const ClusterDetail = Type.Object({
   id: Id,
   facts: Type.Array(Fact),
   portalUrl: Text,
+  actions: Type.Array(Action),
   conditions: Type.Array(Condition),
   sections: Type.Array(Section),
   objects: Type.Array(TreeRow),

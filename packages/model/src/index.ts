@@ -1,3 +1,4 @@
+export * from './activity.ts';
 export * from './azure-image.ts';
 export * from './azure.ts';
 export * from './common.ts';
@@ -11,6 +12,7 @@ export * from './instance.ts';
 export * from './object.ts';
 export * from './ocean.ts';
 export * from './reading.ts';
+export * from './retention.ts';
 export * from './roll.ts';
 export * from './source.ts';
 export * from './stream-rows.ts';

@@ -1,6 +1,7 @@
 import { type Static, Type } from 'typebox';
 import { HealthSchema, Id, nullable, oneOf, origin, Text, Time } from './common.ts';
 import { Condition, Section } from './detail.ts';
+import { Owner } from './edit.ts';
 
 export const ObjectRow = Type.Object({
   id: Id,
@@ -26,6 +27,7 @@ export const ObjectDocument = Type.Object({
   yaml: Type.String({ description: 'What can be edited, with secrets masked.' }),
   statusYaml: nullable(Type.String(), 'The status, with secrets masked.'),
   readOnlyReason: Text,
+  owners: Type.Array(Owner),
   clusterId: nullable(Id),
   poolId: nullable(Id),
   sections: Type.Array(Section),
@@ -35,6 +37,12 @@ export const ObjectDocument = Type.Object({
   ),
 });
 export type ObjectDocument = Static<typeof ObjectDocument>;
+
+export const Saved = Type.Object({
+  ...ObjectDocument.properties,
+  unrecorded: nullable(Type.String(), 'Why the save is missing from Activity, if it is.'),
+});
+export type Saved = Static<typeof Saved>;
 
 export const ObjectEvent = Type.Object({
   type: oneOf(['Normal', 'Warning']),

@@ -1,3 +1,4 @@
+import type { Activity } from './activity.ts';
 import type { Finding } from './finding.ts';
 import type { Cluster, ClusterDetail, Pool, PoolDetail } from './fleet.ts';
 import type { Host } from './host.ts';
@@ -23,6 +24,7 @@ export interface TopicRows {
     rolls: RollSummary[];
   };
   hosts: { hosts: Host[] };
+  activity: { activity: Activity[] };
   kinds: { kinds: KindRow[] };
   kind: { objects: ObjectRow[] };
   object: { objects: ObjectRow[] };
@@ -31,7 +33,7 @@ export interface TopicRows {
   roll: { rolls: Roll[] };
 }
 
-type WholeTopic = 'fleet' | 'hosts' | 'kinds';
+type WholeTopic = 'fleet' | 'activity' | 'hosts' | 'kinds';
 export type Topic = WholeTopic | `${Exclude<keyof TopicRows, WholeTopic>}:${string}`;
 
 export type Collections = Record<string, { id: string }[]>;

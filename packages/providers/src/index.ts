@@ -2,7 +2,7 @@ export { conditionRows } from './core/conditions.ts';
 export type { PoolDraft } from './core/draft.ts';
 export { FINDING_TYPES } from './core/findings.ts';
 export { stableId } from './core/ids.ts';
-export { assessImpact } from './core/impact.ts';
+
 export {
   at,
   count,
@@ -31,10 +31,23 @@ export {
 export { type FieldPath, formatPath } from './core/paths.ts';
 export type { KindSpec } from './core/provider.ts';
 export type { Check, LiveOwner, Memo, RollProcedure, RollStep } from './core/roll.ts';
-export { isSecretPath, mapScalars, maskSecrets, type Scalar } from './core/secrets.ts';
+export {
+  isSecretPath,
+  mapScalars,
+  MASKED_PATTERN,
+  maskSecrets,
+  type Scalar,
+} from './core/secrets.ts';
 export type { Coverage, Departure, FleetView } from './core/view.ts';
 export { kindOf, KINDS, project, rootOf } from './registry.ts';
 export type { ProjectedCluster, ProjectedPool, Projection } from './rollcall/assemble.ts';
 export { unreadableCluster } from './rollcall/unreadable.ts';
 export { clusterDetail, poolDetail } from './rollcall/details.ts';
 export { plural } from './core/words.ts';
+export { type QuickAction, setField } from './editing/actions.ts';
+export { type Change, changesBetween, keysOf, listKeyOf, ownField } from './editing/changes.ts';
+export { type Edit, type EditedPool, ownPools, type Violation } from './editing/edit.ts';
+export { type Assessment, assessImpact, covering } from './editing/impact.ts';
+export { type Overlay, valuesAt, withOverlays } from './editing/overlays.ts';
+export { type Claim, claimsOn, toOwner } from './editing/owners.ts';
+export { editedPools, involves, isProduction, violationsOf } from './editing/review.ts';

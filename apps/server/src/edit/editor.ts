@@ -1,139 +1,118 @@
-import { hasStatus, KubeError } from '@rollcall/kube';
-import type { EditRequest, Impact, ObjectDocument, Preview } from '@rollcall/model';
-import {
-  assessImpact,
-  at,
-  type FieldPath,
-  type JsonRecord,
-  maskSecrets,
-  toFleetObject,
-} from '@rollcall/providers';
-import type { Fleet } from '../fleet/fleet.ts';
-import type { Documents, Target } from '../objects/documents.ts';
+import { hasStatus } from '@rollcall/kube';
+import type { EditRequest, Preview, Saved } from '@rollcall/model';
+import { present } from '@rollcall/providers';
+import type { ActivityLog } from '../activity/activity-log.ts';
+import type { Recorder } from '../activity/recorder.ts';
+import type { Documents } from '../objects/documents.ts';
 import { ProblemError } from '../problem.ts';
-import { prepareEdit } from './prepare.ts';
-import { rejectionsOf } from './rejection.ts';
-
-interface Outcome {
-  preview: Preview;
-  /** The object afterwards, or as it is if nothing was sent. */
-  raw: JsonRecord;
-}
+import { type Plan, planEdit, refused } from './plan.ts';
+import type { Reviewer } from './reviewer.ts';
+import { send, type Sent, type Write } from './write.ts';
 
 // Controllers write statuses all the time, and each write fails our guard. The merge is then redone.
 const MOST_ATTEMPTS = 8;
 
-const REJECTED: Impact = { verdict: 'rejected', replaces: 0, fields: [] };
-
-/** A preview and a save take the same path and send the same request, but for the dry-run flag. */
+/** A preview and a save make the same plan, and send the same requests but for the dry-run flag. */
 export class Editor {
   readonly #documents: Documents;
-  readonly #fleet: Fleet;
+  readonly #reviewer: Reviewer;
+  readonly #activity: ActivityLog;
 
-  constructor(documents: Documents, fleet: Fleet) {
+  constructor(documents: Documents, reviewer: Reviewer, activity: ActivityLog) {
     this.#documents = documents;
-    this.#fleet = fleet;
+    this.#reviewer = reviewer;
+    this.#activity = activity;
   }
 
-  async preview(id: string, request: EditRequest): Promise<Preview> {
-    return (await this.#submit(this.#writable(id), request, true)).preview;
+  preview(id: string, request: EditRequest): Promise<Preview> {
+    return retrying(async () =>
+      this.#rehearse(await planEdit(id, request, this.#documents, this.#reviewer)),
+    );
   }
 
-  async save(id: string, request: EditRequest): Promise<ObjectDocument> {
-    const target = this.#writable(id);
-    const { preview, raw } = await this.#submit(target, request, false);
-    if (preview.valid) return this.#documents.present(target, raw);
-    const { problems, conflicts } = preview;
-    const status = problems.some(({ stage }) => stage === 'conflict') ? 409 : 422;
-    throw new ProblemError(status, `Nothing was saved. ${problems[0]?.message}`, {
-      problems,
-      conflicts,
-    });
-  }
-
-  #writable(id: string): Target {
-    const target = this.#documents.target(id);
-    if (target.readOnlyReason) throw new ProblemError(403, target.readOnlyReason);
-    return target;
-  }
-
-  async #submit(target: Target, request: EditRequest, dryRun: boolean): Promise<Outcome> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.#attempt(target, request, dryRun);
-      } catch (error) {
-        if (!hasStatus(error, 409)) throw error;
-        if (attempt === MOST_ATTEMPTS) {
-          throw new ProblemError(
-            409,
-            'The object keeps changing, so nothing was saved. Try again.',
-            { conflicts: [] },
-          );
-        }
-      }
-    }
-  }
-
-  async #attempt(target: Target, request: EditRequest, dryRun: boolean): Promise<Outcome> {
-    const { source, object, kind } = target;
-    const { raw: live } = await source.read(object);
-    const masks = this.#documents.masks(target, live);
-    const edit = prepareEdit(request, live, masks);
-    const { problems, conflicts, changed } = edit;
-    const common = { conflicts, patch: maskSecrets(kind, edit.patch), warnings: [] };
-    if (problems.length > 0)
-      return { raw: live, preview: { ...common, valid: false, problems, impact: REJECTED } };
-    if (changed.length === 0) {
-      return {
-        raw: live,
-        preview: { ...common, valid: true, problems, impact: this.#impact(target, [], live, live) },
-      };
-    }
-    // A message may quote a secret that the object holds, or one that the user has just typed.
-    const typed = this.#documents.masks(target, edit.patch);
-    const scrub = (message: string): string => typed.scrub(masks.scrub(message));
-    const metadata = {
-      ...(edit.patch.metadata as JsonRecord),
-      resourceVersion: at(live, 'metadata.resourceVersion'),
-    };
+  async save(id: string, request: EditRequest): Promise<Saved> {
+    const recorder = this.#activity.recorder(request);
     try {
-      const { raw, warnings } = await source.patch(object, { ...edit.patch, metadata }, dryRun);
-      const impact = this.#impact(target, changed, live, raw);
-      return {
-        raw,
-        preview: { ...common, valid: true, problems, impact, warnings: warnings.map(scrub) },
-      };
-    } catch (error) {
-      if (!(error instanceof KubeError) || error.status === 409) throw error;
-      // Webhooks refuse with any status that they like.
-      const isVerdict =
-        [400, 422].includes(error.status) || /denied (the )?request/.test(error.message);
-      if (!isVerdict) throw new KubeError(error.status, { message: scrub(error.message) });
-      const rejections = rejectionsOf(error).map(({ message, path }) =>
-        edit.locate('dry-run', { message: scrub(message), path }),
+      return await retrying(async () =>
+        this.#commit(await planEdit(id, request, this.#documents, this.#reviewer), recorder),
       );
-      return {
-        raw: live,
-        preview: { ...common, valid: false, problems: rejections, impact: REJECTED },
-      };
+    } catch (error) {
+      await recorder.abandon(error);
+      throw error;
     }
   }
 
-  #impact(
-    { object, kind }: Target,
-    changed: FieldPath[],
-    before: JsonRecord,
-    after: JsonRecord,
-  ): Impact {
-    const pools = this.#fleet
-      .clustersWith(object)
-      .flatMap((cluster) => cluster.pools)
-      .filter(({ draft }) => draft.objects.some(({ id }) => id === object.id))
-      .map(({ draft }) => ({ draft, instances: draft.members.length || draft.reported.total }));
-    return assessImpact(kind, changed, {
-      before: toFleetObject(before, kind, object),
-      after: toFleetObject(after, kind, object),
-      pools,
-    });
+  async #rehearse(plan: Plan): Promise<Preview> {
+    const warnings: string[] = [];
+    for (const write of plan.writes) {
+      const sent = await this.#send(write, true);
+      if ('rejections' in sent) return rejectedBy(plan, write, sent);
+      warnings.push(...sent.warnings);
+    }
+    const unrecordable = present([this.#activity.obstacle()]).map((message) =>
+      plan.locate('schema', { message, path: null }),
+    );
+    return { ...plan.preview, warnings, notices: [...plan.preview.notices, ...unrecordable] };
   }
+
+  async #commit(plan: Plan, recorder: Recorder): Promise<Saved> {
+    // Of several writes, none is made unless all would pass.
+    assertValid(plan.writes.length > 1 ? await this.#rehearse(plan) : plan.preview);
+    let { raw } = plan.opened;
+    for (const write of plan.writes) {
+      await recorder.intend(write, plan.review);
+      const sent = await this.#send(write, false);
+      if ('rejections' in sent)
+        assertValid(rejectedBy(plan, write, sent), write === plan.writes[0]);
+      else if (write.opened === plan.opened && write.verb === 'patch') raw = sent.raw;
+      await recorder.succeed(write);
+    }
+    return { ...this.#documents.present(plan.opened, raw), unrecorded: recorder.failure };
+  }
+
+  #send(write: Write, dryRun: boolean): Promise<Sent> {
+    return send(write, this.#documents.masks(write.opened, write.body), dryRun);
+  }
+}
+
+function rejectedBy(
+  { opened, preview, locate }: Plan,
+  write: Write,
+  { rejections }: Extract<Sent, { rejections: unknown }>,
+): Preview {
+  const { kind, name } = write.opened.object;
+  const problems = rejections.map((rejection) =>
+    locate(
+      'dry-run',
+      write.opened === opened
+        ? rejection
+        : { message: `${kind} ${name}: ${rejection.message}`, path: null },
+    ),
+  );
+  return refused(preview, problems);
+}
+
+function assertValid(
+  { valid, problems, conflicts }: Preview,
+  nothingWritten: boolean = true,
+): void {
+  if (valid) return;
+  const status = problems.some(({ stage }) => stage === 'conflict') ? 409 : 422;
+  const outcome = nothingWritten
+    ? 'Nothing was saved.'
+    : 'Only part was saved. Activity shows which.';
+  throw new ProblemError(status, `${outcome} ${problems[0]?.message}`, { problems, conflicts });
+}
+
+async function retrying<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  for (let attempts = 0; attempts < MOST_ATTEMPTS; attempts++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+    }
+  }
+  throw new ProblemError(409, 'The object keeps changing, so the edit was not saved. Try again.', {
+    conflicts: [],
+  });
 }

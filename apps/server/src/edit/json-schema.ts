@@ -10,8 +10,6 @@ import {
   versionOf,
 } from '@rollcall/providers';
 
-const REFERENCE = '#/components/schemas/';
-
 /** A kind's schema from the cluster's OpenAPI, as JSON Schema that is as strict as a save. */
 export function jsonSchemaOf(
   schemas: JsonRecord,
@@ -34,7 +32,7 @@ export function jsonSchemaOf(
     const result = Object.fromEntries(
       Object.entries(rest).filter(([key]) => !key.startsWith('x-kubernetes-')),
     );
-    const name = text(schema, '$ref')?.slice(REFERENCE.length);
+    const name = text(schema, '$ref')?.split('/').at(-1);
     if (name) {
       result.$ref = `#/definitions/${name}`;
       if (!(name in definitions)) {

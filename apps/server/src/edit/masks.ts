@@ -5,11 +5,11 @@ import {
   type JsonRecord,
   type KindSpec,
   mapScalars,
+  MASKED_PATTERN,
   maskSecrets,
   type Scalar,
 } from '@rollcall/providers';
 
-const PLACEHOLDER = /<masked(:[^>]*)?>/;
 const SHORTEST_UNQUOTED = 8;
 
 export interface Unmasked {
@@ -89,7 +89,7 @@ export class Masks {
 }
 
 function isPlaceholder(value: Scalar): value is string {
-  return typeof value === 'string' && PLACEHOLDER.test(value);
+  return typeof value === 'string' && MASKED_PATTERN.test(value);
 }
 
 function fieldOf(path: FieldPath): string {

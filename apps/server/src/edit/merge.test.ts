@@ -1,6 +1,7 @@
+import { changesBetween } from '@rollcall/providers';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { changedPaths, mergePatch, mergeThreeWays, withoutNulls } from './merge.ts';
+import { applyPatch, mergePatch, mergeThreeWays, withoutNulls } from './merge.ts';
 
 const SEEDED = { seed: 7655, numRuns: 300 };
 
@@ -23,19 +24,8 @@ const valueAt = (value, path) =>
     value,
   );
 
-/** RFC 7386. */
-function applyPatch(target, patch) {
-  if (!isMap(patch)) return patch;
-  const result = new Map(Object.entries(isMap(target) ? target : {}));
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) result.delete(key);
-    else result.set(key, applyPatch(result.get(key), value));
-  }
-  return Object.fromEntries(result);
-}
-
-test('a patch turns one object into the other, and is empty for no change', () => {
-  fc.assert(
+test('a patch turns one object into the other, and is empty for no change', async () => {
+  await fc.assert(
     fc.property(fields, fields, (from, to) => {
       expect(applyPatch(from, mergePatch(from, to))).toEqual(to);
       expect(mergePatch(from, structuredClone(from))).toEqual({});
@@ -44,10 +34,10 @@ test('a patch turns one object into the other, and is empty for no change', () =
   );
 });
 
-test("a merge without conflicts loses neither side's change", () => {
+test("a merge without conflicts loses neither side's change", async () => {
   let clean = 0;
   const edited = (base) => fields.map((patch) => applyPatch(base, patch));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fields.chain((base) => fc.tuple(fc.constant(base), edited(base), edited(base))),
       ([base, yours, theirs]) => {
@@ -55,7 +45,9 @@ test("a merge without conflicts loses neither side's change", () => {
         if (conflicts.length > 0) return;
         clean++;
         for (const side of [yours, theirs]) {
-          const leaves = changedPaths(base, side).filter((path) => !isMap(valueAt(side, path)));
+          const leaves = changesBetween(base, side)
+            .map(({ path }) => path)
+            .filter((path) => !isMap(valueAt(side, path)));
           for (const path of leaves) expect(valueAt(value, path)).toEqual(valueAt(side, path));
         }
       },

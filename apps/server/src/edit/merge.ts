@@ -1,6 +1,14 @@
 import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Conflict } from '@rollcall/model';
-import { type FieldPath, formatPath, isRecord, type JsonRecord } from '@rollcall/providers';
+import {
+  type FieldPath,
+  formatPath,
+  isRecord,
+  type JsonRecord,
+  keysOf,
+  listKeyOf,
+  ownField,
+} from '@rollcall/providers';
 
 export interface Merge {
   /** Holds the user's side wherever there is a conflict. */
@@ -8,10 +16,16 @@ export interface Merge {
   conflicts: Conflict[];
 }
 
-const LIST_KEYS = ['name', 'path', 'type', 'key'];
+/** Settles a conflict, or leaves it standing. */
+export type Choose = (conflict: Conflict) => 'yours' | 'theirs' | undefined;
 
 /** Applies the change from `base` to `yours` on top of `theirs`, field by field. */
-export function mergeThreeWays(base: unknown, yours: unknown, theirs: unknown): Merge {
+export function mergeThreeWays(
+  base: unknown,
+  yours: unknown,
+  theirs: unknown,
+  choose?: Choose,
+): Merge {
   const conflicts: Conflict[] = [];
   const merge = (was: unknown, mine: unknown, other: unknown, path: FieldPath): unknown => {
     if (isEqual(was, mine)) return other;
@@ -20,7 +34,10 @@ export function mergeThreeWays(base: unknown, yours: unknown, theirs: unknown): 
     if (fields) {
       const entries = keysOf(other, mine).map(
         (key) =>
-          [key, merge(own(was, key), own(mine, key), own(other, key), [...path, key])] as const,
+          [
+            key,
+            merge(ownField(was, key), ownField(mine, key), ownField(other, key), [...path, key]),
+          ] as const,
       );
       return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
     }
@@ -30,13 +47,15 @@ export function mergeThreeWays(base: unknown, yours: unknown, theirs: unknown): 
         .map((sides, index) => merge(...sides, [...path, index]))
         .filter((item) => item !== undefined);
     }
-    conflicts.push({
+    const conflict = {
       path: formatPath(path),
       base: was ?? null,
       yours: mine ?? null,
       theirs: other ?? null,
-    });
-    return mine;
+    };
+    const choice = choose?.(conflict);
+    if (!choice) conflicts.push(conflict);
+    return choice === 'theirs' ? other : mine;
   };
   return { value: merge(base, yours, theirs, []), conflicts };
 }
@@ -47,29 +66,25 @@ type Sides = [base: unknown, yours: unknown, theirs: unknown];
 function alignByKey(...sides: Sides): Sides[] | null {
   if (!sides.every(Array.isArray)) return null;
   const lists = sides as unknown[][];
-  for (const key of LIST_KEYS) {
-    const maps = lists.map((items) => new Map(items.map((item) => [own(item, key), item])));
-    const isKey = maps.every(
-      (map, side) =>
-        map.size === lists[side]?.length &&
-        map.keys().every((name) => typeof name === 'string' || typeof name === 'number'),
-    );
-    const [base, yours, theirs] = maps;
-    if (!isKey || !base || !yours || !theirs) continue;
-    const keptOrder = [...base.keys()].filter((name) => yours.has(name));
-    if (!isEqual([...yours.keys()].slice(0, keptOrder.length), keptOrder)) return null;
-    const names = new Set([...theirs.keys(), ...yours.keys()]);
-    return [...names].map((name) => [base.get(name), yours.get(name), theirs.get(name)]);
-  }
-  return null;
+  const key = listKeyOf(...lists);
+  if (!key) return null;
+  const byKey = (items: unknown[] = []): Map<unknown, unknown> =>
+    new Map(items.map((item) => [ownField(item, key), item]));
+  const [base, yours, theirs] = [byKey(lists[0]), byKey(lists[1]), byKey(lists[2])];
+  const keptOrder = [...base.keys()].filter((name) => yours.has(name));
+  if (!isEqual([...yours.keys()].slice(0, keptOrder.length), keptOrder)) return null;
+  const names = new Set([...theirs.keys(), ...yours.keys()]);
+  return [...names].map((name) => [base.get(name), yours.get(name), theirs.get(name)]);
 }
 
 /** The JSON merge patch that turns one object into the other. */
 export function mergePatch(from: JsonRecord, to: JsonRecord): JsonRecord {
-  const changed = keysOf(from, to).filter((key) => !isEqual(own(from, key), own(to, key)));
+  const changed = keysOf(from, to).filter(
+    (key) => !isEqual(ownField(from, key), ownField(to, key)),
+  );
   return Object.fromEntries(
     changed.map((key) => {
-      const [before, after] = [own(from, key), own(to, key)];
+      const [before, after] = [ownField(from, key), ownField(to, key)];
       return [
         key,
         isRecord(before) && isRecord(after) ? mergePatch(before, after) : (after ?? null),
@@ -78,15 +93,14 @@ export function mergePatch(from: JsonRecord, to: JsonRecord): JsonRecord {
   );
 }
 
-/** The deepest fields that differ. A list counts as one field. */
-export function changedPaths(from: unknown, to: unknown, path: FieldPath = []): FieldPath[] {
-  if (isEqual(from, to)) return [];
-  const [before, after] = [from ?? {}, to ?? {}];
-  if (!isRecord(before) || !isRecord(after)) return [path];
-  const beneath = keysOf(before, after).flatMap((key) =>
-    changedPaths(own(before, key), own(after, key), [...path, key]),
-  );
-  return beneath.length > 0 ? beneath : [path];
+export function applyPatch(target: unknown, patch: JsonRecord): JsonRecord {
+  const from = isRecord(target) ? target : {};
+  const entries = keysOf(from, patch).map((key) => {
+    const change = ownField(patch, key);
+    if (change === undefined) return [key, ownField(from, key)] as const;
+    return [key, isRecord(change) ? applyPatch(ownField(from, key), change) : change] as const;
+  });
+  return Object.fromEntries(entries.filter(([, value]) => value !== null));
 }
 
 /** A merge patch cannot set a field to null, so a null field means the same as a missing one. */
@@ -97,13 +111,4 @@ export function withoutNulls(fields: JsonRecord): JsonRecord {
   return Object.fromEntries(
     entries.map(([key, value]) => [key, isRecord(value) ? withoutNulls(value) : value]),
   );
-}
-
-function keysOf(one: JsonRecord, other: JsonRecord): string[] {
-  return [...new Set([...Object.keys(one), ...Object.keys(other)])];
-}
-
-// Keys are the user's, and may be "constructor".
-function own(value: unknown, key: string): unknown {
-  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }

@@ -28,7 +28,7 @@ export function rejectionsOf(error: KubeError): Rejection[] {
 }
 
 /** Reads `spec.files[0].path` and `metadata.labels[example.com/team]`. */
-function parseField(field: string): FieldPath {
+export function parseField(field: string): FieldPath {
   return [...field.matchAll(/\[([^\]]*)\]|([^.[]+)/g)].map(([, bracketed, plain = '']) => {
     if (bracketed === undefined) return plain;
     return /^\d+$/.test(bracketed) ? Number(bracketed) : bracketed;

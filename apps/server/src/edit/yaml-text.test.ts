@@ -23,7 +23,7 @@ test.each([
 });
 
 const laughs = Array.from(
-  { length: 12 },
+  { length: 10 },
   (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`).join()}]`,
 ).join('\n');
 
@@ -35,6 +35,9 @@ test.each([
   ['a list', '- a', 1, /one Kubernetes object/],
   ['nothing', '', 1, /one Kubernetes object/],
   ['an alias bomb', `k0: &k0 x\n${laughs}`, 1, /alias/i],
+  ['too many aliases', `a: &a 1\nb: [${Array(101).fill('*a').join()}]`, 2, /100 aliases/],
+  ['deep nesting', `a: 1\nb: ${'['.repeat(100_000)}`, 2, /100 levels/],
+  ['too much text', `a: ${'x'.repeat(600_000)}`, 1, /512 KiB/],
   ['an alias to itself', 'a: &a [*a]', 1, /alias/i],
 ])('refuses %s, with its line', (_name, text, line, message) => {
   expect(parseYaml(text)[0]).toMatchObject({
@@ -53,7 +56,7 @@ test('finds the line of a field, or of its nearest parent', () => {
   ).toEqual([5, 3, null]);
 });
 
-test('reads back whatever it prints', () => {
+test('reads back whatever it prints', async () => {
   const awkward = fc.constantFrom(
     'yes',
     'n',
@@ -71,7 +74,7 @@ test('reads back whatever it prints', () => {
     '.5',
   );
   const strings = fc.oneof(awkward, fc.string());
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.dictionary(strings, fc.oneof(strings, fc.integer(), fc.boolean()), {
         noNullPrototype: true,

@@ -6,8 +6,10 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   parseAllDocuments,
+  Parser,
   stringify,
   type Tags,
   visit,
@@ -22,7 +24,7 @@ export const KUBECTL_YAML = {
     ),
 } as const;
 
-const MOST_ALIASES = 100;
+export const TEXT_LIMITS = { characters: 512 * 1024, depth: 100, aliases: 100 };
 
 export function printYaml(value: unknown): string {
   return stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
@@ -43,12 +45,25 @@ export function parseYaml(text: string): YamlText | EditProblem[] {
     path: null,
     line: Math.max(lineCounter.linePos(offset).line, 1),
   });
+  if (text.length > TEXT_LIMITS.characters)
+    return [problem(`The text is longer than ${TEXT_LIMITS.characters / 1024} KiB.`)];
+  const tooDeep = findTooDeep(text);
+  if (tooDeep !== undefined) {
+    return [
+      {
+        ...problem(`The text is nested more than ${TEXT_LIMITS.depth} levels deep.`),
+        line: text.slice(0, tooDeep).split('\n').length,
+      },
+    ];
+  }
   try {
+    // The library's own check for duplicate keys takes quadratic time.
     const documents = parseAllDocuments(text, {
       ...KUBECTL_YAML,
       lineCounter,
       prettyErrors: false,
       logLevel: 'error',
+      uniqueKeys: false,
     });
     const errors = documents.flatMap((one) => one.errors);
     if (errors.length > 0)
@@ -60,10 +75,9 @@ export function parseYaml(text: string): YamlText | EditProblem[] {
       return [
         problem('There is a second document here. Edit one object at a time.', extra.range[0]),
       ];
-    const unsendable = document && findUnsendable(document);
-    if (unsendable !== undefined)
-      return [problem('JSON cannot hold this value. Put it in quotes if it is text.', unsendable)];
-    const value: unknown = document?.toJS({ maxAliasCount: MOST_ALIASES });
+    const fault = document && findFault(document);
+    if (fault) return [problem(fault.message, fault.offset)];
+    const value: unknown = document?.toJS({ maxAliasCount: TEXT_LIMITS.aliases });
     if (!document || !isRecord(value))
       return [
         problem('The text must be one Kubernetes object, with apiVersion, kind and metadata.'),
@@ -77,25 +91,55 @@ export function parseYaml(text: string): YamlText | EditProblem[] {
     };
   } catch (error) {
     const isEndless = error instanceof RangeError || error instanceof TypeError;
-    return [
-      problem(
-        isEndless
-          ? 'The text is nested too deeply, or an alias holds itself.'
-          : (error as Error).message,
-      ),
-    ];
+    return [problem(isEndless ? 'An alias holds itself.' : (error as Error).message)];
   }
 }
 
-// These would be sent as null, which deletes the field.
-function findUnsendable(document: Document): number | undefined {
-  let offset: number | undefined;
+function findTooDeep(text: string): number | undefined {
+  const parser = new Parser();
+  for (const token of new Lexer().lex(text)) {
+    Array.from(parser.next(token));
+    if (parser.stack.length > TEXT_LIMITS.depth) return parser.offset;
+  }
+  return undefined;
+}
+
+function findFault(
+  document: Document,
+): { message: string; offset: number | undefined } | undefined {
+  let fault: ReturnType<typeof findFault>;
+  let aliases = 0;
   visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        const name = String(key.value);
+        if (seen.has(name))
+          fault ??= {
+            message: `The key "${name}" is here twice. Keys must be unique.`,
+            offset: key.range?.[0],
+          };
+        seen.add(name);
+      }
+    },
+    Alias(_key, { range }) {
+      if (++aliases > TEXT_LIMITS.aliases)
+        fault ??= {
+          message: `The text has more than ${TEXT_LIMITS.aliases} aliases.`,
+          offset: range?.[0],
+        };
+    },
     Scalar(_key, { value, range }) {
-      if (typeof value === 'number' && !Number.isFinite(value)) offset ??= range?.[0];
+      // It would be sent as null, which deletes the field.
+      if (typeof value === 'number' && !Number.isFinite(value))
+        fault ??= {
+          message: 'JSON cannot hold this value. Put it in quotes if it is text.',
+          offset: range?.[0],
+        };
     },
   });
-  return offset;
+  return fault;
 }
 
 function offsetOf(document: Document, path: FieldPath): number | undefined {

@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { TopicFeed } from '../stream/topic-feed.ts';
 import { Fleet } from './fleet.ts';
 import { ObjectStore } from './object-store.ts';
+import { TrackedView } from './tracked-view.ts';
 
 const { cluster, condition, controlPlane, deployment, machine, machinePool, poolMachine } =
   capiFixtures;
@@ -112,7 +113,7 @@ test('a projection that throws leaves its cluster showing as unknown', () => {
   expect(fleet.clusters()).toMatchObject([{ id, name: 'shop', health: 'unknown' }]);
 });
 
-test('after any order of changes, the fleet and a client of its stream equal a fleet built from scratch', () => {
+test('after any order of changes, the fleet and a client of its stream equal a fleet built from scratch', async () => {
   const variants = [
     ...SHOP,
     sick,
@@ -130,7 +131,7 @@ test('after any order of changes, the fleet and a client of its stream equal a f
   });
   const byId = (rows) => rows.toSorted((a, b) => a.id.localeCompare(b.id));
   const sorted = ({ clusters, pools, findings }) => [clusters, pools, findings].map(byId);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
       const { store, fleet, cover } = setUp([]);
       for (const raw of variants) cover(trim(raw).type, 'complete');
@@ -161,4 +162,18 @@ test('after any order of changes, the fleet and a client of its stream equal a f
     }),
     { seed: 7655, numRuns: 150 },
   );
+});
+
+test('a projection learns of departures from the lists that it read, as well as from its members', () => {
+  const { store } = setUp();
+  store.remove(trim(machine('a')).id);
+  const view = new TrackedView(
+    store,
+    { azure: null, spot: null, nodes: () => null },
+    'root|another',
+    NOW,
+  );
+  expect(view.departed()).toEqual([]);
+  view.list('main', MACHINE, 'team');
+  expect(view.departed()).toMatchObject([{ object: { name: 'a' }, at: NOW }]);
 });

@@ -11,6 +11,7 @@ import {
 import {
   type FleetObject,
   type FleetView,
+  involves,
   project,
   type ProjectedCluster,
   type ProjectedPool,
@@ -91,11 +92,24 @@ export class Fleet {
     return this.#pools.get(id);
   }
 
-  /** The clusters whose trees hold this object. A template can be in several. */
-  clustersWith({ id }: FleetObject): ProjectedCluster[] {
-    return [...this.#clusters.values()].filter(({ draft }) =>
-      draft.tree.some(({ object }) => object.id === id),
-    );
+  /** A template or a class can belong to several. */
+  clustersWith(object: FleetObject): ProjectedCluster[] {
+    return [...this.#clusters.values()].filter(({ draft }) => involves(draft, object));
+  }
+
+  /** How these clusters would read if the store held these objects. */
+  foresee(
+    clusters: readonly ProjectedCluster[],
+    objects: readonly FleetObject[],
+  ): ProjectedCluster[] {
+    return [...this.#entries]
+      .filter(([, { projection }]) => clusters.some((cluster) => cluster === projection))
+      .flatMap(([root]) => {
+        const projection = project(
+          new TrackedView(this.#store, this.#surroundings, root, this.#clock.now(), objects),
+        );
+        return projection && 'row' in projection ? [projection] : [];
+      });
   }
 
   /** What the clouds are polled for. */

@@ -28,7 +28,7 @@ export class ObjectStore {
   readonly #byKey = new Map<string, FleetObject>();
   readonly #buckets = new Map<string, Map<string, FleetObject>>();
   readonly #coverage = new Map<string, KindCoverage>();
-  /** Ordered by each root's latest departure, so that old entries are at the front. */
+  /** Ordered by each key's latest departure, so that old entries are at the front. */
   readonly #departures = new Map<string, Departure[]>();
 
   constructor(clock: Clock) {
@@ -60,9 +60,10 @@ export class ObjectStore {
     return this.#coverage.get(keys.coverage(server, type)) ?? NOT_SERVED;
   }
 
-  departures(rootKey: string): Departure[] {
+  /** Under a root key, or the list key of a namespace. */
+  departures(key: string): Departure[] {
     const oldest = this.#clock.now() - DEPARTURE_MEMORY_MS;
-    return (this.#departures.get(rootKey) ?? []).filter(({ at }) => at > oldest);
+    return (this.#departures.get(key) ?? []).filter(({ at }) => at > oldest);
   }
 
   setCoverage(server: string, type: ObjectType, next: KindCoverage): void {
@@ -125,10 +126,12 @@ export class ObjectStore {
   #noteDeparture(object: FleetObject): void {
     const root = rootOf(object);
     if (!root) return;
-    const key = keys.root(root);
-    const departures = [...this.departures(key), { object, at: this.#clock.now() }];
-    this.#departures.delete(key);
-    this.#departures.set(key, departures);
+    const { server, type, namespace } = object;
+    for (const key of [keys.root(root), keys.list(server, type, namespace)]) {
+      const departures = [...this.departures(key), { object, at: this.#clock.now() }];
+      this.#departures.delete(key);
+      this.#departures.set(key, departures);
+    }
     for (const old of this.#departures.keys()) {
       if (this.departures(old).length > 0) break;
       this.#departures.delete(old);

@@ -13,6 +13,7 @@ import {
   type Departure,
   type FleetObject,
   type FleetView,
+  objectId,
   type ObjectType,
 } from '@rollcall/providers';
 import type { SpotInventory } from '@rollcall/spot';
@@ -47,16 +48,25 @@ export class TrackedView implements FleetView {
   readonly #rootKey: string;
   readonly #now: number;
   readonly #members: FleetObject[];
+  /** Stand in for the stored objects of the same names, to foresee an edit. */
+  readonly #imagined: readonly FleetObject[];
   #staleSince = Infinity;
 
-  constructor(store: ObjectStore, surroundings: Surroundings, rootKey: string, now: number) {
+  constructor(
+    store: ObjectStore,
+    surroundings: Surroundings,
+    rootKey: string,
+    now: number,
+    imagined: readonly FleetObject[] = [],
+  ) {
+    this.#imagined = imagined;
     this.#store = store;
     this.#surroundings = surroundings;
     this.#rootKey = rootKey;
     this.#now = now;
     this.azureConnected = surroundings.azure !== null;
     this.azurePortalUrl = surroundings.azure?.portalUrl ?? 'https://portal.azure.com';
-    this.#members = sorted(store.bucket(rootKey));
+    this.#members = this.#bucket(rootKey);
     for (const { server, type } of this.#members) this.coverage(server, type);
   }
 
@@ -65,7 +75,7 @@ export class TrackedView implements FleetView {
   }
 
   departed(): Departure[] {
-    return this.#store.departures(this.#rootKey);
+    return [this.#rootKey, ...this.read].flatMap((key) => this.#store.departures(key));
   }
 
   get(
@@ -75,12 +85,16 @@ export class TrackedView implements FleetView {
     name: string,
   ): FleetObject | undefined {
     this.coverage(server, type);
-    return this.#store.byKey(this.#note(keys.object(server, type, namespace, name)));
+    const id = this.#imagined.length > 0 && objectId(server, type, namespace, name);
+    return (
+      this.#imagined.find((object) => object.id === id) ??
+      this.#store.byKey(this.#note(keys.object(server, type, namespace, name)))
+    );
   }
 
   list(server: string, type: ObjectType, namespace?: string): FleetObject[] {
     this.coverage(server, type);
-    return sorted(this.#store.bucket(this.#note(keys.list(server, type, namespace))));
+    return this.#bucket(this.#note(keys.list(server, type, namespace)));
   }
 
   coverage(server: string, type: ObjectType): Coverage {
@@ -117,6 +131,14 @@ export class TrackedView implements FleetView {
   nodes(clusterId: string): Reading<WorkloadNode[]> | null {
     this.#note(keys.nodes(clusterId));
     return this.#surroundings.nodes(clusterId);
+  }
+
+  #bucket(key: string): FleetObject[] {
+    return sorted(
+      this.#store
+        .bucket(key)
+        .map((stored) => this.#imagined.find(({ id }) => id === stored.id) ?? stored),
+    );
   }
 
   #note(key: string): string {

@@ -1,7 +1,8 @@
-import { hasStatus } from '@rollcall/kube';
 import type { ObjectDocument, ObjectEvent } from '@rollcall/model';
 import {
+  claimsOn,
   conditionRows,
+  editedPools,
   type FleetObject,
   type JsonRecord,
   kindOf,
@@ -10,10 +11,12 @@ import {
   present,
   toFleetObject,
   toObjectRow,
+  toOwner,
 } from '@rollcall/providers';
 import { editableFields } from '../edit/editable.ts';
-import { jsonSchemaOf } from '../edit/json-schema.ts';
+
 import { Masks } from '../edit/masks.ts';
+import { withoutNulls } from '../edit/merge.ts';
 import { printYaml } from '../edit/yaml-text.ts';
 import { found, ProblemError } from '../problem.ts';
 import type { ObjectSource } from '../sources/object-source.ts';
@@ -25,6 +28,24 @@ export interface Target {
   kind: KindSpec;
   source: ObjectSource;
   readOnlyReason: string | null;
+}
+
+export interface Opened extends Target {
+  /** Unmasked. */
+  raw: JsonRecord;
+  masks: Masks;
+  /** Its editable fields, masked. */
+  current: JsonRecord;
+}
+
+/** Untrimmed, for a provider to look at. `masked` must already have its secrets masked. */
+export function wholeObject({ kind, object }: Target, masked: JsonRecord): FleetObject {
+  return toFleetObject(
+    masked,
+    kind,
+    object,
+    Object.keys(masked).filter((key) => key !== 'metadata'),
+  );
 }
 
 /** Whole objects, read live and masked. */
@@ -51,6 +72,19 @@ export class Documents {
     };
   }
 
+  writable(id: string): Target {
+    const target = this.target(id);
+    if (target.readOnlyReason) throw new ProblemError(403, target.readOnlyReason);
+    return target;
+  }
+
+  /** Reads the object now. */
+  async open(target: Target): Promise<Opened> {
+    const { raw } = await target.source.read(target.object);
+    const masks = this.masks(target, raw);
+    return { ...target, raw, masks, current: withoutNulls(masks.hide(editableFields(raw))) };
+  }
+
   masks({ kind, object }: Target, raw: JsonRecord): Masks {
     return new Masks(kind, raw, this.#maskKey(), object.id);
   }
@@ -64,13 +98,9 @@ export class Documents {
     const { object, kind, readOnlyReason } = target;
     const { fleet, store } = this.#sources;
     const masked = maskSecrets(kind, raw);
-    const whole = toFleetObject(
-      masked,
-      kind,
-      object,
-      Object.keys(masked).filter((key) => key !== 'metadata'),
-    );
+    const whole = wholeObject(target, masked);
     const clusters = fleet.clustersWith(object);
+    const drafts = clusters.map(({ draft }) => draft);
     const pool = clusters
       .flatMap(({ pools }) => pools)
       .find(({ draft }) =>
@@ -83,6 +113,11 @@ export class Documents {
       yaml: printYaml(this.masks(target, raw).hide(editableFields(raw))),
       statusYaml: masked.status ? printYaml({ status: masked.status }) : null,
       readOnlyReason,
+      owners: claimsOn(kind, raw, {
+        before: whole,
+        pools: editedPools(drafts, drafts),
+        view: fleet.view(),
+      }).map(toOwner),
       clusterId: clusters[0]?.row.id ?? null,
       poolId: pool?.row.id ?? null,
       sections: present(kind.describe?.(whole, fleet.view()) ?? []),
@@ -100,20 +135,5 @@ export class Documents {
       ...event,
       message: event.message && masks.scrub(event.message),
     }));
-  }
-
-  async schema(id: string): Promise<JsonRecord> {
-    const { source, object } = this.target(id);
-    const schemas = await source.schemas(object).catch((error: unknown) => {
-      if (!hasStatus(error, 404)) throw error;
-      return {};
-    });
-    const schema = jsonSchemaOf(schemas, object);
-    if (!schema)
-      throw new ProblemError(
-        404,
-        `The API server publishes no OpenAPI v3 schema for ${object.kind}.`,
-      );
-    return schema;
   }
 }

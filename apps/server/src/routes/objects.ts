@@ -1,12 +1,4 @@
-import {
-  EditRequest,
-  KindRow,
-  KindTable,
-  ObjectDocument,
-  ObjectEvent,
-  ObjectRow,
-  Preview,
-} from '@rollcall/model';
+import { KindRow, KindTable, ObjectDocument, ObjectEvent, ObjectRow } from '@rollcall/model';
 import { byName } from '@rollcall/providers';
 import { Type } from 'typebox';
 import { assertWatched } from '../objects/catalog.ts';
@@ -20,9 +12,7 @@ const ByKind = Type.Object({
   ),
 });
 
-const Schema = Type.Object({ schema: Type.Record(Type.String(), Type.Unknown()) });
-
-export const objectRoutes: Routes = async (app, { services: { catalog, documents, editor } }) => {
+export const objectRoutes: Routes = async (app, { services: { catalog, documents } }) => {
   app.get(
     '/kinds',
     { schema: { summary: 'The watched kinds that a source serves', response: lists(KindRow) } },
@@ -68,47 +58,5 @@ export const objectRoutes: Routes = async (app, { services: { catalog, documents
       },
     },
     async ({ params }) => ({ items: await documents.events(params.id) }),
-  );
-
-  app.get(
-    '/objects/:id/schema',
-    {
-      schema: {
-        summary: "An object's JSON Schema, from its API server",
-        params: ById,
-        response: answers(Schema),
-      },
-    },
-    async ({ params }) => ({ schema: await documents.schema(params.id) }),
-  );
-
-  app.post(
-    '/objects/:id/preview',
-    {
-      schema: {
-        summary: 'Dry-run an edit',
-        params: ById,
-        body: EditRequest,
-        response: answers(Preview),
-      },
-    },
-    async ({ params, body }) => editor.preview(params.id, body),
-  );
-
-  app.put(
-    '/objects/:id',
-    {
-      schema: {
-        summary: 'Save an edit: 409 with `conflicts`, or 422 with `problems`',
-        params: ById,
-        body: EditRequest,
-        response: answers(ObjectDocument),
-      },
-    },
-    async ({ params, body, log }) => {
-      const saved = await editor.save(params.id, body);
-      log.info({ kind: saved.kind, namespace: saved.namespace, name: saved.name }, 'Edit saved');
-      return saved;
-    },
   );
 };

@@ -2,6 +2,7 @@ import type { Clock } from '@rollcall/clock';
 import {
   explainFailure,
   groupVersionPath,
+  hasStatus,
   type KubeClient,
   KubeError,
   type KubeRequest,
@@ -26,6 +27,7 @@ import type { WholeObject } from './object-source.ts';
 
 const TABLE = 'application/json;as=Table;v=v1;g=meta.k8s.io';
 const MOST_EVENTS = 200;
+const SCHEMA_REUSE_MS = 60_000;
 
 /** What an API server is asked for on demand, beyond what is watched. */
 export abstract class KubernetesObjects {
@@ -33,6 +35,7 @@ export abstract class KubernetesObjects {
   abstract server: string | undefined;
   readonly #clock: Clock;
   readonly #namespaces: readonly string[];
+  readonly #schemas = new Map<string, { schemas: JsonRecord; at: number }>();
 
   constructor(client: KubeClient, clock: Clock, namespaces: readonly string[]) {
     this.client = client;
@@ -47,14 +50,23 @@ export abstract class KubernetesObjects {
   }
 
   async patch(object: FleetObject, body: JsonRecord, dryRun: boolean): Promise<WholeObject> {
-    const query = {
-      fieldManager: 'rollcall',
-      fieldValidation: 'Strict',
-      dryRun: dryRun ? 'All' : undefined,
-    };
     return this.#whole(
-      await this.#send({ method: 'PATCH', path: this.#pathOf(object), query, body }),
+      await this.#send({
+        method: 'PATCH',
+        path: this.#pathOf(object),
+        query: writeQuery(dryRun),
+        body,
+      }),
     );
+  }
+
+  async create(
+    { type, namespace }: FleetObject,
+    body: JsonRecord,
+    dryRun: boolean,
+  ): Promise<WholeObject> {
+    const path = resourcePath(this.resourceOf(type), namespace);
+    return this.#whole(await this.#send({ method: 'POST', path, query: writeQuery(dryRun), body }));
   }
 
   async events({ namespace, uid }: FleetObject): Promise<ObjectEvent[]> {
@@ -70,11 +82,19 @@ export abstract class KubernetesObjects {
       .slice(0, MOST_EVENTS);
   }
 
+  /** Every preview asks, so an answer is reused for a minute. */
   async schemas({ type }: FleetObject): Promise<JsonRecord> {
-    const { body } = await this.#send({
-      path: `/openapi/v3${groupVersionPath(this.resourceOf(type))}`,
+    const path = `/openapi/v3${groupVersionPath(this.resourceOf(type))}`;
+    const cached = this.#schemas.get(path);
+    if (cached && this.#clock.now() - cached.at < SCHEMA_REUSE_MS) return cached.schemas;
+    // Older API servers, and some aggregated ones, publish only version 2.
+    const { body } = await this.#send({ path }).catch((error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+      return this.#send({ path: '/openapi/v2' });
     });
-    return record(body, 'components.schemas') ?? {};
+    const schemas = record(body, 'components.schemas', 'definitions') ?? {};
+    this.#schemas.set(path, { schemas, at: this.#clock.now() });
+    return schemas;
   }
 
   async table(type: ObjectType): Promise<Omit<KindTable, 'message'>> {
@@ -114,7 +134,7 @@ export abstract class KubernetesObjects {
       return await this.client.request<JsonRecord>(request);
     } catch (error) {
       if (error instanceof KubeError) throw error;
-      const isWrite = request.method === 'PATCH' && !request.query?.dryRun;
+      const isWrite = request.method !== undefined && !request.query?.dryRun;
       const doubt = isWrite ? ' The change may or may not have been written.' : '';
       throw new ProblemError(502, `${explainFailure(error)}${doubt}`);
     }
@@ -127,6 +147,14 @@ export abstract class KubernetesObjects {
       warnings,
     };
   }
+}
+
+function writeQuery(dryRun: boolean): KubeRequest['query'] {
+  return {
+    fieldManager: 'rollcall',
+    fieldValidation: 'Strict',
+    dryRun: dryRun ? 'All' : undefined,
+  };
 }
 
 function printCell(value: unknown): string {

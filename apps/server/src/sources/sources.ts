@@ -32,6 +32,7 @@ export interface Sources {
   store: ObjectStore;
   fleet: Fleet;
   attention: Attention;
+  azure: Pick<AzureInventory, 'sizes' | 'quotas'> | null;
   /** Sent when a source's state changes. */
   changed: Signal;
   objectSources: readonly ObjectSource[];
@@ -112,6 +113,7 @@ export async function openSources(
     store,
     fleet,
     attention,
+    azure,
     changed,
     objectSources,
     home: servers[0],

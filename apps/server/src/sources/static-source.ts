@@ -93,6 +93,10 @@ export class StaticSource implements ObjectSource {
     throw new ProblemError(403, READ_ONLY);
   }
 
+  async create(): Promise<WholeObject> {
+    throw new ProblemError(403, READ_ONLY);
+  }
+
   async events(): Promise<ObjectEvent[]> {
     throw new ProblemError(404, 'Events are not read from a saved dump.');
   }

@@ -7,6 +7,7 @@ import {
   type TopicRows,
 } from '@rollcall/model';
 import { clusterDetail, poolDetail, present, toObjectRow } from '@rollcall/providers';
+import type { ActivityLog } from '../activity/activity-log.ts';
 import type { Catalog } from '../objects/catalog.ts';
 import { ProblemError } from '../problem.ts';
 import type { RollService } from '../rolls/roll-service.ts';
@@ -14,13 +15,14 @@ import type { Sources } from '../sources/sources.ts';
 import type { Topics } from './hub.ts';
 
 const MOST_TOPICS = 8;
-const TOPIC = /^(fleet|hosts|kinds|(cluster|pool|roll|kind|object):[\w.-]{1,200})$/;
+const TOPIC = /^(fleet|activity|hosts|kinds|(cluster|pool|roll|kind|object):[\w.-]{1,200})$/;
 
 export function parseTopics(text: string): Topic[] {
   const topics = [...new Set(text.split(',').map((topic) => topic.trim()))];
   const unknown = topics.find((topic) => !TOPIC.test(topic));
   if (unknown !== undefined) {
-    const known = 'fleet, hosts, kinds, cluster:ID, pool:ID, roll:ID, kind:ID and object:ID';
+    const known =
+      'fleet, activity, hosts, kinds, cluster:ID, pool:ID, roll:ID, kind:ID and object:ID';
     throw new ProblemError(400, `"${unknown}" is not a topic. The topics are ${known}.`);
   }
   if (topics.length > MOST_TOPICS)
@@ -49,6 +51,7 @@ export function createTopics(
   sources: Sources,
   catalog: Catalog,
   rolls: RollService,
+  activity: ActivityLog,
   clock: Clock,
 ): Topics {
   const { fleet, store, attention } = sources;
@@ -74,6 +77,7 @@ export function createTopics(
       findings: fleet.findings(),
       rolls: rolls.recent(),
     }),
+    activity: () => ({ activity: activity.recent() }),
     hosts: () => ({ hosts: fleet.hosts() }),
     kinds: () => ({ kinds: catalog.kinds() }),
     kind: (id) => ({ objects: catalog.objects(id) }),

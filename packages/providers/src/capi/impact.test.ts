@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { assessImpact } from '../core/impact.ts';
-import { kindOf } from '../registry.ts';
+import { setField } from '../editing/actions.ts';
 import {
   cluster,
   controlPlane,
@@ -9,12 +8,10 @@ import {
   machinePool,
   poolMachine,
 } from '../testing/capi-fixtures.ts';
-import { fleetOf, minutesAgo, trim } from '../testing/fleet-of.ts';
+import { editOf } from '../testing/edit-of.ts';
+import { minutesAgo } from '../testing/fleet-of.ts';
 
-function impactOf(raw, field, value, pool) {
-  const path = field.split('.');
-  const edited = structuredClone(raw);
-  path.slice(0, -1).reduce((parent, key) => (parent[key] ??= {}), edited)[path.at(-1)] = value;
+function impactOf(raw, field, value) {
   const others = [
     ...cluster(),
     controlPlane({ spec: { replicas: 1 } }),
@@ -28,17 +25,14 @@ function impactOf(raw, field, value, pool) {
     poolMachine(1),
     poolMachine(2),
   ];
-  const { draft } = fleetOf([
+  const objects = [
     raw,
     ...others.filter(({ metadata }) => metadata.uid !== raw.metadata.uid),
     ...machines,
-  ]).pool(pool);
-  const before = trim(raw);
-  const { verdict, replaces } = assessImpact(kindOf(before.type), [path], {
-    before,
-    after: trim(edited),
-    pools: [{ draft, instances: draft.members.length }],
-  });
+  ];
+  const { verdict, replaces } = editOf(objects, raw, (copy) =>
+    setField(copy, field.split('.'), value),
+  );
   return [verdict, replaces];
 }
 
@@ -53,22 +47,22 @@ const [, , TEMPLATE] = cluster();
 const IMAGE = 'spec.template.image.computeGallery.version';
 
 test.each([
-  ['spec.replicas', 'in-place', 0, DEPLOYMENT, 3, 'shop-md'],
-  ['metadata.labels.team', 'in-place', 0, DEPLOYMENT, 'a', 'shop-md'],
-  ['spec.template.spec.version', 'replaces', 2, DEPLOYMENT, 'v1.33.6', 'shop-md'],
-  ['spec.template.spec.version', 'needs-roll', null, ON_DELETE, 'v1.33.6', 'shop-md'],
-  ['spec.template.spec.version', 'reverted', null, GENERATED, 'v1.33.6', 'shop-md'],
-  ['spec.rollout.after', 'replaces', 2, DEPLOYMENT, minutesAgo(1), 'shop-md'],
-  ['spec.rollout.after', 'unknown', null, DEPLOYMENT, minutesAgo(6000), 'shop-md'],
-  ['spec.clusterName', 'rejected', 0, DEPLOYMENT, 'other', 'shop-md'],
-  ['spec.somethingNew', 'unknown', null, DEPLOYMENT, true, 'shop-md'],
-  ['spec.version', 'replaces', 1, controlPlane(), 'v1.34.1', 'shop-cp'],
-  ['spec.version', 'rejected', 0, controlPlane(), 'v1.35.0', 'shop-cp'],
-  ['spec.replicas', 'reverted', null, FOLLOWS_AZURE, 3, 'shop-mp'],
-  [IMAGE, 'replaces', 2, UNIFORM, '2026.12.1', 'shop-mp'],
-  [IMAGE, 'needs-roll', null, FLEXIBLE, '2026.12.1', 'shop-mp'],
-  ['spec.template.vmSize', 'needs-roll', null, UNIFORM, 'Standard_D4s_v5', 'shop-mp'],
-  ['spec.template.spec.vmSize', 'rejected', 0, TEMPLATE, 'Standard_D4s_v5', 'shop-md'],
-])('changing %s is %s', (field, verdict, replaces, raw, value, pool) => {
-  expect(impactOf(raw, field, value, pool)).toEqual([verdict, replaces]);
+  ['spec.replicas', 'in-place', 0, DEPLOYMENT, 3],
+  ['metadata.labels.team', 'in-place', 0, DEPLOYMENT, 'a'],
+  ['spec.template.spec.version', 'replaces', 2, DEPLOYMENT, 'v1.33.6'],
+  ['spec.template.spec.version', 'needs-roll', 0, ON_DELETE, 'v1.33.6'],
+  ['spec.template.spec.version', 'reverted', null, GENERATED, 'v1.33.6'],
+  ['spec.rollout.after', 'replaces', 2, DEPLOYMENT, minutesAgo(1)],
+  ['spec.rollout.after', 'unknown', null, DEPLOYMENT, minutesAgo(6000)],
+  ['spec.clusterName', 'rejected', 0, DEPLOYMENT, 'other'],
+  ['spec.somethingNew', 'unknown', null, DEPLOYMENT, true],
+  ['spec.version', 'replaces', 1, controlPlane(), 'v1.34.1'],
+  ['spec.version', 'rejected', 0, controlPlane(), 'v1.35.0'],
+  ['spec.replicas', 'reverted', null, FOLLOWS_AZURE, 3],
+  [IMAGE, 'replaces', 2, UNIFORM, '2026.12.1'],
+  [IMAGE, 'needs-roll', 0, FLEXIBLE, '2026.12.1'],
+  ['spec.template.vmSize', 'needs-roll', 0, UNIFORM, 'Standard_D4s_v5'],
+  ['spec.template.spec.vmSize', 'rejected', 0, TEMPLATE, 'Standard_D4s_v5'],
+])('changing %s is %s', (field, verdict, replaces, raw, value) => {
+  expect(impactOf(raw, field, value)).toEqual([verdict, replaces]);
 });

@@ -1,15 +1,16 @@
 import { count } from '../core/json.ts';
-import type { EditContext, ImpactRule } from '../core/impact.ts';
+import { type Edit, ownPools } from '../editing/edit.ts';
+import type { ImpactRule } from '../editing/impact.ts';
 import { versionOf } from '../core/object.ts';
 import { minorsAhead } from '../core/versions.ts';
 import { kubernetesVersionOf, replacesOnlyOnDelete, rollTimeOf } from './fields.ts';
 import { ANNOTATIONS, LABELS } from './names.ts';
 
-function replicasOwnedBy(owner: string): (context: EditContext) => boolean {
-  return ({ pools }) => pools.some(({ draft }) => draft.replicaOwner?.text === owner);
+function replicasOwnedBy(owner: string): (context: Edit) => boolean {
+  return (edit) => ownPools(edit).some(({ draft }) => draft.replicaOwner?.text === owner);
 }
 
-const isGenerated = ({ before }: EditContext): boolean => LABELS.topologyOwned in before.labels;
+const isGenerated = ({ before }: Edit): boolean => LABELS.topologyOwned in before.labels;
 
 export const METADATA: ImpactRule[] = [
   {
@@ -62,10 +63,11 @@ const CLUSTER_NAME: ImpactRule = {
 
 const ROLL_TIME: ImpactRule = {
   paths: ['spec.rollout.after', 'spec.rolloutAfter', 'spec.upgradeAfter'],
-  when: ({ after, pools }) =>
-    pools.some(({ draft }) =>
+  when: (edit) =>
+    ownPools(edit).some(({ draft }) =>
       draft.members.every(
-        ({ machine }) => Date.parse(machine?.createdAt ?? '') < Date.parse(rollTimeOf(after) ?? ''),
+        ({ machine }) =>
+          Date.parse(machine?.createdAt ?? '') < Date.parse(rollTimeOf(edit.after) ?? ''),
       ),
     ),
   verdict: 'replaces',

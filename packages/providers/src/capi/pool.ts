@@ -26,6 +26,7 @@ import type { CapiPool } from './infrastructure.ts';
 import { isNodeUnseen, toMember } from './machine.ts';
 import { ANNOTATIONS, LABELS, MACHINE } from './names.ts';
 import { plannedDifferences } from './outdated.ts';
+import { paceOf } from './pace.ts';
 import { follow, missingFindings } from './references.ts';
 import { rollProcedure } from './roll.ts';
 
@@ -92,6 +93,10 @@ export function toPool(
           ...(overdue ? unseenFindings(owner, view) : []),
         ]
       : [],
+    pace:
+      owner && owner.kind !== 'MachinePool'
+        ? paceOf(owner, count(owner, 'spec.replicas') ?? 0)
+        : null,
     roll: rollProcedure(group, cluster, members),
   };
 }

@@ -1,22 +1,13 @@
 import { failureOf } from '../core/conditions.ts';
-import { at, count, present, text } from '../core/json.ts';
+import { count, present, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import type { Check, LiveOwner, ProcedurePlan } from '../core/roll.ts';
 import { plural } from '../core/words.ts';
-import {
-  isPaused,
-  replacesOnlyOnDelete,
-  rollTimeOf,
-  strategyOf,
-  topologyEntryOf,
-} from './fields.ts';
+import { capacityDuring } from '../editing/pace.ts';
+import { isPaused, replacesOnlyOnDelete, rollTimeOf, topologyEntryOf } from './fields.ts';
 import type { CapiMember } from './infrastructure.ts';
 import { ANNOTATIONS } from './names.ts';
-
-interface Bounds {
-  surge: number;
-  unavailable: number;
-}
+import { paceOf } from './pace.ts';
 
 export function planRoll(
   live: LiveOwner,
@@ -26,21 +17,18 @@ export function planRoll(
   const { object } = live;
   const isControlPlane = object.kind === 'KubeadmControlPlane';
   const desired = count(object, 'spec.replicas') ?? members.length;
-  const { surge, unavailable } = isControlPlane
-    ? controlPlaneBounds(object)
-    : deploymentBounds(object, desired);
-  const batch = Math.min(surge + unavailable, desired);
+  const pace = paceOf(object, desired);
+  const { unavailable } = pace;
+  const capacity = capacityDuring(desired, pace);
   const order =
     unavailable === 0
       ? 'adding each new Machine before it drains and deletes an old one'
       : `with up to ${unavailable} unavailable at once`;
   return {
-    batch,
-    lowestCapacity: Math.max(desired - unavailable, 0),
-    highestCapacity: desired + Math.min(surge, desired),
+    ...capacity,
     steps: [
       `Set the ${object.kind}'s roll time to now, by the API server's clock.`,
-      `Cluster API replaces ${plural(members.length, 'Machine')}, ${batch} at a time, ${order}.`,
+      `Cluster API replaces ${plural(members.length, 'Machine')}, ${capacity.batch} at a time, ${order}.`,
       'Finish when every original is gone and every replacement is Ready.',
     ],
     pause: isControlPlane
@@ -50,26 +38,6 @@ export function planRoll(
       'Cancelling cannot stop or undo a roll that Cluster API has begun. Pause it to stop it.',
     checks: [...refusals(live, cluster), ...risks(object, members, unavailable)],
   };
-}
-
-function controlPlaneBounds(object: FleetObject): Bounds {
-  const surge = resolve(at(strategyOf(object), 'rollingUpdate.maxSurge'), 1, Math.ceil) ?? 1;
-  return { surge, unavailable: surge === 0 ? 1 : 0 };
-}
-
-function deploymentBounds(object: FleetObject, desired: number): Bounds {
-  const strategy = at(strategyOf(object), 'rollingUpdate');
-  const surge = resolve(at(strategy, 'maxSurge'), desired, Math.ceil) ?? 1;
-  const unavailable = resolve(at(strategy, 'maxUnavailable'), desired, Math.floor) ?? 0;
-  return { surge, unavailable: surge === 0 && unavailable === 0 ? 1 : unavailable };
-}
-
-/** Reads a count or a percentage. */
-function resolve(value: unknown, total: number, round: (share: number) => number): number | null {
-  if (typeof value === 'number') return value;
-  const [, digits, percent] = /^(\d+)(%?)$/.exec(typeof value === 'string' ? value : '') ?? [];
-  if (!digits) return null;
-  return percent ? round((Number(digits) * total) / 100) : Number(digits);
 }
 
 function refusals({ object, serverTime }: LiveOwner, cluster: FleetObject | undefined): Check[] {

@@ -1,6 +1,7 @@
 import { METADATA } from '../capi/impact.ts';
 import { ANNOTATIONS } from '../capi/names.ts';
-import type { EditContext, ImpactRule } from '../core/impact.ts';
+import { type Edit, ownPools } from '../editing/edit.ts';
+import type { ImpactRule } from '../editing/impact.ts';
 import { text } from '../core/json.ts';
 import { versionOf } from '../core/object.ts';
 
@@ -14,8 +15,9 @@ export const TEMPLATE_IMPACT: ImpactRule[] = [
   },
 ];
 
-function rollsItself({ before, pools }: EditContext): boolean {
-  const countFollowsAzure = pools.some(
+function rollsItself(edit: Edit): boolean {
+  const { before } = edit;
+  const countFollowsAzure = ownPools(edit).some(
     ({ draft }) => (draft.object.annotations[ANNOTATIONS.replicasManagedBy] ?? 'false') !== 'false',
   );
   return (

@@ -11,6 +11,8 @@ import type {
   VmView,
   Witness,
 } from '@rollcall/model';
+import type { QuickAction } from '../editing/actions.ts';
+import type { Pace } from '../editing/pace.ts';
 import type { FindingDraft } from './findings.ts';
 import type { FleetObject } from './object.ts';
 import type { RollProcedure } from './roll.ts';
@@ -96,6 +98,9 @@ export interface PoolDraft {
   portalUrl: string | null;
   sections: (Section | null)[];
   findings: FindingDraft[];
+  /** How its controller replaces instances, where that is known. */
+  pace?: Pace | null;
+  actions?(): QuickAction[];
   /** How it is rolled, or why it cannot be. */
   roll: RollProcedure | string;
 }
@@ -129,7 +134,10 @@ export interface ClusterDraft {
   objects: FleetObject[];
   /** Parents before their children. */
   tree: TreeNode[];
+  /** Shared objects outside its tree whose edits reach it, such as its class. */
+  drawsOn?: FleetObject[];
   pools: PoolDraft[];
+  actions?(): QuickAction[];
   findings: FindingDraft[];
 }
 

@@ -1,6 +1,10 @@
 import type { Section } from '@rollcall/model';
+import type { Edit, Violation } from '../editing/edit.ts';
+import type { ImpactRule } from '../editing/impact.ts';
+import type { Overlay } from '../editing/overlays.ts';
+import type { Claim } from '../editing/owners.ts';
 import type { ClusterDraft, HostDraft } from './draft.ts';
-import type { ImpactRule } from './impact.ts';
+
 import type { FleetObject } from './object.ts';
 import type { FleetView } from './view.ts';
 
@@ -23,6 +27,16 @@ export interface KindSpec {
   describe?(object: FleetObject, view: FleetView): (Section | null)[];
   /** What changing each field does. The first rule to match wins. */
   impact?: readonly ImpactRule[];
+  /** Schemas that the cluster does not serve. The object is whole here, as in `describe`. */
+  overlays?(object: FleetObject, view: FleetView): Overlay[];
+  /** Rules that no schema can express. */
+  validate?(edit: Edit): Violation[];
+  /** The controllers that write its fields. Deployment tools are recognised on every kind. */
+  claims?(object: Pick<Edit, 'before' | 'pools' | 'view'>): Claim[];
+  /** The fields that name an Azure VM size: dotted, with `*` for each item of a list. */
+  sizeFields?: readonly string[];
+  /** For a template: the fields that reach machines only by copying it and pointing its pools at the copy. */
+  cloneFields?: readonly string[];
 }
 
 /** Pure functions over objects. Version differences end here. */

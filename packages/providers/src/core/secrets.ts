@@ -5,6 +5,8 @@ import type { KindSpec } from './provider.ts';
 export type Scalar = string | number | boolean;
 
 export const MASKED = '<masked>';
+/** Also matches the editor's placeholders, which carry a hash. */
+export const MASKED_PATTERN = /<masked(:[^>]*)?>/;
 
 // These annotations hold a copy of the whole object.
 const COPIES = [

@@ -26,7 +26,7 @@ export interface Departure {
 export interface FleetView {
   /** The objects whose kind's `root` gave this cluster's key, by name. */
   members(): FleetObject[];
-  /** Members deleted in the last half hour, which a slower source may still be listing. */
+  /** Members, and objects of the lists read so far, that were deleted in the last half hour, which a slower source may still be listing. */
   departed(): Departure[];
   get(
     server: string,

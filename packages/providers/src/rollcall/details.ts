@@ -2,6 +2,7 @@ import type { ClusterDetail, PoolDetail, TreeRow, Witness } from '@rollcall/mode
 import { conditionRows, selfReport } from '../core/conditions.ts';
 import { present } from '../core/json.ts';
 import { toObjectRow } from '../core/object.ts';
+import { describeAction } from '../editing/actions.ts';
 import type { ProjectedCluster, ProjectedPool } from './assemble.ts';
 import type { Verdict } from './instances.ts';
 import { poolFacts } from './pool-facts.ts';
@@ -19,6 +20,7 @@ export function poolDetail(cluster: ProjectedCluster, pool: ProjectedPool): Pool
     description: present([draft.description, row.region]).join(' · '),
     facts: poolFacts(row, draft, instances, cluster.row.version),
     portalUrl: draft.portalUrl,
+    actions: draft.actions?.().map(describeAction) ?? [],
     witnesses: {
       machine: watched(draft.machineWitness),
       vm: watched(draft.vmSide.witness),
@@ -36,6 +38,7 @@ export function clusterDetail(cluster: ProjectedCluster): ClusterDetail {
     id: draft.id,
     facts: present(draft.facts),
     portalUrl: draft.portalUrl,
+    actions: draft.actions?.().map(describeAction) ?? [],
     conditions: conditionRows(draft.objects),
     sections: present(draft.sections),
     objects: treeRows(cluster),

@@ -143,7 +143,15 @@ function* driftFindings(
   since: string | null,
 ): Generator<FindingDraft> {
   if (!since || !member || !differences || differences.includes('template')) return;
-  const common = { code: 'vm-outdated', subject: vm.name, object: member.machine, since } as const;
+  const common = {
+    code: 'vm-outdated',
+    subject: vm.name,
+    object: member.machine,
+    since,
+    ...(!member.machine && {
+      nextStep: 'Nothing is replacing it. Upgrade the pool through its owner.',
+    }),
+  } as const;
   if (differences.includes('size')) {
     yield { ...common, message: `${vm.name} is a ${vm.size}, and the spec says ${pool.size}.` };
   } else if (imagesDiffer(vm.image, pool.image)) {

@@ -32,7 +32,7 @@ export function callInstances(
   const stale = view.staleSince() !== null;
   // Some owners say only how many are ready. When that is all of them, it holds for each.
   const allReady = (pool.reported.ready ?? -1) >= pool.members.length;
-  return join(pool, nodes, view.departed()).map((match) => {
+  return join(pool, nodes, pool.vmSide.vms ? view.departed() : []).map((match) => {
     const { member, vm, name } = match;
     const { since, ...node } = nodeSide(match, nodes !== null);
     const differences = differencesOf(match, node, pool);

@@ -1,3 +1,4 @@
 export * from './azure-fixtures.ts';
 export * from './fleet-of.ts';
 export * as capiFixtures from './capi-fixtures.ts';
+export * from './edit-of.ts';

@@ -1,48 +1,47 @@
 import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Conflict, EditProblem, EditRequest } from '@rollcall/model';
-import { at, type FieldPath, formatPath, type JsonRecord, text } from '@rollcall/providers';
+import { at, formatPath, type JsonRecord, text } from '@rollcall/providers';
+import type { Opened } from '../objects/documents.ts';
 import { editableFields } from './editable.ts';
-import type { Masks } from './masks.ts';
-import { changedPaths, mergePatch, mergeThreeWays, withoutNulls } from './merge.ts';
-import type { Rejection } from './rejection.ts';
+
+import { type Choose, mergeThreeWays, withoutNulls } from './merge.ts';
+import { parseField, type Rejection } from './rejection.ts';
 import { parseYaml, type YamlText } from './yaml-text.ts';
 
-export interface PreparedEdit {
+export interface MergedEdit {
+  /** The object's editable fields with the user's changes on top, masked. Null if there are problems. */
+  next: JsonRecord | null;
   problems: EditProblem[];
   conflicts: Conflict[];
-  /** With real secrets, for the API server only. */
-  patch: JsonRecord;
-  changed: FieldPath[];
-  /** Places a later objection on its line. */
-  locate(stage: EditProblem['stage'], rejection: Rejection): EditProblem;
+  /** Places an objection on its line of the user's text. */
+  locate: (stage: EditProblem['stage'], rejection: Rejection) => EditProblem;
 }
 
 const IDENTITY = ['apiVersion', 'kind', 'metadata.name', 'metadata.namespace'];
 
-/** Works out the patch that holds only what the user changed, against the object as it is now. */
-export function prepareEdit(request: EditRequest, live: JsonRecord, masks: Masks): PreparedEdit {
+/** Puts what the user changed on top of the object as it is now. */
+export function mergeEdit(
+  request: Pick<EditRequest, 'base' | 'yaml'>,
+  { raw: live, current }: Opened,
+  choose?: Choose,
+): MergedEdit {
   const [base, yours] = [parseYaml(request.base), parseYaml(request.yaml)];
-  const locate: PreparedEdit['locate'] = (stage, { message, path }) => ({
+  const locate: MergedEdit['locate'] = (stage, { message, path }) => ({
     stage,
     message,
     path: path && formatPath(path),
     line: path && !Array.isArray(yours) ? yours.lineOf(path) : null,
   });
-  const refused = (problems: EditProblem[], conflicts: Conflict[] = []): PreparedEdit => ({
+  const refused = (problems: EditProblem[], conflicts: Conflict[] = []): MergedEdit => ({
+    next: null,
     problems,
     conflicts,
-    patch: {},
-    changed: [],
     locate,
   });
   if (Array.isArray(yours)) return refused(yours);
   if (Array.isArray(base)) {
-    return refused([
-      locate('syntax', {
-        message: `"base" must be the text that the edit began from. ${base[0]?.message}`,
-        path: null,
-      }),
-    ]);
+    const message = `"base" must be the text that the edit began from. ${base[0]?.message}`;
+    return refused([locate('syntax', { message, path: null })]);
   }
   const moved = outgrown(base, live);
   if (moved) return refused([locate('conflict', { message: moved, path: null })]);
@@ -50,28 +49,20 @@ export function prepareEdit(request: EditRequest, live: JsonRecord, masks: Masks
   if (forbidden.length > 0)
     return refused(forbidden.map((rejection) => locate('syntax', rejection)));
 
-  const current = withoutNulls(masks.hide(editableFields(live)));
   const { value, conflicts } = mergeThreeWays(
     comparable(base, live),
     comparable(yours, live),
     current,
+    choose,
   );
-  if (conflicts.length > 0) {
-    const message = ({ path }: Conflict): string =>
-      `${path} was also changed by someone else since you began.`;
-    return refused(
-      conflicts.map((conflict) => ({
-        stage: 'conflict',
-        message: message(conflict),
-        path: conflict.path,
-        line: null,
-      })),
-      conflicts,
-    );
-  }
-  const { value: patch, faults } = masks.restore(mergePatch(current, value as JsonRecord));
-  if (faults.length > 0) return refused(faults.map((fault) => locate('syntax', fault)));
-  return { problems: [], conflicts, patch, changed: changedPaths(current, value), locate };
+  if (conflicts.length === 0) return { next: value as JsonRecord, problems: [], conflicts, locate };
+  const clashes = conflicts.map(({ path }) =>
+    locate('conflict', {
+      message: `${path} was also changed by someone else since you began.`,
+      path: parseField(path),
+    }),
+  );
+  return refused(clashes, conflicts);
 }
 
 // Text pasted from a manifest has no UID, which is not a request to remove it.

@@ -1,0 +1,104 @@
+import type { Clock } from '@rollcall/clock';
+import { explainFailure } from '@rollcall/kube';
+import type { Activity, EditRequest } from '@rollcall/model';
+import { present } from '@rollcall/providers';
+import type { Logger } from 'pino';
+import { found, ProblemError } from '../problem.ts';
+import type { RecordStore } from '../records/record-store.ts';
+import type { RollService } from '../rolls/roll-service.ts';
+import {
+  ACTIVITY,
+  type ActivityRecord,
+  expired,
+  newestFirst,
+  rollActivity,
+  toActivity,
+} from './record.ts';
+import { Recorder } from './recorder.ts';
+
+const RECENT_ENTRIES = 200;
+const MOST_DELETED_AT_ONCE = 20;
+
+/** Every write made through Rollcall. */
+export class ActivityLog {
+  readonly #records: RecordStore | null;
+  readonly #rolls: RollService;
+  readonly #clock: Clock;
+  readonly #log: Logger;
+
+  constructor(records: RecordStore | null, rolls: RollService, clock: Clock, log: Logger) {
+    this.#records = records;
+    this.#rolls = rolls;
+    this.#clock = clock;
+    this.#log = log;
+  }
+
+  /** Newest first. */
+  list(): Activity[] {
+    this.#records?.assertReadable();
+    return this.#merged(this.#rolls.list().flatMap(rollActivity));
+  }
+
+  recent(): Activity[] {
+    const rolls = present(this.#rolls.recent().map(({ id }) => this.#rolls.find(id)));
+    return this.#merged(rolls.flatMap(rollActivity)).slice(0, RECENT_ENTRIES);
+  }
+
+  reversal(id: string): NonNullable<ActivityRecord['reversal']> & { objectId: string } {
+    const { revertible } = found(
+      this.list().find((entry) => entry.id === id),
+      'activity',
+    );
+    const { reversal, objectId } = this.#records?.get(ACTIVITY, id) ?? {};
+    if (!revertible || !reversal || !objectId)
+      throw new ProblemError(
+        409,
+        'Only an edit that was saved, and whose values were kept, can be reverted.',
+      );
+    return { ...reversal, objectId };
+  }
+
+  /** Says beforehand that a save will go unrecorded, where that is known. */
+  obstacle(): string | null {
+    const problem = this.#records?.problem;
+    return problem
+      ? `This save will be in the server's log, but not in Activity. ${problem.message}`
+      : null;
+  }
+
+  recorder(request: EditRequest): Recorder {
+    return new Recorder(
+      request,
+      (record) => this.#store(record),
+      () => this.#clock.now(),
+    );
+  }
+
+  #merged(rolls: Activity[]): Activity[] {
+    const now = this.#clock.now();
+    const edits = (this.#records?.all(ACTIVITY) ?? []).map((record) => toActivity(record, now));
+    return [...edits, ...rolls].sort(newestFirst);
+  }
+
+  async #store(record: ActivityRecord): Promise<void> {
+    const { reversal: _reversal, ...entry } = record;
+    if (record.outcome !== 'pending')
+      this.#log.info({ activity: entry }, `Write ${record.outcome}`);
+    const records = this.#records;
+    if (!records) return;
+    if (records.get(ACTIVITY, record.id)) await records.update(ACTIVITY, record.id, () => record);
+    else {
+      await records.key.ensure();
+      await records.create(ACTIVITY, record.id, record);
+    }
+    if (record.outcome === 'pending') return;
+    await this.#prune(records).catch((error: unknown) =>
+      this.#log.warn(`Old activity cannot be deleted. ${explainFailure(error)}`),
+    );
+  }
+
+  async #prune(records: RecordStore): Promise<void> {
+    const old = expired(records.all(ACTIVITY), this.#clock.now()).slice(-MOST_DELETED_AT_ONCE);
+    for (const { id } of old) await records.deleteIf(ACTIVITY, id, () => true);
+  }
+}

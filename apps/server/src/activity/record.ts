@@ -1,0 +1,105 @@
+import { type Activity, ACTIVITY_RETENTION, type Roll } from '@rollcall/model';
+import type { JsonRecord } from '@rollcall/providers';
+import type { RecordType } from '../records/record-store.ts';
+
+/** Stored in users' clusters. Changing its shape needs a new format and a migration in `read`. */
+export interface ActivityRecord extends Omit<Activity, 'rollId' | 'revertible'> {
+  /** Masked merge patches, there and back. Null for a creation, or a change too large to keep. */
+  reversal: { uid: string | null; redo: JsonRecord; undo: JsonRecord } | null;
+}
+
+export const ACTIVITY: RecordType<ActivityRecord> = {
+  name: 'activity',
+  format: 1,
+  read: (stored) => (stored.format === 1 ? (stored as unknown as ActivityRecord) : undefined),
+};
+
+// No request takes this long, so the server that sent it must have stopped.
+const PENDING_LIMIT_MS = 120_000;
+
+export function toActivity({ reversal, ...record }: ActivityRecord, now: number): Activity {
+  const isLost = record.outcome === 'pending' && now - Date.parse(record.at) > PENDING_LIMIT_MS;
+  const outcome = isLost ? 'unknown' : record.outcome;
+  const {
+    id,
+    sourceId,
+    namespace,
+    kind,
+    name,
+    objectId,
+    clusterIds,
+    poolIds,
+    at,
+    user,
+    reason,
+    action,
+    message,
+    changes,
+  } = record;
+  return {
+    id,
+    sourceId,
+    namespace,
+    kind,
+    name,
+    objectId,
+    clusterIds,
+    poolIds,
+    at,
+    user,
+    reason,
+    action,
+    message,
+    changes,
+    outcome,
+    rollId: null,
+    revertible: reversal !== null && (outcome === 'succeeded' || outcome === 'unknown'),
+  };
+}
+
+/** A roll has its own record, and is shown among the other writes. */
+export function rollActivity({
+  id,
+  pools,
+  createdAt,
+  finishedAt,
+  user,
+  reason,
+  state,
+  message,
+}: Roll): Activity[] {
+  const ended = state === 'succeeded' || state === 'cancelled' ? state : 'failed';
+  return pools.slice(0, 1).map(({ sourceId, namespace, kind, name }) => ({
+    id,
+    sourceId,
+    namespace,
+    kind,
+    name: pools.length > 1 ? `${name} and ${pools.length - 1} more` : name,
+    objectId: null,
+    clusterIds: [...new Set(pools.map(({ clusterId }) => clusterId))],
+    poolIds: pools.map(({ poolId }) => poolId),
+    rollId: id,
+    at: createdAt,
+    user,
+    reason,
+    action: 'roll',
+    outcome: finishedAt ? ended : 'pending',
+    message,
+    changes: [],
+    revertible: false,
+  }));
+}
+
+export function newestFirst(a: { at: string }, b: { at: string }): number {
+  return Date.parse(b.at) - Date.parse(a.at);
+}
+
+export function expired<Entry extends { at: string }>(
+  entries: readonly Entry[],
+  now: number,
+): Entry[] {
+  const { days, entries: most } = ACTIVITY_RETENTION;
+  return entries
+    .toSorted(newestFirst)
+    .filter(({ at }, index) => index >= most || now - Date.parse(at) > days * 86_400_000);
+}

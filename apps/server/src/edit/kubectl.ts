@@ -1,0 +1,32 @@
+import {
+  type FleetObject,
+  groupOf,
+  type JsonRecord,
+  MASKED_PATTERN,
+  versionOf,
+} from '@rollcall/providers';
+
+function quoted(word: string): string {
+  return /^[\w.-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** For a POSIX shell. Null where running it would write a placeholder over a secret. */
+export function kubectlPatch(object: FleetObject, maskedPatch: JsonRecord): string | null {
+  const json = JSON.stringify(maskedPatch);
+  if (json === '{}' || MASKED_PATTERN.test(json)) return null;
+  const resource = `${object.kind.toLowerCase()}.${versionOf(object)}.${groupOf(object.apiVersion)}`;
+  const namespace = object.namespace ? ['--namespace', object.namespace] : [];
+  return [
+    'kubectl',
+    'patch',
+    resource,
+    object.name,
+    ...namespace,
+    '--type',
+    'merge',
+    '--patch',
+    json,
+  ]
+    .map(quoted)
+    .join(' ');
+}

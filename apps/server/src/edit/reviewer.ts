@@ -1,0 +1,179 @@
+import { type Owner, type RollCheck, sumKnown, VERDICTS } from '@rollcall/model';
+import {
+  type Assessment,
+  assessImpact,
+  type Check,
+  claimsOn,
+  type Edit,
+  editedPools,
+  type FleetObject,
+  isProduction,
+  type JsonRecord,
+  ownPools,
+  plural,
+  present,
+  type ProjectedCluster,
+  type ProjectedPool,
+  toFleetObject,
+  toOwner,
+  valuesAt,
+  type Violation,
+  violationsOf,
+} from '@rollcall/providers';
+import { wholeObject } from '../objects/documents.ts';
+import { checkQuota } from '../rolls/quota.ts';
+import type { Sources } from '../sources/sources.ts';
+import type { Schemas } from './schemas.ts';
+import { sizeViolations, unquotedText } from './value-checks.ts';
+import type { Write } from './write.ts';
+
+export interface Review extends Assessment {
+  checks: RollCheck[];
+  owners: Owner[];
+  clusters: ProjectedCluster[];
+  confirmName: string | null;
+}
+
+/** What Rollcall can say of an edit without asking the API server. */
+export class Reviewer {
+  readonly #sources: Sources;
+  readonly #schemas: Schemas;
+
+  constructor(sources: Sources, schemas: Schemas) {
+    this.#sources = sources;
+    this.#schemas = schemas;
+  }
+
+  async violations(write: Write): Promise<Violation[]> {
+    const { opened, changes, next } = write;
+    const oldSizes = (field: string): unknown[] =>
+      valuesAt(opened.current, field).map(({ value }) => value);
+    const newSizes = (opened.kind.sizeFields ?? []).flatMap((field) =>
+      valuesAt(next, field).filter(({ value }) => !oldSizes(field).includes(value)),
+    );
+    const [schema, sizes] = await Promise.all([
+      this.#schemas.served(opened),
+      newSizes.length > 0 ? this.#schemas.sizes(opened) : null,
+    ]);
+    const unquoted = schema ? unquotedText(schema, changes) : [];
+    if (unquoted.length > 0) return unquoted;
+    return [
+      ...violationsOf(opened.kind, this.#situate(write, [write]).edit),
+      ...(sizes
+        ? newSizes.flatMap(({ path, value }) => sizeViolations(path, String(value), sizes))
+        : []),
+    ];
+  }
+
+  /** The objects of the pools that a template configures. */
+  usersOf(write: Write): FleetObject[] {
+    return ownPools(this.#situate(write, []).edit).map(({ draft }) => draft.object);
+  }
+
+  /** The joint effect of the patches among these writes. */
+  async review(writes: readonly Write[]): Promise<Review> {
+    const parts = writes
+      .filter(({ verb }) => verb === 'patch')
+      .map((write) => {
+        const { edit, clusters, foreseen } = this.#situate(write, writes);
+        const { kind, raw } = write.opened;
+        const claims = claimsOn(kind, raw, edit).filter((claim) =>
+          edit.changes.some(({ path }) => claim.covers(path)),
+        );
+        return { ...assessImpact(kind.impact ?? [], claims, edit), claims, clusters, foreseen };
+      });
+    const pools = parts.flatMap((part) => part.pools);
+    const foreseen = parts.flatMap((part) => part.foreseen).flatMap((cluster) => cluster.pools);
+    const checks = await Promise.all(
+      pools.map(async (impact) => {
+        const pool = foreseen.find(({ row }) => row.id === impact.poolId);
+        return (pool ? await this.#checks(impact, pool) : []).map((check) => ({
+          ...check,
+          poolId: impact.poolId,
+        }));
+      }),
+    );
+    const verdict =
+      VERDICTS.find((one) => parts.some((part) => part.verdict === one)) ?? 'in-place';
+    const clusters = [...new Set(parts.flatMap((part) => part.clusters))];
+    const shrinks = pools.some(
+      ({ lowestCapacity, instances }) => (lowestCapacity ?? Infinity) < (instances ?? 0),
+    );
+    const production =
+      verdict !== 'in-place' || shrinks
+        ? clusters.find(({ draft }) => isProduction(draft))
+        : undefined;
+    return {
+      verdict,
+      replaces: sumKnown(parts.map(({ replaces }) => replaces)),
+      fields: parts.flatMap(({ fields }) => fields),
+      pools,
+      checks: checks.flat(),
+      owners: parts.flatMap(({ claims }) => claims.map(toOwner)),
+      clusters,
+      confirmName: production?.row.name ?? null,
+    };
+  }
+
+  async #checks(impact: Assessment['pools'][number], pool: ProjectedPool): Promise<Check[]> {
+    const { row, draft } = pool;
+    const extra = (impact.highestCapacity ?? 0) - (impact.instances ?? Infinity);
+    const acts = extra > 0 || impact.replaces !== 0;
+    return present<Check>([
+      row.staleSince && {
+        code: 'source-stale',
+        level: 'warn',
+        message: `These figures are from ${row.staleSince}, when ${row.clusterName} last answered.`,
+      },
+      acts &&
+        draft.paused && {
+          code: 'paused',
+          level: 'warn',
+          message: `${row.name} is paused, so this may wait until it is resumed.`,
+        },
+      await checkQuota(this.#sources.azure, pool, extra),
+      extra > 0 && draft.spareHosts !== undefined && hostCheck(extra, draft.spareHosts),
+    ]);
+  }
+
+  #situate(
+    write: Write,
+    all: readonly Write[],
+  ): { edit: Edit; clusters: ProjectedCluster[]; foreseen: ProjectedCluster[] } {
+    const { fleet } = this.#sources;
+    const { opened, changes } = write;
+    const clusters = fleet.clustersWith(opened.object);
+    const imagined = all.map((one) =>
+      toFleetObject(afterwards(one, one.next), one.opened.kind, one.opened.object),
+    );
+    const foreseen = imagined.length > 0 ? fleet.foresee(clusters, imagined) : clusters;
+    const edit = {
+      before: wholeObject(opened, afterwards(write, opened.current)),
+      after: wholeObject(opened, afterwards(write, write.next)),
+      changes,
+      pools: editedPools(
+        clusters.map(({ draft }) => draft),
+        foreseen.map(({ draft }) => draft),
+      ),
+      view: fleet.view(),
+    };
+    return { edit, clusters, foreseen };
+  }
+}
+
+/** Editable fields, with the status and the rest of the metadata put back. */
+function afterwards({ opened: { raw, masks } }: Write, fields: JsonRecord): JsonRecord {
+  const { creationTimestamp, deletionTimestamp, generation } = raw.metadata as JsonRecord;
+  const metadata = {
+    creationTimestamp,
+    deletionTimestamp,
+    generation,
+    ...(fields.metadata as JsonRecord),
+  };
+  return { ...masks.hide({ status: raw.status }), ...fields, metadata };
+}
+
+function hostCheck(needed: number, spare: number | null): Check {
+  const message = `It needs ${plural(needed, 'spare host')}, and ${spare ?? 'an unknown number'} ${spare === 1 ? 'matches' : 'match'}.`;
+  return { code: 'spare-hosts', level: spare !== null && spare >= needed ? 'ok' : 'warn', message };
+}

@@ -1,0 +1,136 @@
+import {
+  ActionRequest,
+  Activity,
+  Draft,
+  EditRequest,
+  MergeRequest,
+  Preview,
+  Saved,
+} from '@rollcall/model';
+import { Type } from 'typebox';
+import { found } from '../problem.ts';
+import { answers, ById, lists, type Routes } from './shapes.ts';
+
+const Schema = Type.Object({ schema: Type.Record(Type.String(), Type.Unknown()) });
+const ByAction = Type.Object({ ...ById.properties, name: Type.String() });
+const ActivityFilter = Type.Partial(
+  Type.Object({ objectId: Type.String(), poolId: Type.String(), clusterId: Type.String() }),
+);
+
+export const editRoutes: Routes = async (
+  app,
+  { services: { sources, schemas, editor, drafts, activity } },
+) => {
+  app.get(
+    '/objects/:id/schema',
+    {
+      schema: {
+        summary: "An object's JSON Schema: its API server's, with what Rollcall adds",
+        params: ById,
+        response: answers(Schema),
+      },
+    },
+    async ({ params }) => ({ schema: await schemas.forEditor(params.id) }),
+  );
+
+  app.post(
+    '/objects/:id/preview',
+    {
+      schema: {
+        summary: 'Dry-run an edit, and say what it would do to the nodes',
+        params: ById,
+        body: EditRequest,
+        response: answers(Preview),
+      },
+    },
+    async ({ params, body }) => editor.preview(params.id, body),
+  );
+
+  app.put(
+    '/objects/:id',
+    {
+      schema: {
+        summary: 'Save an edit: 409 with `conflicts`, or 422 with `problems`',
+        params: ById,
+        body: EditRequest,
+        response: answers(Saved),
+      },
+    },
+    async ({ params, body }) => editor.save(params.id, body),
+  );
+
+  app.post(
+    '/objects/:id/merge',
+    {
+      schema: {
+        summary: 'Move an edit onto the object as it is now, settling its conflicts',
+        params: ById,
+        body: MergeRequest,
+        response: answers(Draft),
+      },
+    },
+    async ({ params, body }) => drafts.merge(params.id, body),
+  );
+
+  const action = { params: ByAction, body: ActionRequest, response: answers(Draft) };
+
+  app.post(
+    '/pools/:id/actions/:name',
+    { schema: { summary: "Draft one of a pool's quick actions", ...action } },
+    async ({ params, body }) =>
+      drafts.action(
+        found(sources.fleet.pool(params.id), 'pool').draft.actions?.() ?? [],
+        params.name,
+        body,
+      ),
+  );
+
+  app.post(
+    '/clusters/:id/actions/:name',
+    { schema: { summary: "Draft one of a cluster's quick actions", ...action } },
+    async ({ params, body }) =>
+      drafts.action(
+        found(sources.fleet.cluster(params.id), 'cluster').draft.actions?.() ?? [],
+        params.name,
+        body,
+      ),
+  );
+
+  app.get(
+    '/activity',
+    {
+      schema: {
+        summary: 'Writes made through Rollcall, newest first',
+        querystring: ActivityFilter,
+        response: lists(Activity),
+      },
+    },
+    async ({ query: { objectId, poolId, clusterId } }) => {
+      // A roll names pools, and is a write to each pool's own object.
+      const rolled = sources.fleet.pools().filter((pool) => pool.objectId === objectId);
+      const items = activity
+        .list()
+        .filter(
+          (entry) =>
+            (!objectId ||
+              entry.objectId === objectId ||
+              (entry.rollId && rolled.some(({ id }) => entry.poolIds.includes(id)))) &&
+            (!poolId || entry.poolIds.includes(poolId)) &&
+            (!clusterId || entry.clusterIds.includes(clusterId)),
+        );
+      return { items };
+    },
+  );
+
+  app.post(
+    '/activity/:id/revert',
+    {
+      schema: {
+        summary: 'Draft the edit that undoes an earlier one',
+        params: ById,
+        response: answers(Draft),
+      },
+    },
+    async ({ params }) => drafts.revert(params.id),
+  );
+};

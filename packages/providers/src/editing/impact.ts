@@ -1,0 +1,147 @@
+import {
+  type FieldImpact,
+  type PoolImpact,
+  sumKnown,
+  type Verdict,
+  VERDICTS,
+} from '@rollcall/model';
+import { type FieldPath, pathMatcher } from '../core/paths.ts';
+import type { Change } from './changes.ts';
+import { type Edit, type EditedPool, instancesOf, ownPools } from './edit.ts';
+import type { Claim } from './owners.ts';
+import { capacityDuring, type Pace } from './pace.ts';
+
+export interface ImpactRule {
+  /** Patterns, each covering everything beneath it. See `pathMatcher`. */
+  paths: readonly string[];
+  when?(edit: Edit, change: Change): boolean;
+  verdict: Verdict;
+  reason: string | ((edit: Edit, change: Change) => string);
+  /** The pools that it reaches, if not those that the object configures. */
+  pools?(edit: Edit, change: Change): EditedPool[];
+  /** How many of a pool's instances it replaces, if not all for `replaces` and none otherwise. */
+  replaces?(pool: EditedPool, edit: Edit): number | null;
+  /** In place of the pool's own. */
+  pace?(pool: EditedPool, edit: Edit): Pace | null;
+  /** Replacing every instance would still not apply it. */
+  outlastsRoll?: true;
+}
+
+export interface AssessedField extends Pick<FieldImpact, 'verdict' | 'reason'> {
+  path: FieldPath;
+}
+
+export interface Assessment {
+  verdict: Verdict;
+  replaces: number | null;
+  fields: AssessedField[];
+  pools: (PoolImpact & { pool: EditedPool })[];
+}
+
+interface Effect extends AssessedField {
+  rule: ImpactRule;
+  pools: EditedPool[];
+}
+
+const NO_RULE: ImpactRule = {
+  paths: [],
+  verdict: 'unknown',
+  reason: 'Rollcall does not know what changing this field does.',
+};
+
+export function covering(patterns: readonly string[]): (path: FieldPath) => boolean {
+  return pathMatcher(patterns.map((pattern) => `${pattern}.**`));
+}
+
+/** What an edit does to nodes. The first rule that matches a field wins, and a field without one is unknown. */
+export function assessImpact(
+  rules: readonly ImpactRule[],
+  claims: readonly Claim[],
+  edit: Edit,
+): Assessment {
+  const matchers = rules.map((rule) => ({ rule, matches: covering(rule.paths) }));
+  const effects = edit.changes.map((change): Effect => {
+    const { path } = change;
+    const rule =
+      matchers.find((one) => one.matches(path) && (one.rule.when?.(edit, change) ?? true))?.rule ??
+      NO_RULE;
+    const reason = typeof rule.reason === 'string' ? rule.reason : rule.reason(edit, change);
+    const owner =
+      rule.verdict === 'rejected'
+        ? undefined
+        : claims.find((claim) => claim.reverts && claim.covers(path));
+    const pools = rule.pools?.(edit, change) ?? ownPools(edit);
+    if (!owner) return { path, rule, pools, verdict: rule.verdict, reason };
+    const meanwhile =
+      rule.verdict === 'replaces'
+        ? ' Nodes may be replaced before it does, and again afterwards.'
+        : '';
+    return { path, rule, pools, verdict: 'reverted', reason: `${owner.message}${meanwhile}` };
+  });
+  const fields = effects.map(({ path, verdict, reason }) => ({ path, verdict, reason }));
+  if (fields.some(({ verdict }) => verdict === 'rejected'))
+    return { verdict: 'rejected', replaces: 0, fields, pools: [] };
+
+  const pools = edit.pools.flatMap((pool) => {
+    const own = effects.filter((effect) => effect.pools.includes(pool));
+    return own.length > 0 ? [poolImpact(pool, own, edit)] : [];
+  });
+  // Old settings that a full replacement sweeps away need no roll of their own.
+  const standing = effects.filter(
+    (effect) =>
+      effect.verdict !== 'needs-roll' ||
+      effect.pools.length === 0 ||
+      pools.some(({ pool, needsRoll }) => needsRoll && effect.pools.includes(pool)),
+  );
+  const isUnplaced = effects.some(
+    ({ rule, pools: reached }) =>
+      reached.length === 0 && ['replaces', 'unknown'].includes(rule.verdict),
+  );
+  return {
+    verdict:
+      VERDICTS.find((verdict) => standing.some((effect) => effect.verdict === verdict)) ??
+      'in-place',
+    replaces: isUnplaced ? null : sumKnown(pools.map(({ replaces }) => replaces)),
+    fields,
+    pools,
+  };
+}
+
+function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment['pools'][number] {
+  const { cluster, draft, next } = pool;
+  const instances = instancesOf(draft);
+  const counts = effects.map(({ rule, verdict }) => {
+    if (verdict === 'unknown' || (verdict === 'reverted' && rule.verdict !== 'in-place'))
+      return null;
+    if (rule.replaces) return rule.replaces(pool, edit);
+    return verdict === 'replaces' ? instances : 0;
+  });
+  const most = Math.max(...counts.map((count) => count ?? 0));
+  const isTotal =
+    effects.some(({ verdict, rule }) => verdict === 'replaces' && !rule.replaces) ||
+    (most > 0 && most === instances);
+  const replaces = counts.includes(null) && !(isTotal && instances !== null) ? null : most;
+  const replacing = effects.find(({ verdict }, index) => verdict === 'replaces' || counts[index]);
+  const pace =
+    replacing && (replacing.rule.pace ? replacing.rule.pace(pool, edit) : (next ?? draft).pace);
+  const desired = next ? (next.desired ?? instances) : 0;
+  const steady = replaces === 0 && desired !== null && instances !== null;
+  return {
+    pool,
+    poolId: draft.id,
+    name: draft.name,
+    clusterName: cluster.name,
+    instances,
+    replaces,
+    needsRoll: effects.some(
+      ({ verdict, rule }) => verdict === 'needs-roll' && (!isTotal || rule.outlastsRoll),
+    ),
+    ...(pace && desired !== null && replaces
+      ? capacityDuring(desired, pace, replaces)
+      : {
+          batch: null,
+          lowestCapacity: steady ? Math.min(desired, instances) : null,
+          highestCapacity: steady ? Math.max(desired, instances) : null,
+        }),
+  };
+}

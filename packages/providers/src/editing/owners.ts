@@ -1,0 +1,131 @@
+import type { Owner } from '@rollcall/model';
+import {
+  isRecord,
+  type JsonRecord,
+  list,
+  pick,
+  present,
+  record,
+  text,
+  textMap,
+} from '../core/json.ts';
+import type { FieldPath } from '../core/paths.ts';
+import type { KindSpec } from '../core/provider.ts';
+import type { Edit } from './edit.ts';
+
+/** An owner, and the fields that it writes. */
+export interface Claim extends Owner {
+  covers(path: FieldPath): boolean;
+}
+
+interface Tool {
+  name: string;
+  /** Its field manager's name. */
+  manager: RegExp;
+  reverts: boolean;
+  /** What the tool calls the thing that holds this object, if it has marked the object as its own. */
+  holder: (marks: Record<string, string>) => string | undefined;
+  advice: string;
+}
+
+const TOOLS: Tool[] = [
+  {
+    name: 'Argo CD',
+    manager: /^argocd/,
+    reverts: true,
+    holder: (marks) =>
+      marks['argocd.argoproj.io/tracking-id']?.split(':')[0] ??
+      marks['argocd.argoproj.io/instance'],
+    advice: 'Its next sync will undo an edit made here, so make the change in Git.',
+  },
+  {
+    name: 'Flux',
+    manager: /^kustomize-controller$/,
+    reverts: true,
+    holder: (marks) =>
+      marks['kustomize.toolkit.fluxcd.io/reconcile'] === 'disabled'
+        ? undefined
+        : marks['kustomize.toolkit.fluxcd.io/name'],
+    advice: 'Its next reconcile will undo an edit made here, so make the change in Git.',
+  },
+  {
+    name: 'Flux',
+    manager: /^helm-controller$/,
+    reverts: false,
+    holder: (marks) => marks['helm.toolkit.fluxcd.io/name'],
+    advice:
+      "Drift correction or the release's next upgrade may undo an edit made here, so make the change in Git.",
+  },
+  {
+    name: 'Helm',
+    manager: /^helm$/,
+    reverts: false,
+    holder: (marks) =>
+      marks['helm.toolkit.fluxcd.io/name'] ? undefined : marks['meta.helm.sh/release-name'],
+    advice: "The release's next upgrade may undo an edit made here, so change its values too.",
+  },
+  {
+    name: 'Crossplane',
+    manager: /crossplane\.io\/composed|^crossplane$/,
+    reverts: true,
+    holder: (marks) => marks['crossplane.io/composite'],
+    advice:
+      'Its composition overwrites an edit made here, so edit the composite resource or its claim.',
+  },
+];
+
+export function claimsOn(
+  kind: KindSpec,
+  raw: unknown,
+  context: Pick<Edit, 'before' | 'pools' | 'view'>,
+): Claim[] {
+  return [...(kind.claims?.(context) ?? []), ...toolClaims(raw)];
+}
+
+export function toOwner({ name, message, reverts, objectId, path }: Claim): Owner {
+  return { name, message, reverts, objectId, path };
+}
+
+/** The deployment tools that have marked an object as theirs, or are known to have written its spec. */
+function toolClaims(raw: unknown): Claim[] {
+  const marks = { ...textMap(raw, 'metadata.labels'), ...textMap(raw, 'metadata.annotations') };
+  const writes = list(raw, 'metadata.managedFields').filter((write) => !text(write, 'subresource'));
+  const fieldsOf = (manager: RegExp): JsonRecord[] =>
+    present(
+      writes
+        .filter((write) => manager.test(text(write, 'manager') ?? ''))
+        .map((write) => record(write, 'fieldsV1')),
+    );
+  // An earlier edit takes a field from its tool, though the field is still in Git.
+  const byHand = fieldsOf(/^(rollcall|kubectl-(edit|patch))$/).map((fields) =>
+    pick(fields, ['f:spec']),
+  );
+  return TOOLS.flatMap(({ name, manager, reverts, holder, advice }) => {
+    const fieldSets = fieldsOf(manager);
+    const held = holder(marks);
+    // Argo CD's default mark is a label that every Helm chart sets too, so its writes must speak for it.
+    if (!held && !(name === 'Argo CD' && fieldSets.length > 0)) return [];
+    const covers = (path: FieldPath): boolean =>
+      fieldSets.length === 0
+        ? path[0] === 'spec'
+        : [...fieldSets, ...byHand].some((fields) => holds(fields, path));
+    return [
+      {
+        name,
+        reverts,
+        covers,
+        objectId: null,
+        path: null,
+        message: `${name} manages this object${held ? `, as part of "${held}"` : ''}. ${advice}`,
+      },
+    ];
+  });
+}
+
+/** A list is taken as held whole, since positions cannot be matched to a field set's keys. */
+function holds(fields: unknown, [segment, ...rest]: FieldPath): boolean {
+  if (!isRecord(fields)) return false;
+  if (segment === undefined || typeof segment === 'number') return true;
+  const beneath = fields[`f:${segment}`];
+  return isRecord(beneath) && (Object.keys(beneath).length === 0 || holds(beneath, rest));
+}

@@ -1,0 +1,55 @@
+import type { ClusterDraft } from '../core/draft.ts';
+import { text } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
+import type { KindSpec } from '../core/provider.ts';
+import type { Edit, EditedPool, Violation } from './edit.ts';
+import { overlayViolations } from './overlays.ts';
+
+/** Whether the object is in the cluster's tree, or is something that the cluster draws on. */
+export function involves({ tree, drawsOn = [] }: ClusterDraft, { id }: FleetObject): boolean {
+  return tree.some(({ object }) => object.id === id) || drawsOn.some((object) => object.id === id);
+}
+
+/** Pairs each pool with how it reads after an edit. */
+export function editedPools(
+  before: readonly ClusterDraft[],
+  after: readonly ClusterDraft[],
+): EditedPool[] {
+  const next = new Map(after.flatMap(({ pools }) => pools).map((pool) => [pool.id, pool]));
+  return before.flatMap((cluster) =>
+    cluster.pools.map((draft) => ({ cluster, draft, next: next.get(draft.id) })),
+  );
+}
+
+/** What the edit breaks. A fault that the object already had must not block an unrelated edit. */
+export function violationsOf(kind: KindSpec, edit: Edit): Violation[] {
+  const check = (state: Edit): Violation[] => [
+    ...overlayViolations(kind.overlays?.(state.after, state.view) ?? [], state.after),
+    ...(kind.validate?.(state) ?? []),
+  ];
+  const untouched = {
+    ...edit,
+    after: edit.before,
+    changes: [],
+    pools: edit.pools.map((pool) => ({ ...pool, next: pool.draft })),
+  };
+  const old = new Set(check(untouched).map(({ message }) => message));
+  const isTouched = ({ path }: Violation): boolean =>
+    edit.changes.some(
+      (change) =>
+        change.path.length === path.length &&
+        change.path.every((step, index) => step === path[index]),
+    );
+  return check(edit).map((violation) =>
+    old.has(violation.message) && !isTouched(violation)
+      ? { ...violation, level: 'warning' }
+      : violation,
+  );
+}
+
+export function isProduction({ name, object }: ClusterDraft): boolean {
+  const marks = [name, object.labels.environment, object.labels.env, text(object, 'spec.purpose')];
+  return marks.some((mark) =>
+    /(^|[-_.])(?<!(non|pre)[-_.])(prod|production|prd)($|[-_.\d])/i.test(mark ?? ''),
+  );
+}
