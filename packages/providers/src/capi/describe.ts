@@ -90,9 +90,8 @@ export function describeClass(clusterClass: FleetObject, view: FleetView): Secti
       (one) =>
         classNameOf(one) === clusterClass.name && classNamespaceOf(one) === clusterClass.namespace,
     );
-  const workers = ['machineDeployments', 'machinePools'].flatMap((key) =>
-    list(clusterClass, `spec.workers.${key}`),
-  );
+  const classes = (key: string): string[] =>
+    present(list(clusterClass, `spec.workers.${key}`).map((worker) => text(worker, 'class')));
   return [
     section('Class', [
       fact(
@@ -103,7 +102,8 @@ export function describeClass(clusterClass: FleetObject, view: FleetView): Secti
         'Control plane',
         text(clusterClass, 'spec.controlPlane.templateRef.kind', 'spec.controlPlane.ref.kind'),
       ),
-      fact('Worker classes', present(workers.map((worker) => text(worker, 'class')))),
+      fact('MachineDeployment classes', classes('machineDeployments')),
+      fact('MachinePool classes', classes('machinePools')),
     ]),
     section('Variables', [], {
       columns: ['Name', 'Type', 'Required', 'Description'],

@@ -4,7 +4,7 @@ import type { FleetObject } from '../core/object.ts';
 import { cell, fact, section } from '../core/sections.ts';
 import { imageLabel } from '../rollcall/sides.ts';
 import { imageOf, machineSpecOf } from './machine-spec.ts';
-import { azureNameOf } from './site.ts';
+import { azureNameOf, embedded } from './site.ts';
 
 type Sections = (Section | null)[];
 
@@ -95,23 +95,24 @@ export function describePoolMachine(machine: FleetObject): Sections {
 }
 
 export function describeManagedControlPlane(plane: FleetObject): Sections {
-  const spec = specOf(plane);
+  const own = specOf(plane);
+  const spec = at(embedded(plane, 'ManagedCluster'), 'spec') ?? own;
   return [
     section('AKS', [
-      fact('Kubernetes', text(spec, 'version')),
+      fact('Kubernetes', text(own, 'version')),
       fact('Region', text(spec, 'location')),
       fact('Tier', text(spec, 'sku.tier')),
       fact('Upgrade channel', text(spec, 'autoUpgradeProfile.upgradeChannel')),
-      fact('Node resource group', text(spec, 'nodeResourceGroupName')),
+      fact('Node resource group', text(spec, 'nodeResourceGroupName', 'nodeResourceGroup')),
       fact('Virtual network', text(spec, 'virtualNetwork.name'), {
         note: text(spec, 'virtualNetwork.cidrBlock') ?? undefined,
       }),
       fact('Subnet', text(spec, 'virtualNetwork.subnet.name'), {
         note: text(spec, 'virtualNetwork.subnet.cidrBlock') ?? undefined,
       }),
-      fact('Network plugin', text(spec, 'networkPlugin')),
-      fact('Network policy', text(spec, 'networkPolicy')),
-      fact('Outbound type', text(spec, 'outboundType')),
+      fact('Network plugin', text(spec, 'networkPlugin', 'networkProfile.networkPlugin')),
+      fact('Network policy', text(spec, 'networkPolicy', 'networkProfile.networkPolicy')),
+      fact('Outbound type', text(spec, 'outboundType', 'networkProfile.outboundType')),
     ]),
     embeddedResources(plane),
   ];
@@ -128,12 +129,13 @@ export function describeManagedCluster(cluster: FleetObject): Sections {
 }
 
 export function describeAgentPool(pool: FleetObject): Sections {
-  const spec = specOf(pool);
+  const agentPool = embedded(pool, 'ManagedClustersAgentPool');
+  const spec = at(agentPool, 'spec') ?? specOf(pool);
   return [
     section('Node pool', [
-      fact('Name in AKS', text(spec, 'name')),
+      fact('Name in AKS', azureNameOf(agentPool) ?? text(spec, 'name')),
       fact('Mode', text(spec, 'mode')),
-      fact('Size', text(spec, 'sku')),
+      fact('Size', text(spec, 'sku', 'vmSize')),
       fact('Zones', texts(spec, 'availabilityZones')),
       fact('Priority', text(spec, 'scaleSetPriority')),
       fact('Most pods per node', count(spec, 'maxPods')),

@@ -26,6 +26,28 @@ const AKS_SECRETS = [
   'spec.**.extensions.*.configurationSettings.**',
 ];
 
+const ASO_SPEC_FIELDS = [
+  'azureName',
+  'owner.name',
+  'location',
+  'nodeResourceGroup',
+  'sku.tier',
+  'autoUpgradeProfile.upgradeChannel',
+  'networkProfile.networkPlugin',
+  'networkProfile.networkPolicy',
+  'networkProfile.outboundType',
+  'vmSize',
+  'mode',
+  'type',
+  'availabilityZones.*',
+  'scaleSetPriority',
+  'maxPods',
+  'scaleDownMode',
+  'enableAutoScaling',
+  'minCount',
+  'maxCount',
+];
+
 // Embedded resources are free-form, so all but the fields that Rollcall reads are masked.
 const aso = {
   ...base,
@@ -42,10 +64,7 @@ const aso = {
     'apiVersion',
     'kind',
     'metadata.name',
-    ...['azureName', 'owner.name', 'location', 'vmSize', 'mode', 'type', 'scaleDownMode'].map(
-      (field) => `spec.${field}`,
-    ),
-    ...['enableAutoScaling', 'minCount', 'maxCount'].map((field) => `spec.${field}`),
+    ...ASO_SPEC_FIELDS.map((field) => `spec.${field}`),
   ].flatMap((field) => [`spec.resources.*.${field}`, `spec.template.spec.resources.*.${field}`]),
 };
 

@@ -13,6 +13,11 @@ export function vmName(machineName: string, isWindows: boolean): string {
   return `${machineName.slice(0, 9).replace(/-$/, '')}-${machineName.slice(-5)}`;
 }
 
+/** The AKS node pool that a scale set's tags name. */
+export function agentPoolOf(tags: Record<string, string>): string | undefined {
+  return tags['aks-managed-poolName'] ?? tags.poolName;
+}
+
 export function isOwnedBy(tags: Record<string, string>, clusterName: string): boolean {
   const tag = `sigs.k8s.io_cluster-api-provider-azure_cluster_${clusterName}`.toLowerCase();
   return Object.entries(tags).some(

@@ -8,10 +8,11 @@ import { fact } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import { plural } from '../core/words.ts';
 import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
-import { aksFailure, aksPool, isAksPool } from './aks-pool.ts';
+import { aksFindings, operatorStatus } from './aks-health.ts';
+import { aksPool, isAksPool } from './aks-pool.ts';
 import { describeAzureCluster, describeManagedControlPlane } from './describe.ts';
 import { CAPZ_KINDS } from './kinds.ts';
-import { isOwnedBy } from './names.ts';
+import { agentPoolOf, isOwnedBy } from './names.ts';
 import { scaleSetPool } from './scale-set-pool.ts';
 import { type Site, siteOf } from './site.ts';
 import { isStandalone, standalonePool, vmHomes } from './standalone-pool.ts';
@@ -19,9 +20,10 @@ import { isStandalone, standalonePool, vmHomes } from './standalone-pool.ts';
 export const capz: Infrastructure = { kinds: CAPZ_KINDS, refine };
 
 function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
-  const site = siteOf(cluster);
-  if (!site) return cluster;
-  const aks = aksStateOf(site, view);
+  const stated = siteOf(cluster);
+  if (!stated) return cluster;
+  const aks = aksStateOf(stated, view);
+  const site = withNodeGroupOf(aks, stated);
   const homeOf = vmHomes(cluster);
   const pools = cluster.pools.map((pool) => {
     if (isStandalone(pool)) return standalonePool(pool, site, homeOf, view);
@@ -42,6 +44,7 @@ function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
     region: site.region,
     // AKS may have upgraded itself past the spec.
     version: text(plane, 'status.version') ?? cluster.version,
+    status: cluster.status ?? (aks ? null : operatorStatus(plane)),
     portalUrl: group && portalLink(view.azurePortalUrl, `${resourceGroupId(group)}${path}`),
     facts: [
       ...cluster.facts,
@@ -56,7 +59,7 @@ function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
     findings: [
       ...cluster.findings,
       ...failureFindings(cluster.name, [plane]),
-      ...aksFailure(`AKS cluster ${site.aks?.name}`, aks?.provisioning),
+      ...aksFindings(`AKS cluster ${site.aks?.name}`, plane, aks?.provisioning, view),
       ...strayScaleSets(cluster, pools, site, view),
     ],
   };
@@ -65,6 +68,13 @@ function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
 function aksStateOf({ aks }: Site, view: FleetView): AzureAksCluster | undefined {
   const clusters = aks?.group && view.azure({ ...aks.group, aks: true })?.aksClusters.value;
   return clusters?.find(({ name }) => name.toLowerCase() === aks?.name.toLowerCase());
+}
+
+/** AKS knows its node group, where the objects may only imply it. */
+function withNodeGroupOf(aks: AzureAksCluster | undefined, site: Site): Site {
+  const resourceGroup = aks?.nodeResourceGroup;
+  const group = site.aks?.group;
+  return group && resourceGroup ? { ...site, nodeGroup: { ...group, resourceGroup } } : site;
 }
 
 function strayScaleSets(
@@ -76,6 +86,7 @@ function strayScaleSets(
   const reading = site.nodeGroup && view.azure(site.nodeGroup)?.scaleSets;
   const poolsKnown = [
     `${CAPI}/MachinePool`,
+    `exp.${CAPI}/MachinePool`,
     ...present(pools.map((pool) => pool.infrastructure?.type)),
   ].every((type) => view.coverage(cluster.object.server, type).state !== 'unreadable');
   if (!reading?.value || reading.asOf === null || !poolsKnown) return [];
@@ -86,9 +97,7 @@ function strayScaleSets(
   const claimed = new Set(pools.map(({ vmSide }) => vmSide.scaleSet?.resourceId));
   return reading.value
     .filter((set) => !claimed.has(set.resourceId) && !(Date.parse(set.createdAt ?? '') > settledBy))
-    .filter(
-      ({ tags }) => isOwnedBy(tags, cluster.name) || (site.aks && 'aks-managed-poolName' in tags),
-    )
+    .filter(({ tags }) => isOwnedBy(tags, cluster.name) || (site.aks && agentPoolOf(tags)))
     .map((set) => ({
       code: 'scale-set-without-pool',
       subject: set.name,

@@ -1,12 +1,13 @@
 import type { Difference, ResourceGroupRef } from '@rollcall/model';
 import type { CapiMember, CapiPool } from '../capi/infrastructure.ts';
-import { bareMember, listedMembers } from '../capi/listed-members.ts';
+import { bareMember } from '../capi/listed-members.ts';
 import { at, count, flag, text } from '../core/json.ts';
 import { type FleetObject, ownerOfKind, versionOf } from '../core/object.ts';
 import type { FleetView } from '../core/view.ts';
-import { joinKey, parseComputeId, portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
+import { parseComputeId, portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
 import { scaleSetVms } from '../rollcall/vm-side.ts';
 import { describeMachineSpec } from './describe.ts';
+import { listedInstances } from './listed-instances.ts';
 import { imageOf, isWindows, machineSpecOf } from './machine-spec.ts';
 import { POOL_MACHINE, scaleSetName } from './names.ts';
 import type { Site } from './site.ts';
@@ -31,19 +32,16 @@ export function scaleSetPool(pool: CapiPool, site: Site, view: FleetView): CapiP
     `${resourceGroupId(group)}/providers/Microsoft.Compute/virtualMachineScaleSets/${name}`;
   return {
     ...pool,
-    ...membersOf(pool, azure, isLegacy, view),
     description: `CAPZ MachinePool · ${orchestration} scale set`,
     size: text(spec, 'vmSize'),
     // Without a pinned image, CAPZ picks one for the Kubernetes version and records it in the status.
     image: imageOf(at(spec, 'image') ?? at(azure, 'status.image')),
-
     vmSide,
     portalUrl: setId && portalLink(view.azurePortalUrl, setId),
     sections: azure ? describeMachineSpec(azure) : [],
     // This counts ready instances, which the MachinePool's own counter may not.
-    reported: isLegacy
-      ? pool.reported
-      : { ...pool.reported, ready: count(azure, 'status.replicas') ?? pool.reported.ready },
+    reported: { ...pool.reported, ready: count(azure, 'status.replicas') ?? pool.reported.ready },
+    ...membersOf(pool, azure, isLegacy, view),
   };
 }
 
@@ -52,7 +50,7 @@ function membersOf(
   azure: FleetObject | undefined,
   isLegacy: boolean,
   view: FleetView,
-): Partial<Pick<CapiPool, 'members' | 'machineWitness'>> {
+): Partial<Pick<CapiPool, 'members' | 'machineWitness' | 'reported'>> {
   const { server, namespace } = pool.object;
   if (pool.members.length > 0) {
     return {
@@ -67,7 +65,7 @@ function membersOf(
     namespace && !isLegacy ? view.list(server, POOL_MACHINE, namespace) : []
   ).filter((one) => ownerOfKind(one, 'AzureMachinePool')?.name === azure?.name);
   if (azure && poolMachines.length > 0) return { members: poolMachines.map(standInMember) };
-  const listed = listedMembers(pool.object, azure, nodeNameOf);
+  const listed = listedInstances(pool);
   return isLegacy || listed.members.length > 0 ? listed : {};
 }
 
@@ -91,14 +89,4 @@ function standInMember(poolMachine: FleetObject): CapiMember {
     node: node ? { name: node, ready, version, since: null, message: null } : 'absent',
     differences: imageDifference(poolMachine),
   };
-}
-
-/** A Uniform instance's host name is its set's, then its id as six base-36 digits. */
-export function nodeNameOf(providerId: string): string {
-  const id = parseComputeId(providerId);
-  if (!id?.vm) return joinKey(providerId) ?? providerId;
-  const isUniform = id.scaleSet && /^\d+$/.test(id.vm);
-  return (
-    isUniform ? `${id.scaleSet}${Number(id.vm).toString(36).padStart(6, '0')}` : id.vm
-  ).toLowerCase();
 }

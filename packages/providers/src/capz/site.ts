@@ -1,6 +1,6 @@
 import type { ResourceGroupRef } from '@rollcall/model';
 import type { CapiCluster } from '../capi/infrastructure.ts';
-import { list, present, text, texts } from '../core/json.ts';
+import { list, present, record, text, texts } from '../core/json.ts';
 import { type FleetObject, versionOf } from '../core/object.ts';
 import { parseComputeId } from '../rollcall/azure-ids.ts';
 
@@ -35,9 +35,8 @@ export function siteOf(cluster: CapiCluster): Site | null {
   }
   if (controlPlane?.kind === 'AzureASOManagedControlPlane') {
     const managed = embedded(plane, 'ManagedCluster');
-    const group =
-      azureNameOf(embedded(infrastructure?.target, 'ResourceGroup')) ??
-      text(managed, 'spec.owner.name');
+    const owner = text(managed, 'spec.owner.name');
+    const group = azureNameOf(embedded(infrastructure?.target, 'ResourceGroup', owner)) ?? owner;
     const aks = { name: azureNameOf(managed) ?? controlPlane.name, group: at(plane, group) };
     return { region: text(managed, 'spec.location'), nodeGroup: found, aks };
   }
@@ -53,8 +52,15 @@ export function siteOf(cluster: CapiCluster): Site | null {
 }
 
 /** A resource that an ASO kind embeds for Azure Service Operator. */
-export function embedded(object: FleetObject | undefined, kind: string): unknown {
-  return list(object, 'spec.resources').find((resource) => text(resource, 'kind') === kind);
+export function embedded(
+  object: FleetObject | undefined,
+  kind: string,
+  name?: string | null,
+): unknown {
+  return list(record(object, 'spec.template.spec', 'spec'), 'resources').find(
+    (resource) =>
+      text(resource, 'kind') === kind && (!name || text(resource, 'metadata.name') === name),
+  );
 }
 
 export function azureNameOf(resource: unknown): string | null {

@@ -1,0 +1,53 @@
+import { conditionOf } from '../core/conditions.ts';
+import type { ClusterDraft } from '../core/draft.ts';
+import type { FindingDraft } from '../core/findings.ts';
+import { flag, list, text } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
+import { MINUTE } from '../core/time.ts';
+import type { FleetView } from '../core/view.ts';
+
+// CAPZ reports one refused request as it does a lasting failure.
+const RETRY_GRACE_MS = 5 * MINUTE;
+
+/** For an AKS cluster or node pool. AKS says that an operation failed, and CAPZ says when and why. */
+export function aksFindings(
+  subject: string,
+  object: FleetObject | undefined,
+  provisioning: string | null | undefined,
+  view: FleetView,
+): FindingDraft[] {
+  const condition = conditionOf(object, 'AgentPoolsReady', 'ManagedClusterRunning');
+  const failure = condition?.health === 'failed' ? condition : undefined;
+  const about = { subject, object, since: failure?.since ?? null };
+  if (provisioning === 'Failed') {
+    return [
+      {
+        ...about,
+        code: 'operation-failed',
+        message: `The last operation on ${subject} failed.`,
+        evidence: failure?.message ?? 'provisioningState: Failed',
+        nextStep:
+          "Read the cause in the cluster's activity log in Azure, fix it, then reconcile the cluster.",
+      },
+    ];
+  }
+  if (!failure || !view.hasElapsed(failure.since, RETRY_GRACE_MS)) return [];
+  return [
+    {
+      ...about,
+      code: 'not-synced',
+      message: `CAPZ cannot update ${subject}.`,
+      evidence: failure.message,
+    },
+  ];
+}
+
+/** An ASO kind says only "not ready", whether its resource is changing or has failed. */
+export function operatorStatus(object: FleetObject | undefined): ClusterDraft['status'] {
+  const waiting = list(object, 'status.resources').find((one) => flag(one, 'ready') === false);
+  if (!waiting) return null;
+  return {
+    health: 'unknown',
+    summary: `${text(waiting, 'resource.kind') ?? 'A resource'} not ready`,
+  };
+}

@@ -1,0 +1,266 @@
+import { describe, expect, it } from 'vitest';
+import {
+  computeId,
+  fleetOf,
+  instanceOf,
+  minutesAgo,
+  NOW,
+  scaleSetIn,
+  type TestFleet,
+  vmIn,
+} from '../testing/index.ts';
+import {
+  azureCluster,
+  azureWith,
+  CAPZ,
+  clusterOn,
+  instanceIds,
+  OWNED,
+  poolOn,
+  raw,
+  type Raw,
+  referenceTo,
+} from './fixtures.ts';
+
+const template = { vmSize: 'Standard_D8s_v5' };
+const set = scaleSetIn('rg', 'workers', { tags: OWNED });
+const twoInstances = azureWith('rg', {
+  scaleSets: [set],
+  vms: [instanceOf(set, 0), instanceOf(set, 267)],
+});
+const scaleSet = (spec: object = {}, status?: object, name = 'workers') =>
+  raw(CAPZ, 'AzureMachinePool', name, { template, ...spec }, status);
+const sides = (fleet: TestFleet) =>
+  fleet
+    .pool('workers')
+    .instances.map(({ name, machine, vm, node }) => [
+      name,
+      machine.presence,
+      vm.presence,
+      node.name,
+    ]);
+const codes = (fleet: TestFleet) => fleet.findings.map(({ code }) => code);
+const ownedBy = (kind: string) => ({
+  ownerReferences: [{ kind, name: 'workers', controller: true }],
+});
+
+function poolMachine(name: string, providerID: string | undefined, status: object = {}): Raw {
+  const joined = {
+    ready: true,
+    provisioningState: 'Succeeded',
+    latestModelApplied: true,
+    nodeRef: { name },
+  };
+  return raw(
+    CAPZ,
+    'AzureMachinePoolMachine',
+    name,
+    { providerID },
+    { ...joined, ...status },
+    ownedBy('AzureMachinePool'),
+  );
+}
+
+function machineOn(
+  infrastructure: Raw,
+  providerID: string | undefined,
+  owner = 'MachinePool',
+): Raw[] {
+  const { name } = infrastructure.metadata;
+  const spec = { clusterName: 'demo', providerID, infrastructureRef: referenceTo(infrastructure) };
+  const status = {
+    nodeRef: { name },
+    conditions: [
+      { type: 'NodeHealthy', status: 'True' },
+      { type: 'InfrastructureReady', status: 'True', lastTransitionTime: minutesAgo(600) },
+    ],
+  };
+  return [
+    raw('cluster.x-k8s.io/v1beta1', 'Machine', name, spec, status, ownedBy(owner)),
+    infrastructure,
+  ];
+}
+
+const machines = (ids: string[]) =>
+  ids.flatMap((id, index) => machineOn(poolMachine(`m${index}`, id), id));
+
+describe('finding the scale set', () => {
+  it("believes the provider ID over the pool's name and the cluster's group", () => {
+    const other = scaleSetIn('elsewhere', 'renamed');
+    const pool = poolOn(scaleSet({ providerID: `azure://${other.resourceId}` }));
+    const fleet = fleetOf(
+      [...azureCluster(), ...pool],
+      azureWith('elsewhere', { scaleSets: [other] }),
+    );
+    expect(fleet.pool('workers').draft.vmSide.scaleSet).toEqual(other);
+  });
+
+  it.each([
+    ['Windows', 'demo-mp-win', 'win-p-win'],
+    ['Windows', 'ninechars', 'ninechars'],
+    ['Linux', 'demo-mp-win', 'demo-mp-win'],
+  ])('looks for the %s pool %s under %s', (osType, name, expected) => {
+    const pool = poolOn(scaleSet({ template: { osDisk: { osType } } }, undefined, name));
+    const fleet = fleetOf(
+      [...azureCluster(), ...pool],
+      azureWith('rg', { scaleSets: [scaleSetIn('rg', expected)] }),
+    );
+    expect(fleet.pool('workers').draft.vmSide.scaleSet?.name).toBe(expected);
+  });
+
+  it('joins a VM whose group Azure spells in capitals', () => {
+    const loud = scaleSetIn('RG-PROD', 'workers');
+    const objects = [
+      ...azureCluster('Rg-Prod'),
+      ...poolOn(scaleSet()),
+      ...machines(instanceIds('rg-prod', 'workers', 0, 1)),
+    ];
+    const fleet = fleetOf(
+      objects,
+      azureWith('rg-prod', { scaleSets: [loud], vms: [instanceOf(loud, 0), instanceOf(loud, 1)] }),
+    );
+    expect(sides(fleet)).toEqual([
+      ['m0', 'present', 'present', 'm0'],
+      ['m1', 'present', 'present', 'm1'],
+    ]);
+    expect([fleet.pools[0]?.health, codes(fleet)]).toEqual(['healthy', []]);
+  });
+
+  it('takes the members of a Flexible set from the VMs of its group', () => {
+    const flexible = { ...set, orchestration: 'Flexible' as const };
+    const member = (name: string) =>
+      vmIn('rg', name, { scaleSetId: set.resourceId.toUpperCase(), tags: OWNED });
+    const vms = [member('workers_1a2b3c4d'), member('workers_5e6f7a8b'), vmIn('rg', 'bastion')];
+    const objects = [
+      ...azureCluster(),
+      ...poolOn(scaleSet({ orchestrationMode: 'Flexible' })),
+      ...machines([`azure://${vms[0]!.resourceId}`]),
+    ];
+    const fleet = fleetOf(objects, azureWith('rg', { scaleSets: [flexible], vms }));
+    expect(fleet.pool('workers').draft.description).toContain('Flexible');
+    expect(sides(fleet)).toEqual([
+      ['m0', 'present', 'present', 'm0'],
+      ['workers_5e6f7a8b', 'absent', 'present', null],
+    ]);
+    expect(codes(fleet)).toEqual(['vm-without-machine']);
+  });
+
+  it('finds a standalone Windows VM by its shortened name, before it has a provider ID', () => {
+    const azureMachine = raw(CAPZ, 'AzureMachine', 'demo-md-win-7c9d5-x2k8q', {
+      osDisk: { osType: 'Windows' },
+    });
+    const objects = [...azureCluster(), ...machineOn(azureMachine, undefined, 'MachineSet')];
+    const fleet = fleetOf(
+      objects,
+      azureWith('rg', { vms: [vmIn('rg', 'demo-md-w-x2k8q', { tags: OWNED })] }),
+    );
+    expect(fleet.pool('workers').instances.map(({ vm }) => vm.name)).toEqual(['demo-md-w-x2k8q']);
+    expect(codes(fleet)).toEqual([]);
+  });
+});
+
+describe('a pool with no Machines', () => {
+  it('shows its AzureMachinePoolMachines in their place', () => {
+    const [first, second] = instanceIds('rg', 'workers', 0, 267);
+    const members = [
+      poolMachine('m0', first),
+      poolMachine('m1', second, { latestModelApplied: undefined }),
+    ];
+    const fleet = fleetOf([...azureCluster(), ...poolOn(scaleSet()), ...members], twoInstances);
+    expect(sides(fleet)).toEqual([
+      ['m0', 'present', 'present', 'm0'],
+      ['m1', 'present', 'present', 'm1'],
+    ]);
+    expect(fleet.pools[0]).toMatchObject({ ready: 2, outdated: 1 });
+  });
+
+  it('is not called ready because v1beta2 copies its counters', () => {
+    const copied = { replicas: 2, readyReplicas: 2, upToDateReplicas: 2 };
+    const pool = poolOn(scaleSet({}, { replicas: 1 }), copied, 'cluster.x-k8s.io/v1beta2');
+    expect(fleetOf([...azureCluster(), ...pool]).pools[0]).toMatchObject({
+      ready: 1,
+      outdated: null,
+      health: 'degraded',
+    });
+  });
+
+  describe('in v0.4.5', () => {
+    const old = (readyReplicas: number) => {
+      const providerIDList = instanceIds('rg', 'workers', 0, 267).map((id) =>
+        id.replace('///', '////'),
+      );
+      const spec = { template: { ...template, osDisk: { osType: 'Windows' } }, providerIDList };
+      const nodeRefs = [{ name: 'workers000000' }, { name: 'workers00007f' }];
+      return [
+        ...clusterOn(
+          raw('infrastructure.cluster.x-k8s.io/v1alpha3', 'AzureCluster', 'demo', {
+            resourceGroup: 'rg',
+          }),
+        ),
+        ...poolOn(
+          raw('exp.infrastructure.cluster.x-k8s.io/v1alpha3', 'AzureMachinePool', 'workers', spec, {
+            replicas: 2,
+          }),
+          { replicas: 2, readyReplicas, nodeRefs },
+          'exp.cluster.x-k8s.io/v1alpha3',
+        ),
+      ];
+    };
+
+    it('reads ids with four slashes, and takes the subscription from them', () => {
+      const fleet = fleetOf(old(2), twoInstances);
+      expect(sides(fleet)).toEqual([
+        ['workers_0', 'not-applicable', 'present', 'workers000000'],
+        ['workers_267', 'not-applicable', 'present', 'workers00007f'],
+      ]);
+      expect(fleet.pools[0]).toMatchObject({
+        health: 'healthy',
+        ready: 2,
+        instances: { healthy: 2 },
+      });
+      expect(codes(fleet)).toEqual([]);
+    });
+
+    it('counts ready Nodes rather than instances, without guessing which is not', () => {
+      expect(fleetOf(old(1), twoInstances).pools[0]).toMatchObject({
+        health: 'degraded',
+        ready: 1,
+        instances: { unknown: 2 },
+      });
+    });
+  });
+});
+
+describe('scale-set-without-pool', () => {
+  it('is raised for a set that the cluster owns, and cleared by its pool', () => {
+    expect(fleetOf(azureCluster(), twoInstances).findings).toMatchObject([
+      {
+        code: 'scale-set-without-pool',
+        since: set.createdAt,
+        evidence: computeId('rg', 'virtualMachineScaleSets/workers'),
+      },
+    ]);
+    const objects = [
+      ...azureCluster(),
+      ...poolOn(scaleSet()),
+      ...machines(instanceIds('rg', 'workers', 0, 267)),
+    ];
+    expect(codes(fleetOf(objects, twoInstances))).toEqual([]);
+  });
+
+  it.each([
+    ['belongs to someone else', azureWith('rg', { scaleSets: [{ ...set, tags: {} }] })],
+    ['is new', azureWith('rg', { scaleSets: [{ ...set, createdAt: minutesAgo(2) }] })],
+    ['has just lost its pool', { departed: [{ object: poolOn(scaleSet())[0], at: NOW - 60_000 }] }],
+    [
+      'may have a pool that cannot be read',
+      { coverage: { 'cluster.x-k8s.io/MachinePool': 'unreadable' } } as const,
+    ],
+    [
+      'may have a v1alpha3 pool that cannot be read',
+      { coverage: { 'exp.cluster.x-k8s.io/MachinePool': 'unreadable' } } as const,
+    ],
+  ])('is not raised for a set that %s', (_title, world) => {
+    expect(codes(fleetOf(azureCluster(), { ...twoInstances, ...world }))).toEqual([]);
+  });
+});
