@@ -23,6 +23,10 @@ await runCommand(async () => {
       `--azure-token-file=${sandbox.azure.tokenFile}`,
       `--azure-endpoint=${sandbox.azure.endpoint}`,
       `--azure-ca-file=${sandbox.azure.caFile}`,
+      `--spot-token-file=${sandbox.spot.tokenFile}`,
+      `--spot-account=${sandbox.spot.account}`,
+      `--spot-endpoint=${sandbox.spot.endpoint}`,
+      `--spot-ca-file=${sandbox.spot.caFile}`,
       '--workload-access',
       '--sandbox',
     ];

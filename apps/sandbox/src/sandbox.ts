@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { systemClock } from '@rollcall/clock';
 import type { KubeClient, KubeObject } from '@rollcall/kube';
 import { type AzureSimulator, startAzureSimulator } from './azure/simulator.ts';
+import { CLUSTER } from './cluster-api/kinds.ts';
 import {
   type ControlPlane,
   type ControlPlaneOptions,
@@ -11,10 +12,13 @@ import { createObjects } from './control-plane/create-objects.ts';
 import { applyCrds, readCrds } from './control-plane/install-crds.ts';
 import { chooseCrds } from './crds/choose-crds.ts';
 import type { Faults } from './engine/faults.ts';
+import { kindKey, kindOf } from './engine/objects.ts';
 import { Random } from './engine/random.ts';
 import { Runner } from './engine/runner.ts';
 import { type FleetOptions, seedFleet } from './seed/fleet.ts';
 import { SIMULATIONS } from './simulations.ts';
+import { type SpotSimulator, startSpotSimulator } from './spot/simulator.ts';
+import { startWorkloadClusters, type WorkloadClusters } from './workloads/workload-clusters.ts';
 
 export interface SandboxOptions extends FleetOptions, ControlPlaneOptions {
   /** Folders of real CRDs, which take the place of ours. */
@@ -28,6 +32,8 @@ export interface Sandbox {
   kubeconfigPath: string;
   client: KubeClient;
   azure: AzureSimulator;
+  spot: SpotSimulator;
+  workloads: WorkloadClusters;
   faults: Faults;
   /** Leaves no process and no folder. It may be called again. */
   stop(): Promise<void>;
@@ -35,7 +41,7 @@ export interface Sandbox {
 
 const DEFAULT_STEP_MS = 1500;
 
-/** A real API server holding a fleet, with simulated controllers and a simulated Azure. */
+/** A real API server holding a fleet, with simulated controllers and a simulated Azure and Spot. */
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const { stepMs = DEFAULT_STEP_MS, log = () => {}, signal } = options;
   const clock = systemClock;
@@ -46,17 +52,24 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   running.defer(() => controlPlane.stop());
   let stopped: Promise<void> | undefined;
   const stop = (): Promise<void> => (stopped ??= running.disposeAsync());
+  const keep = <Part extends { stop(): Promise<void> }>(part: Part): Part =>
+    running.adopt(part, () => part.stop());
   // Closing the client fails whichever request the start is waiting for.
   const abandon = signal && addAbortListener(signal, () => void client.close());
 
   try {
     await applyCrds(client, install);
-    const { objects, cloud, faults } = seedFleet({ ...options, resources, now: clock.now() });
+    const { objects, cloud, faults, nodes } = seedFleet({
+      ...options,
+      resources,
+      now: clock.now(),
+    });
     log(`Creating ${objects.length} objects`);
     const created = await createObjects(client, objects);
-    const azure = running.adopt(await startAzureSimulator({ cloud }), (simulator) =>
-      simulator.stop(),
-    );
+    const clusters = created.filter((object) => kindKey(kindOf(object)) === kindKey(CLUSTER));
+    const azure = keep(await startAzureSimulator({ cloud }));
+    const spot = keep(await startSpotSimulator({ client, cloud }));
+    const workloads = keep(await startWorkloadClusters(client, clusters, nodes));
     signal?.throwIfAborted();
     const runner = new Runner({
       client,
@@ -67,13 +80,14 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
         resources,
         cloud,
         faults,
+        nodes,
         stepMs,
         random: new Random(`${options.seed}/live`),
       },
       objects: created,
     });
     running.defer(() => runner.stop());
-    return { controlPlane, kubeconfigPath, client, azure, faults, stop };
+    return { controlPlane, kubeconfigPath, client, azure, spot, workloads, faults, stop };
   } catch (error) {
     await stop();
     signal?.throwIfAborted();

@@ -48,7 +48,7 @@ export type AzureMachinePool = Shaped<
   {
     location: string;
     template: VmSpec;
-    orchestrationMode?: string;
+    orchestrationMode?: 'Uniform' | 'Flexible';
     strategy?: Strategy;
     providerID?: string;
     providerIDList?: string[] | undefined;
@@ -63,6 +63,7 @@ export type PoolMachine = Shaped<
 const group = 'infrastructure.cluster.x-k8s.io';
 
 export const AZURE_CLUSTER: Kind<AzureCluster> = { group, kind: 'AzureCluster' };
+export const AZURE_CLUSTER_TEMPLATE: Kind = { group, kind: 'AzureClusterTemplate' };
 export const AZURE_MACHINE: Kind<AzureMachine> = { group, kind: 'AzureMachine' };
 export const AZURE_MACHINE_TEMPLATE: Kind<Shaped<{ template: { spec: VmSpec } }>> = {
   group,

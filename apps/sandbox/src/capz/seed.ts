@@ -19,7 +19,8 @@ export interface ClusterShape {
   imageVersion: string;
   controlPlane: PoolShape;
   general: PoolShape;
-  workers?: PoolShape | undefined;
+  batch?: PoolShape;
+  workers?: (PoolShape & { orchestration?: 'Flexible' }) | undefined;
 }
 
 export function createAzureCluster(world: World, site: Site, shape: ClusterShape): void {
@@ -46,10 +47,11 @@ export function createAzureCluster(world: World, site: Site, shape: ClusterShape
   );
   createCluster(world, site, infrastructure, plane);
   createDeployment(world, site, standalone('general', shape.general, 'nodes'));
+  if (shape.batch) createDeployment(world, site, standalone('batch', shape.batch, 'nodes'));
   if (!workers) return;
   const scaleSet = world.create(AZURE_MACHINE_POOL, metadataAt(site, 'workers'), {
     location: site.location,
-    orchestrationMode: 'Uniform',
+    orchestrationMode: workers.orchestration ?? 'Uniform',
     strategy: {
       type: 'RollingUpdate',
       rollingUpdate: { maxSurge: 1, maxUnavailable: 0, deletePolicy: 'Oldest' },
@@ -59,7 +61,7 @@ export function createAzureCluster(world: World, site: Site, shape: ClusterShape
   createMachinePool(world, site, { ...workers, suffix: 'workers', infrastructure: scaleSet });
 }
 
-function vmSpec(vmSize: string, version: string, subnetName: string): VmSpec {
+export function vmSpec(vmSize: string, version: string, subnetName: string): VmSpec {
   const gallery = {
     gallery: 'node_images',
     resourceGroup: 'rg-images',

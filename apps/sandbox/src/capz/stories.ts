@@ -8,6 +8,7 @@ import type { Site } from '../seed/sites.ts';
 import { BOOTSTRAP_FAILURE } from './azure-resources.ts';
 import { AZURE_MACHINE_POOL } from './kinds.ts';
 import { type ClusterShape, createAzureCluster } from './seed.ts';
+import { deferredUpgrade } from './topology-story.ts';
 
 type Story = (history: History, site: Site) => void;
 
@@ -19,7 +20,14 @@ const BASE: ClusterShape = {
   general: { replicas: 3, size: SMALL },
 };
 
-const STORIES: Story[] = [plain, troubledScaleSet, leftPaused, outOfQuota];
+const STORIES: Story[] = [
+  plain,
+  troubledScaleSet,
+  leftPaused,
+  outOfQuota,
+  deferredUpgrade,
+  flexible,
+];
 
 export function seedCluster(history: History, site: Site, ordinal: number): void {
   (STORIES[ordinal] ?? healthy)(history, site);
@@ -54,6 +62,13 @@ function healthy(history: History, site: Site): void {
 
 function plain(history: History, site: Site): void {
   begin(history, site, { ...BASE, workers: { replicas: 4, size: SMALL } });
+}
+
+function flexible(history: History, site: Site): void {
+  begin(history, site, {
+    ...BASE,
+    workers: { replicas: 5, size: LARGE, orchestration: 'Flexible' },
+  });
 }
 
 function leftPaused(history: History, site: Site): void {

@@ -10,6 +10,8 @@ export const LABEL = {
   pool: 'cluster.x-k8s.io/pool-name',
   controlPlane: 'cluster.x-k8s.io/control-plane',
   controlPlaneName: 'cluster.x-k8s.io/control-plane-name',
+  topologyOwned: 'topology.cluster.x-k8s.io/owned',
+  topologyDeployment: 'topology.cluster.x-k8s.io/deployment-name',
 } as const;
 
 export const ANNOTATION = {
@@ -20,6 +22,8 @@ export const ANNOTATION = {
   clonedFromKind: 'cluster.x-k8s.io/cloned-from-groupkind',
   revision: 'machinedeployment.clusters.x-k8s.io/revision',
   skipDrain: 'machine.cluster.x-k8s.io/exclude-node-draining',
+  deferUpgrade: 'topology.cluster.x-k8s.io/defer-upgrade',
+  holdUpgrade: 'topology.cluster.x-k8s.io/hold-upgrade-sequence',
 } as const;
 
 export const MACHINE_FINALIZER = 'machine.cluster.x-k8s.io';
@@ -107,10 +111,19 @@ export interface KubeadmSpec {
   joinConfiguration?: { discovery?: object; nodeRegistration?: object };
 }
 
+export interface Topology {
+  version: string;
+  controlPlane?: { replicas?: number };
+  workers?: {
+    machineDeployments?: { name: string; replicas?: number; metadata?: TemplateMetadata }[];
+  };
+}
+
 export type Cluster = Shaped<
   {
     paused?: boolean;
     clusterNetwork?: object;
+    topology?: Topology;
     controlPlaneEndpoint?: Endpoint | undefined;
     controlPlaneRef?: Reference;
     infrastructureRef?: Reference;
@@ -180,6 +193,7 @@ const group = 'cluster.x-k8s.io';
 const bootstrap = 'bootstrap.cluster.x-k8s.io';
 
 export const CLUSTER: Kind<Cluster> = { group, kind: 'Cluster' };
+export const CLUSTER_CLASS: Kind = { group, kind: 'ClusterClass' };
 export const MACHINE: Kind<Machine> = { group, kind: 'Machine' };
 export const MACHINE_SET: Kind<MachineSet> = { group, kind: 'MachineSet' };
 export const MACHINE_DEPLOYMENT: Kind<MachineDeployment> = { group, kind: 'MachineDeployment' };
@@ -190,4 +204,8 @@ export const KUBEADM_TEMPLATE: Kind<Template> = { group: bootstrap, kind: 'Kubea
 export const CONTROL_PLANE: Kind<ControlPlane> = {
   group: 'controlplane.cluster.x-k8s.io',
   kind: 'KubeadmControlPlane',
+};
+export const CONTROL_PLANE_TEMPLATE: Kind<Template> = {
+  group: CONTROL_PLANE.group,
+  kind: 'KubeadmControlPlaneTemplate',
 };

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject, Resource } from '@rollcall/kube';
 import type { AzureCloud } from '../azure/cloud.ts';
 import type { Faults } from './faults.ts';
+import type { Nodes } from './nodes.ts';
 import { isDeleting, type Kind, kindKey, kindOf, type Metadata } from './objects.ts';
 import type { Random } from './random.ts';
 import { keyOf, type Store, topics } from './store.ts';
@@ -16,19 +17,20 @@ export interface Surroundings {
   resources: Map<string, Resource>;
   cloud: AzureCloud;
   faults: Faults;
+  nodes: Nodes;
   random: Random;
   /** How long each stage of a machine's life takes. */
   stepMs: number;
 }
 
-/** The topic of the cloud and the faults, which no watch reports on. */
+/** The topic of the cloud, the faults and the Nodes, which no watch reports on. */
 export const OUTSIDE = 'outside';
 
 /**
  * What a controller can see and do in one pass over one object.
  * - The pass is repeated whenever anything that it read changes, or a time that it asked about passes.
  * - Writes are made afterwards, in order, and stop at the first failure. One that changes nothing is dropped.
- * - Changes to the cloud are made at once, so they must be safe to repeat.
+ * - Changes to the cloud and to Nodes are made at once, so they must be safe to repeat.
  */
 export class World {
   readonly now: number;
@@ -63,6 +65,11 @@ export class World {
   get faults(): Faults {
     this.#store.subscribe(OUTSIDE, this.#reader);
     return this.#surroundings.faults;
+  }
+
+  get nodes(): Nodes {
+    this.#store.subscribe(OUTSIDE, this.#reader);
+    return this.#surroundings.nodes;
   }
 
   apiVersion(kind: Kind): string {

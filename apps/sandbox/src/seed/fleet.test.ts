@@ -8,6 +8,9 @@ const now = Date.UTC(2026, 11, 1);
 const { resources } = chooseCrds(SIMULATIONS, []);
 const fleet = seedFleet({ resources, now });
 const ofKind = (kind: string): any[] => fleet.objects.filter((object) => object.kind === kind);
+const machines = ofKind('Machine').filter(({ spec }) =>
+  spec.infrastructureRef?.kind.startsWith('Azure'),
+);
 const conditionOf = (object: any, type: string) =>
   object.status.conditions.find((entry: any) => entry.type === type);
 
@@ -31,11 +34,9 @@ describe('the seeded fleet', () => {
     expect(owners.filter(({ uid }) => !uids.has(uid))).toEqual([]);
   });
 
-  it('is mostly healthy', () => {
-    const unready = ofKind('Machine').filter(
-      (machine) => conditionOf(machine, 'Ready').status !== 'True',
-    );
-    expect(ofKind('Machine').length).toBeGreaterThan(200);
+  it('has CAPZ Machines that are mostly ready', () => {
+    const unready = machines.filter((machine) => conditionOf(machine, 'Ready').status !== 'True');
+    expect(machines.length).toBeGreaterThan(100);
     expect(unready).toHaveLength(4);
   });
 
@@ -43,7 +44,7 @@ describe('the seeded fleet', () => {
     const name = 'prod-weu-payments-workers';
     const vms = fleet.cloud.instances(fleet.cloud.scaleSets().find((set) => set.name === name)!);
     const machineOf = (vm: any) =>
-      ofKind('Machine').find(({ metadata }) => metadata.name === `${name}-${vm.instanceId}`);
+      machines.find(({ metadata }) => metadata.name === `${name}-${vm.instanceId}`);
     const neverJoined = machineOf(
       vms.find((vm) => vm.error?.code === 'VMExtensionProvisioningError'),
     );
@@ -69,7 +70,7 @@ describe('the seeded fleet', () => {
   });
 
   it('has Machines that Azure refused for want of quota', () => {
-    const refused = ofKind('Machine').filter((machine) =>
+    const refused = machines.filter((machine) =>
       conditionOf(machine, 'InfrastructureReady').message.includes(
         'exceeding approved standardDSv5Family Cores quota',
       ),

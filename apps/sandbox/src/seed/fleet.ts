@@ -2,6 +2,7 @@ import type { KubeObject, Resource } from '@rollcall/kube';
 import { AzureCloud } from '../azure/cloud.ts';
 import { reconcileWith } from '../engine/controller.ts';
 import { Faults } from '../engine/faults.ts';
+import { Nodes } from '../engine/nodes.ts';
 import { Random } from '../engine/random.ts';
 import { SIMULATIONS } from '../simulations.ts';
 import { allot } from './allot.ts';
@@ -18,6 +19,7 @@ export interface Fleet {
   cloud: AzureCloud;
   /** What keeps its problems standing. */
   faults: Faults;
+  nodes: Nodes;
 }
 
 /** A settled fleet, in the versions that `resources` names. Equal arguments give an equal fleet. */
@@ -27,13 +29,14 @@ export function seedFleet(
   const { clusters = DEFAULT_CLUSTERS, seed = 1, resources, now } = options;
   const cloud = new AzureCloud();
   const faults = new Faults();
+  const nodes = new Nodes();
   const reconcile = reconcileWith(SIMULATIONS.flatMap(({ controllers }) => controllers));
   const families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []);
   const objects = allot(clusters, families).flatMap(({ family, ordinal }, index) => {
     const random = new Random(`${seed}/${index}`);
-    const history = new History({ resources, cloud, faults, random }, reconcile, now);
+    const history = new History({ resources, cloud, faults, nodes, random }, reconcile, now);
     family.seed(history, siteAt(index, random), ordinal);
     return history.objects();
   });
-  return { objects, cloud, faults };
+  return { objects, cloud, faults, nodes };
 }

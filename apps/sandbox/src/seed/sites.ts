@@ -49,6 +49,14 @@ const ADDRESSES: readonly [Address, ...Address[]] = [
   ['prod', 'wus3', 'apps'],
   ['stage', 'eus2', 'search'],
   ['prod', 'weu', 'platform'],
+  ['prod', 'neu', 'search'],
+  ['stage', 'uks', 'identity'],
+  ['prod', 'eus2', 'payments'],
+  ['dev', 'weu', 'apps'],
+  ['prod', 'sea', 'apps'],
+  ['stage', 'wus3', 'data'],
+  ['prod', 'neu', 'identity'],
+  ['prod', 'uks', 'data'],
 ];
 
 export const DEFAULT_CLUSTERS = ADDRESSES.length;

@@ -35,6 +35,7 @@ export async function demo(settings: Settings): Promise<number> {
     console.log(`Rollcall is at ${server.url}`);
     if (sandbox) console.log(`Kubeconfig: ${sandbox.kubeconfigPath}`);
     console.error('Press Ctrl-C to stop. Nothing is kept.');
+    if (sandbox) void startRealWorkload(sandbox, signal);
     await untilAborted(signal);
     await server.close();
     return 0;
@@ -64,10 +65,28 @@ async function openSandbox(settings: Settings, signal: AbortSignal): Promise<San
   }
 }
 
-function connectionTo({ kubeconfigPath, azure }: Sandbox): Partial<ServerOptions> {
+/** It takes seconds, so the page does not wait for it. */
+async function startRealWorkload({ workloads }: Sandbox, signal: AbortSignal): Promise<void> {
+  try {
+    const { kubeconfigPath } = await workloads.startApiServer();
+    console.error(`The first cluster's Nodes are on a real API server: ${kubeconfigPath}`);
+  } catch (error) {
+    if (!signal.aborted)
+      console.error(`No workload API server was started. ${(error as Error).message}`);
+  }
+}
+
+function connectionTo({ kubeconfigPath, azure, spot }: Sandbox): Partial<ServerOptions> {
   const { endpoint, caFile, tokenFile } = azure;
   return {
     kubeconfig: kubeconfigPath,
     azure: { credential: 'token-file', endpoint, caFile, tokenFile },
+    spot: {
+      tokenFile: spot.tokenFile,
+      account: spot.account,
+      endpoint: spot.endpoint,
+      caFile: spot.caFile,
+    },
+    workloadAccess: true,
   };
 }

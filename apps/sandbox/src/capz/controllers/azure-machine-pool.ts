@@ -1,10 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type InstanceRecord,
-  instanceResourceId,
-  type ScaleSetRecord,
-  scaleSetResourceId,
-} from '../../azure/cloud.ts';
+import { type ScaleSetRecord, scaleSetResourceId } from '../../azure/cloud.ts';
 import { oldCondition, problemIn, stamp, withSummary } from '../../cluster-api/conditions.ts';
 import { isScaledElsewhere } from '../../cluster-api/controllers/machine-pool.ts';
 import { wasProvisioned } from '../../cluster-api/generations.ts';
@@ -18,7 +13,7 @@ import {
 import { amountOf, inDeletionOrder } from '../../cluster-api/machines.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { hasAnnotation } from '../../cluster-api/relations.ts';
-import { isDeleting, ownerReference, withSpec } from '../../engine/objects.ts';
+import { isDeleting, oldestFirst, ownerReference, withSpec } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { imageInUse, imageRecord, placeOf, providerId, sizeFailure } from '../azure-resources.ts';
 import {
@@ -28,6 +23,7 @@ import {
   POOL_MACHINE_FINALIZER,
   type PoolMachine,
 } from '../kinds.ts';
+import { addInstance, findInstance, instancesOf, type SetInstance } from '../set-instances.ts';
 import { chooseDeletions } from './pool-deletions.ts';
 
 const POOL_LABEL = 'azuremachinepool.infrastructure.cluster.x-k8s.io/machine-pool';
@@ -57,7 +53,7 @@ export const azureMachinePoolController = pausable(AZURE_MACHINE_POOL, (world, a
     ...before,
     ...place,
     name: metadata.name,
-    orchestration: 'Uniform',
+    orchestration: before?.orchestration ?? spec.orchestrationMode ?? 'Uniform',
     size: spec.template.vmSize,
     image: imageRecord(imageInUse(spec.template.image, machinePool.spec.template.spec.version)),
     zones: machinePool.spec.failureDomains,
@@ -65,7 +61,7 @@ export const azureMachinePoolController = pausable(AZURE_MACHINE_POOL, (world, a
   };
   world.cloud.putScaleSet(set);
   const modelChanged = before !== undefined && !isDeepStrictEqual(modelOf(before), modelOf(set));
-  const members = world.owned(POOL_MACHINE, azurePool).toSorted((a, b) => idOf(a) - idOf(b));
+  const members = world.owned(POOL_MACHINE, azurePool).toSorted(byAge);
   const pool = { azurePool, machinePool, set, members, desired: machinePool.spec.replicas ?? 1 };
 
   if (before && isScaledElsewhere(machinePool)) {
@@ -82,38 +78,32 @@ function modelOf({ size, image, zones }: ScaleSetRecord): unknown[] {
   return [size, image, zones];
 }
 
-function idOf({ spec }: PoolMachine): number {
-  return Number(spec.instanceID);
+// Only Uniform instances are numbered.
+function byAge(a: PoolMachine, b: PoolMachine): number {
+  return Number(a.spec.instanceID) - Number(b.spec.instanceID) || oldestFirst(a, b);
 }
 
 // An instance that appears fully made is ignored, so that a VM with no Machine can be put on show.
-function managedInstances(world: World, { set, members }: Pool): InstanceRecord[] {
-  const known = new Set(members.map(idOf));
-  return world.cloud
-    .instances(set)
-    .filter(({ instanceId, provisioning }) => known.has(instanceId) || provisioning === 'Creating');
+function managedInstances(world: World, { set, members }: Pool): SetInstance[] {
+  const known = new Set(members.map(({ spec }) => spec.instanceID));
+  return instancesOf(world, set).filter(
+    ({ id, vm }) => known.has(id) || vm.provisioning === 'Creating',
+  );
 }
 
-// Any change of model surges once. Only an old image keeps the surge going.
+// Any change of model surges once. Only an old image in a Uniform set keeps the surge going.
 function raiseCapacity(world: World, pool: Pool, modelChanged: boolean): void {
   const { azurePool, set, members, desired } = pool;
   const instances = managedInstances(world, pool);
-  const latest = instances.filter(({ image }) => isDeepStrictEqual(image, set.image)).length;
-  const surges = desired > 0 && (modelChanged || latest < Math.min(instances.length, desired));
+  const latest = instances.filter(({ vm }) => isDeepStrictEqual(vm.image, set.image)).length;
+  const isRolling = set.orchestration === 'Uniform' && latest < Math.min(instances.length, desired);
+  const surges = desired > 0 && (modelChanged || isRolling);
   const surge = amountOf(azurePool.spec.strategy?.rollingUpdate?.maxSurge ?? 1, desired, Math.ceil);
-  const load = (zone: string): number =>
-    instances.filter((instance) => instance.zone === zone).length;
-  const leaving = members.filter((member) => !world.cloud.findInstance(set, idOf(member))).length;
+  const leaving = members.filter(
+    (member) => !findInstance(world, set, member.spec.instanceID),
+  ).length;
   while (instances.length + leaving < Math.min(desired + (surges ? surge : 0), LARGEST_SET)) {
-    const zone = set.zones?.toSorted((a, b) => load(a) - load(b))[0];
-    instances.push(
-      world.cloud.addInstance(set, {
-        zone,
-        createdAt: world.now,
-        provisioning: 'Creating',
-        power: 'starting',
-      }),
-    );
+    instances.push(addInstance(world, set, instances));
   }
 }
 
@@ -122,11 +112,11 @@ function deleteSurplus(world: World, { azurePool, set, members, desired }: Pool)
     azurePool.spec.strategy?.rollingUpdate ?? {};
   const candidates = inDeletionOrder(members, deletePolicy, world.random).map((member) => {
     const machine = world.owner(MACHINE, member);
-    const instance = world.cloud.findInstance(set, idOf(member));
+    const instance = findInstance(world, set, member.spec.instanceID);
     return {
       machine,
       ready: member.status?.ready === true && machine !== undefined && wasProvisioned(machine),
-      latestImage: isDeepStrictEqual(instance?.image, set.image),
+      latestImage: isDeepStrictEqual(instance?.vm.image, set.image),
       marked: hasAnnotation(machine, ANNOTATION.deleteMachine),
       vanishing: isDeleting(member) || !instance,
     };
@@ -144,8 +134,7 @@ function mirrorInstances(world: World, pool: Pool): void {
   const { azurePool, machinePool, set, members } = pool;
   const { name, namespace } = azurePool.metadata;
   const instances = managedInstances(world, pool);
-  const idFor = ({ instanceId }: InstanceRecord): string =>
-    providerId(instanceResourceId(set, instanceId));
+  const idFor = ({ resourceId }: SetInstance): string => providerId(resourceId);
   const labels = {
     [LABEL.cluster]: machinePool.spec.clusterName,
     [LABEL.pool]: machinePool.metadata.name,
@@ -158,16 +147,16 @@ function mirrorInstances(world: World, pool: Pool): void {
     ownerReferences: [ownerReference(azurePool, 'owner')],
   };
   for (const instance of instances) {
-    const { instanceId } = instance;
-    if (members.some((member) => idOf(member) === instanceId)) continue;
+    const { id } = instance;
+    if (members.some(({ spec }) => spec.instanceID === id)) continue;
     world.create(
       POOL_MACHINE,
-      { ...shared, name: `${name}-${instanceId}` },
-      { providerID: idFor(instance), instanceID: String(instanceId) },
+      { ...shared, name: `${name}-${id.replaceAll('_', '-')}` },
+      { providerID: idFor(instance), instanceID: id },
     );
   }
   for (const member of members) {
-    if (!world.cloud.findInstance(set, idOf(member))) world.delete(member);
+    if (!findInstance(world, set, member.spec.instanceID)) world.delete(member);
   }
   const providerIDList = instances.length > 0 ? instances.map(idFor) : undefined;
   world.update(

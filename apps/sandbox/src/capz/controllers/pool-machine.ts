@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { instanceHostName, type InstanceRecord, type ScaleSetRecord } from '../../azure/cloud.ts';
+import type { MachineRecord, ScaleSetRecord } from '../../azure/cloud.ts';
 import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
 import type { FindNode, SimulatedNode } from '../../cluster-api/infrastructure.ts';
 import { MACHINE } from '../../cluster-api/kinds.ts';
@@ -13,22 +13,23 @@ import {
   POOL_MACHINE_FINALIZER,
   type PoolMachine,
 } from '../kinds.ts';
+import { findInstance, type SetInstance } from '../set-instances.ts';
 
 interface Located {
   set: ScaleSetRecord;
-  instance: InstanceRecord;
+  instance: SetInstance;
 }
 
 function locate(world: World, member: PoolMachine): Located | undefined {
   const place = placeOf(world, member);
   const name = world.owner(AZURE_MACHINE_POOL, member)?.metadata.name;
   const set = place && name ? world.cloud.findScaleSet({ ...place, name }) : undefined;
-  const instance = set && world.cloud.findInstance(set, Number(member.spec.instanceID));
+  const instance = set && findInstance(world, set, member.spec.instanceID);
   return set && instance && { set, instance };
 }
 
-function nodeAt({ set, instance }: Located): SimulatedNode | undefined {
-  return nodeOn(instance, instanceHostName(set, instance.instanceId));
+function nodeAt({ instance }: Located): SimulatedNode | undefined {
+  return nodeOn(instance.vm, instance.hostName);
 }
 
 export const findInstanceNode: FindNode = (world, member) => {
@@ -40,19 +41,20 @@ export const findInstanceNode: FindNode = (world, member) => {
 export const poolMachineController = pausable(POOL_MACHINE, (world, member) => {
   const located = locate(world, member);
   if (isDeleting(member) && (!located || world.hasWaited('delete'))) {
-    if (located) world.cloud.removeInstance(located.set, located.instance.instanceId);
+    located?.instance.remove();
     return world.update(withoutFinalizer(member, POOL_MACHINE_FINALIZER));
   }
   if (!located) return;
-  const instance: InstanceRecord = isDeleting(member)
-    ? { ...located.instance, provisioning: 'Deleting' }
-    : afterCreation(world, located.instance);
-  world.cloud.putInstance(located.set, instance);
-  report(world, member, { ...located, instance });
+  const { set, instance } = located;
+  const vm: MachineRecord = isDeleting(member)
+    ? { ...instance.vm, provisioning: 'Deleting' }
+    : afterCreation(world, instance.vm);
+  instance.change(vm);
+  report(world, member, { set, instance: { ...instance, vm } });
 });
 
 function problemOf(
-  { provisioning, error }: InstanceRecord,
+  { provisioning, error }: MachineRecord,
   hasJoined: boolean,
   node: SimulatedNode | undefined,
 ): Problem | undefined {
@@ -71,13 +73,13 @@ function report(world: World, member: PoolMachine, located: Located): void {
   const { set, instance } = located;
   const machine = world.owner(MACHINE, member);
   const nodeName = machine?.status?.nodeRef?.name;
-  const problem = problemOf(instance, nodeName !== undefined, nodeAt(located));
+  const problem = problemOf(instance.vm, nodeName !== undefined, nodeAt(located));
   world.setStatus(member, {
     ready: !problem,
-    provisioningState: instance.provisioning ?? 'Succeeded',
-    instanceName: instanceHostName(set, instance.instanceId),
+    provisioningState: instance.vm.provisioning ?? 'Succeeded',
+    instanceName: instance.hostName,
     // Unlike Azure's flag of this name, it compares only the image, and is left out when false.
-    latestModelApplied: isDeepStrictEqual(instance.image, set.image) || undefined,
+    latestModelApplied: isDeepStrictEqual(instance.vm.image, set.image) || undefined,
     nodeRef: nodeName && { apiVersion: 'v1', kind: 'Node', name: nodeName },
     version: nodeName && machine?.spec.version,
     conditions: stamp(

@@ -23,6 +23,7 @@ import { IDENTITY, IMAGE, TAGS, VM } from './vm.ts';
 
 const CAPZ = { group: 'infrastructure.cluster.x-k8s.io', version: 'v1beta1' };
 const LOCATION = text('The Azure region, such as westeurope.');
+const SUBSCRIPTION = text('The subscription that holds its resources.');
 const RANGES = list(text(), 'Its address ranges.');
 const STATUS: Fields = { ready: flag(), conditions: OLD_CONDITIONS };
 const READY_COLUMN = column('Ready', '.status.ready');
@@ -98,7 +99,7 @@ export const CAPZ_CRDS = [
     description: 'The resource group, network and load balancers of one cluster.',
     spec: {
       'location!': LOCATION,
-      subscriptionID: text('The subscription that holds its resources.'),
+      subscriptionID: SUBSCRIPTION,
       resourceGroup: text('The resource group that holds its VMs and scale sets.'),
       azureEnvironment: text('The Azure cloud, such as AzurePublicCloud.'),
       additionalTags: TAGS,
@@ -107,6 +108,22 @@ export const CAPZ_CRDS = [
     },
     status: { ...STATUS, failureDomains: map(object({ controlPlane: flag() })) },
     columns: [CLUSTER_COLUMN, conditionColumn('Ready'), column('Location', '.spec.location')],
+  }),
+  defineCrd({
+    ...CAPZ,
+    kind: 'AzureClusterTemplate',
+    description: "The pattern for the AzureClusters of a ClusterClass's clusters.",
+    spec: {
+      'template!': object(
+        {
+          'spec!': object(
+            { 'location!': LOCATION, subscriptionID: SUBSCRIPTION },
+            'The spec of each AzureCluster.',
+          ),
+        },
+        'What each AzureCluster is made from.',
+      ),
+    },
   }),
   defineCrd({
     ...CAPZ,
@@ -182,7 +199,7 @@ export const CAPZ_CRDS = [
     description: 'One instance of a scale set. Deleting it does not drain its Node.',
     spec: {
       'providerID!': text("The instance's resource id, after azure://."),
-      instanceID: text('Its number within the scale set.'),
+      instanceID: text('Its number in a Uniform set, or its name in a Flexible one.'),
     },
     status: {
       ...STATUS,

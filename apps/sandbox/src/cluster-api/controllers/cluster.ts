@@ -12,6 +12,7 @@ import {
 import { pausable } from '../pause.ts';
 import { adopt, follow } from '../relations.ts';
 import { rollingOutCondition, tally } from '../tally.ts';
+import { applyTopology } from './topology.ts';
 
 export const clusterController = pausable(CLUSTER, (world, cluster) => {
   const { namespace, name } = cluster.metadata;
@@ -22,6 +23,8 @@ export const clusterController = pausable(CLUSTER, (world, cluster) => {
   const controlPlaneEndpoint =
     cluster.spec.controlPlaneEndpoint ?? infrastructure?.spec.controlPlaneEndpoint;
   world.update(withSpec(cluster, { controlPlaneEndpoint }));
+  const { topology } = cluster.spec;
+  const waiting = topology && applyTopology(world, cluster, topology);
 
   const provisioned = wasProvisioned(cluster) || infrastructure?.status?.ready === true;
   const initialized =
@@ -64,17 +67,20 @@ export const clusterController = pausable(CLUSTER, (world, cluster) => {
         desiredReplicas: pools.reduce((sum, { spec }) => sum + (spec.replicas ?? 1), 0),
       },
     },
-    oldConditions: withSummary([
-      oldCondition(
-        'ControlPlaneInitialized',
-        !initialized && { reason: 'WaitingForControlPlaneProviderInitialized' },
-      ),
-      oldCondition(
-        'ControlPlaneReady',
-        plane ? problemIn(oldConditionsOf(plane), 'Ready') : { reason: 'WaitingForControlPlane' },
-      ),
-      oldCondition('InfrastructureReady', !provisioned && { reason: 'WaitingForInfrastructure' }),
-    ]),
+    oldConditions: [
+      ...withSummary([
+        oldCondition(
+          'ControlPlaneInitialized',
+          !initialized && { reason: 'WaitingForControlPlaneProviderInitialized' },
+        ),
+        oldCondition(
+          'ControlPlaneReady',
+          plane ? problemIn(oldConditionsOf(plane), 'Ready') : { reason: 'WaitingForControlPlane' },
+        ),
+        oldCondition('InfrastructureReady', !provisioned && { reason: 'WaitingForInfrastructure' }),
+      ]),
+      ...(topology ? [oldCondition('TopologyReconciled', waiting)] : []),
+    ],
     conditions: [
       condition('Available', provisioned && initialized && short.length === 0, { message }),
       condition('InfrastructureReady', provisioned, { reason: provisioned ? 'Ready' : 'NotReady' }),
@@ -95,6 +101,9 @@ export const clusterController = pausable(CLUSTER, (world, cluster) => {
         ),
       ),
       condition('Deleting', false),
+      ...(topology
+        ? [condition('TopologyReconciled', !waiting, waiting ?? { reason: 'ReconcileSucceeded' })]
+        : []),
     ],
   });
 });

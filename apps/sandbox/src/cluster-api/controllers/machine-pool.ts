@@ -1,3 +1,4 @@
+import type { NodeRecord } from '../../engine/nodes.ts';
 import { kindOf, withSpec } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { oldCondition, problemIn, withSummary } from '../conditions.ts';
@@ -40,12 +41,10 @@ export const machinePoolController = pausable(MACHINE_POOL, (world, pool, cluste
       },
     }),
   );
-  report(
-    world,
-    pool,
-    infrastructure,
-    infrastructure && mirrorMachines(world, pool, infrastructure),
-  );
+  const machines = infrastructure && mirrorMachines(world, pool, infrastructure);
+  const ownNodes =
+    infrastructure && !machines ? world.nodes.reportedBy(cluster, infrastructure) : [];
+  report(world, pool, infrastructure, machines, ownNodes);
 });
 
 /** Gives each of the provider's instances a Machine. Some providers have no such objects. */
@@ -112,13 +111,20 @@ function report(
   pool: MachinePool,
   infrastructure: ProviderObject | undefined,
   machines: Machine[] | undefined,
+  ownNodes: NodeRecord[],
 ): void {
   const { replicas: desired = 1, template } = pool.spec;
   const { replicas = 0, failureReason, failureMessage, conditions } = infrastructure?.status ?? {};
-  const ready = machines?.filter(isReady).length ?? replicas;
+  const ready = (machines?.filter(isReady) ?? ownNodes.filter(({ state }) => state === 'ready'))
+    .length;
+  // Without Machines, v1beta2 calls every instance ready.
+  const claimed = machines ? ready : replicas;
   const provisioned = wasProvisioned(pool) || infrastructure?.status?.ready === true;
   const bootstrapped = template.spec.bootstrap.dataSecretName !== undefined;
-  const nodes = (machines ?? []).flatMap(({ status }) => status?.nodeRef?.name ?? []).toSorted();
+  const nodes = (
+    machines?.flatMap(({ status }) => status?.nodeRef?.name ?? []) ??
+    ownNodes.map(({ name }) => name)
+  ).toSorted();
   const phase = phaseOf(pool, infrastructure, ready);
   writeStatus(world, pool, {
     both: {
@@ -142,8 +148,8 @@ function report(
     },
     v1beta2: {
       phase,
-      readyReplicas: ready,
-      availableReplicas: ready,
+      readyReplicas: claimed,
+      availableReplicas: claimed,
       upToDateReplicas: machines ? tally(world, machines).upToDateReplicas : desired,
       initialization: {
         bootstrapDataSecretCreated: bootstrapped,

@@ -1,4 +1,5 @@
 import type { Controller } from '../../engine/controller.ts';
+import type { NodeReport } from '../../engine/nodes.ts';
 import { isDeleting, withFinalizer, withoutFinalizer, withSpec } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import type { FindNode, SimulatedNode } from '../infrastructure.ts';
@@ -11,11 +12,11 @@ import {
 } from '../kinds.ts';
 import { pausable } from '../pause.ts';
 import { adopt, deleteIfOrphaned, follow, poolOf } from '../relations.ts';
-import { drainMessage } from './drain.ts';
+import { drainMessage, needsDrain } from './drain.ts';
 import { reportMachine } from './machine-status.ts';
 
 export function machineController(findNode: FindNode): Controller {
-  const joinedNode = (
+  const registeredNode = (
     world: World,
     machine: Machine,
     infrastructure?: ProviderObject,
@@ -23,15 +24,23 @@ export function machineController(findNode: FindNode): Controller {
     const node =
       infrastructure && machine.spec.providerID ? findNode(world, infrastructure) : undefined;
     if (!node || machine.status?.nodeRef) return node;
-    if (isDeleting(machine) || world.faults.has('never-ready', poolOf(machine))) return undefined;
-    return world.hasWaited('join') ? node : undefined;
+    return isDeleting(machine) || world.faults.has('never-ready', poolOf(machine))
+      ? undefined
+      : node;
   };
 
-  return pausable(MACHINE, (world, machine) => {
+  return pausable(MACHINE, (world, machine, cluster) => {
     const { bootstrap, infrastructureRef, providerID } = machine.spec;
     const infrastructure = follow(world, machine, infrastructureRef);
     const config = follow<KubeadmConfig>(world, machine, bootstrap.configRef);
-    const node = joinedNode(world, machine, infrastructure);
+    // A Node registers a step before its Machine names it.
+    const registered = registeredNode(world, machine, infrastructure);
+    const node =
+      registered && (machine.status?.nodeRef || world.hasWaited('join')) ? registered : undefined;
+    const reports = registered
+      ? [nodeReport(machine, registered, node !== undefined, infrastructure)]
+      : [];
+    world.nodes.report(cluster, machine, reports, world.now);
 
     if (!isDeleting(machine)) {
       adopt(world, infrastructure, machine, 'controller');
@@ -56,4 +65,21 @@ export function machineController(findNode: FindNode): Controller {
       world.update(withoutFinalizer(machine, MACHINE_FINALIZER));
     }
   });
+}
+
+function nodeReport(
+  machine: Machine,
+  { name, ready }: SimulatedNode,
+  hasJoined: boolean,
+  infrastructure?: ProviderObject,
+): NodeReport {
+  const state = ready ? 'ready' : 'silent';
+  return {
+    name,
+    providerId: machine.spec.providerID ?? '',
+    version: machine.spec.version ?? '',
+    state: hasJoined ? state : 'starting',
+    cordoned: isDeleting(machine) && needsDrain(machine),
+    addresses: infrastructure?.status?.addresses ?? [{ type: 'Hostname', address: name }],
+  };
 }

@@ -19,6 +19,7 @@ import {
   reference,
   SELECTOR,
 } from './shared.ts';
+import { CLASS_CRD, TOPOLOGY } from './topology.ts';
 
 const CORE = { group: 'cluster.x-k8s.io', version: 'v1beta2' };
 const TOTALS = object({ ...COUNTERS, desiredReplicas: integer() });
@@ -31,6 +32,7 @@ function ranges(description: string): Schema {
 }
 
 export const CLUSTER_CRDS = [
+  CLASS_CRD,
   defineCrd({
     ...CORE,
     kind: 'Cluster',
@@ -49,6 +51,7 @@ export const CLUSTER_CRDS = [
         },
         'The networks inside the cluster.',
       ),
+      topology: TOPOLOGY,
       controlPlaneEndpoint: ENDPOINT,
       controlPlaneRef: reference('The object that runs the control plane.'),
       infrastructureRef: reference('The object that provides the network and the load balancers.'),

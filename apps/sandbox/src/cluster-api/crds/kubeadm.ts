@@ -189,6 +189,23 @@ export const KUBEADM_CRDS = [
   defineCrd({
     group: 'controlplane.cluster.x-k8s.io',
     version: 'v1beta2',
+    kind: 'KubeadmControlPlaneTemplate',
+    description: "The pattern for the control planes of a ClusterClass's clusters.",
+    spec: {
+      'template!': object(
+        {
+          spec: object(
+            { kubeadmConfigSpec: object(CONFIG, 'How its machines start.') },
+            'The spec of each KubeadmControlPlane.',
+          ),
+        },
+        'What each KubeadmControlPlane is made from.',
+      ),
+    },
+  }),
+  defineCrd({
+    group: 'controlplane.cluster.x-k8s.io',
+    version: 'v1beta2',
     kind: 'KubeadmControlPlane',
     shortNames: ['kcp'],
     description: "The Machines that run a cluster's API servers and etcd.",

@@ -1,0 +1,184 @@
+import type { KubeObject } from '@rollcall/kube';
+import type { AksClusterRecord } from '../azure/cloud.ts';
+import { nodeOn, providerId } from '../capz/azure-resources.ts';
+import { oldCondition, stamp, withSummary } from '../cluster-api/conditions.ts';
+import { type Cluster, type Endpoint, MACHINE_POOL } from '../cluster-api/kinds.ts';
+import { pausable } from '../cluster-api/pause.ts';
+import { follow } from '../cluster-api/relations.ts';
+import type { NodeReport } from '../engine/nodes.ts';
+import { withSpec } from '../engine/objects.ts';
+import { uuidFrom } from '../engine/random.ts';
+import type { World } from '../engine/world.ts';
+import {
+  ASO_CLUSTER,
+  ASO_CONTROL_PLANE,
+  ASO_POOL,
+  type AsoControlPlane,
+  type AsoPool,
+  type Embedded,
+  MANAGED_CLUSTER,
+  MANAGED_CONTROL_PLANE,
+  MANAGED_POOL,
+  type ManagedCluster,
+  type ManagedControlPlane,
+  type ManagedPool,
+} from './kinds.ts';
+import { type PoolRequest, runPool } from './service.ts';
+
+const POOL_FAILURE = {
+  reason: 'Failed',
+  severity: 'Error',
+  message:
+    'agentpools failed to create or update. err: UpgradeFailed: a node could not be drained, because evicting pod shop/checkout-7d9c6b5f4-x2k8q would violate its disruption budget',
+};
+
+type Wanted = Omit<AksClusterRecord, 'pools'>;
+
+function wantedBy(world: World, cluster: Cluster): Wanted | undefined {
+  const plane = follow<ManagedControlPlane | AsoControlPlane>(
+    world,
+    cluster,
+    cluster.spec.controlPlaneRef,
+  );
+  if (!plane) return undefined;
+  const { spec, metadata } = plane as ManagedControlPlane;
+  const managed =
+    plane.kind === ASO_CONTROL_PLANE.kind
+      ? (plane as AsoControlPlane).spec.resources[0]
+      : undefined;
+  const { name } = managed?.metadata ?? metadata;
+  const { location } = managed?.spec ?? spec;
+  const resourceGroup = managed?.spec.owner.name ?? spec.resourceGroupName;
+  return {
+    // The operator takes its subscription from a credential. Here each environment has one.
+    subscriptionId:
+      spec.subscriptionID ?? uuidFrom(`subscription ${cluster.metadata.labels?.environment}`),
+    resourceGroup,
+    name,
+    location,
+    nodeResourceGroup: spec.nodeResourceGroupName ?? `MC_${resourceGroup}_${name}_${location}`,
+    version: spec.version.replace(/^v/, ''),
+  };
+}
+
+export function aksClusterOf(world: World, cluster: Cluster): AksClusterRecord | undefined {
+  const wanted = wantedBy(world, cluster);
+  return wanted && world.cloud.findAksCluster(wanted);
+}
+
+// A reserved domain, so that nothing can ever answer there.
+function endpointOf({ name, location }: Wanted): Endpoint {
+  return { host: `${name}.hcp.${location}.azmk8s.example`, port: 443 };
+}
+
+function resourceStatuses(resources: Embedded[] | undefined, ready: boolean): object[] | undefined {
+  return resources?.map(({ apiVersion, kind, metadata }) => {
+    const [group, version] = apiVersion.split('/');
+    return { ready, resource: { group, version, kind, name: metadata.name } };
+  });
+}
+
+function reconcileCluster(world: World, object: ManagedCluster, cluster: Cluster): void {
+  const wanted = wantedBy(world, cluster);
+  if (!wanted) return;
+  world.update(withSpec(object, { controlPlaneEndpoint: endpointOf(wanted) }));
+  world.setStatus(object, {
+    ready: true,
+    resources: resourceStatuses(object.spec.resources, true),
+  });
+}
+
+function reconcilePlane(world: World, plane: KubeObject, cluster: Cluster, status: object): void {
+  const wanted = wantedBy(world, cluster);
+  if (!wanted) return;
+  world.cloud.putAksCluster({ pools: [], ...aksClusterOf(world, cluster), ...wanted });
+  world.setStatus(plane, {
+    ...status,
+    ready: true,
+    initialized: true,
+    version: `v${wanted.version}`,
+  });
+}
+
+/** Undefined until the cluster exists. AKS makes no Machines, so the pool reports its own Nodes. */
+function reconcilePool(
+  world: World,
+  object: ManagedPool | AsoPool,
+  cluster: Cluster,
+  request: Omit<PoolRequest, 'count' | 'version'>,
+): { replicas: number; state: string | undefined } | undefined {
+  const machinePool = world.owner(MACHINE_POOL, object);
+  const aks = aksClusterOf(world, cluster);
+  if (!machinePool || !aks) return undefined;
+  const { replicas: count = 1, template } = machinePool.spec;
+  const version = template.spec.version?.replace(/^v/, '') ?? aks.version;
+  const { pool, instances } = runPool(world, aks, { ...request, count, version });
+  const nodes = instances.flatMap(({ vm, hostName, resourceId }): NodeReport[] => {
+    const node = nodeOn(vm, hostName);
+    if (!node) return [];
+    return [
+      {
+        name: node.name,
+        providerId: providerId(resourceId),
+        version: `v${pool.version}`,
+        state: node.ready ? 'ready' : 'silent',
+        cordoned: vm.provisioning === 'Deleting',
+        addresses: [{ type: 'Hostname', address: node.name }],
+      },
+    ];
+  });
+  world.nodes.report(cluster, object, nodes, world.now);
+  const ids = nodes.map((node) => node.providerId);
+  world.update(withSpec(object, { providerIDList: ids.length > 0 ? ids : undefined }));
+  return { replicas: ids.length, state: pool.provisioning };
+}
+
+export const AKS_CONTROLLERS = [
+  pausable(MANAGED_CLUSTER, reconcileCluster),
+  pausable(ASO_CLUSTER, reconcileCluster),
+  pausable(MANAGED_CONTROL_PLANE, (world, plane, cluster) => {
+    const conditions = withSummary(
+      ['ResourceGroupReady', 'VNetReady', 'ManagedClusterRunning'].map((type) =>
+        oldCondition(type),
+      ),
+    );
+    reconcilePlane(world, plane, cluster, {
+      conditions: stamp(conditions, plane.status?.conditions, world.now),
+    });
+  }),
+  pausable(ASO_CONTROL_PLANE, (world, plane, cluster) =>
+    reconcilePlane(world, plane, cluster, {
+      resources: resourceStatuses(plane.spec.resources, true),
+    }),
+  ),
+  pausable(MANAGED_POOL, (world, pool, cluster) => {
+    const { name = pool.metadata.name, mode, sku: size, availabilityZones: zones } = pool.spec;
+    const seen = reconcilePool(world, pool, cluster, { name, mode, size, zones });
+    if (!seen) return;
+    const problem =
+      seen.state === 'Failed' ? POOL_FAILURE : seen.state === 'Scaling' && { reason: 'Creating' };
+    const conditions = withSummary([oldCondition('AgentPoolsReady', problem)]);
+    world.setStatus(pool, {
+      ready: true,
+      replicas: seen.replicas,
+      conditions: stamp(conditions, pool.status?.conditions, world.now),
+    });
+  }),
+  pausable(ASO_POOL, (world, pool, cluster) => {
+    const { resources } = pool.spec;
+    if (!resources[0]) return;
+    const {
+      azureName: name = resources[0].metadata.name,
+      mode,
+      vmSize: size,
+      availabilityZones: zones,
+    } = resources[0].spec;
+    const seen = reconcilePool(world, pool, cluster, { name, mode, size, zones });
+    if (!seen) return;
+    world.setStatus(pool, {
+      ready: true,
+      replicas: seen.replicas,
+      resources: resourceStatuses(resources, seen.state === 'Succeeded'),
+    });
+  }),
+];
