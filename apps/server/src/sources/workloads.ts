@@ -13,7 +13,6 @@ import {
   list,
   present,
   type ProjectedCluster,
-  record,
   text,
   textMap,
   time,
@@ -113,7 +112,9 @@ export class Workloads {
     void this.#run(row.id, connection, async (signal) => {
       const path = resourcePath(SECRETS, secret.namespace, secret.name);
       const { body } = await management.request({ path, signal });
-      return Buffer.from(String(record(body, 'data')?.[secret.key] as string), 'base64').toString();
+      const encoded = textMap(body, 'data')[secret.key];
+      if (!encoded) throw new Error(`The Secret ${secret.name} has no key "${secret.key}".`);
+      return Buffer.from(encoded, 'base64').toString();
     });
     return connection;
   }
@@ -130,31 +131,38 @@ export class Workloads {
       connection.first.resolve();
       if (!signal.aborted) this.#options.onChange(clusterId);
     };
-    for (let attempts = 1; !signal.aborted; attempts++) {
+    let failures = 0;
+    while (!signal.aborted) {
       try {
         const client = new KubeClient(inlineContext(await readKubeconfig(signal)), clock);
-        await this.#watch(client, connection, report).finally(() => client.close());
+        const listed = await this.#watch(client, connection, report).finally(() => client.close());
+        if (listed) failures = 0;
       } catch (error) {
         report(explainFailure(error));
       }
-      await sleep(clock, backoffDelay(attempts), signal);
+      await sleep(clock, backoffDelay(++failures), signal);
     }
   }
 
-  /** Ends when the credential is refused, since the Secret may by then hold a newer one. */
+  /**
+   * Ends when it cannot resume, since the Secret may by then hold a newer credential or address.
+   * Returns whether it ever listed the Nodes.
+   */
   async #watch(
     client: KubeClient,
     connection: Connection,
     report: (failure: string | null) => void,
-  ): Promise<void> {
+  ): Promise<boolean> {
     const { clock } = this.#options;
-    const refused = new AbortController();
-    const signal = AbortSignal.any([connection.closing.signal, refused.signal]);
+    const lost = new AbortController();
+    const signal = AbortSignal.any([connection.closing.signal, lost.signal]);
+    let listed = false;
     await listAndWatch(
       { client, resource: NODES, clock, signal },
       {
         trim: toNode,
         onList: (nodes) => {
+          listed = true;
           connection.nodes = new Map(nodes.map((node) => [node.name, node]));
           report(null);
         },
@@ -173,11 +181,14 @@ export class Workloads {
           if (connection.failure) report(null);
         },
         onFailure: (error) => {
-          report(explainFailure(error));
-          if (hasStatus(error, 401)) refused.abort();
+          const refused = hasStatus(error, 401);
+          if (refused || connection.failure) lost.abort();
+          // Credentials expire routinely. It is a failure only if the Secret holds no better one.
+          if (!refused || !listed) report(explainFailure(error));
         },
       },
     );
+    return listed;
   }
 }
 
