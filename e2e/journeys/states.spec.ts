@@ -36,7 +36,9 @@ test('a user without rights is told so, and is not shown an empty fleet', async 
     page.getByRole('heading', { name: 'not be allowed to see the findings' }),
   ).toBeVisible();
   await goTo(page, 'Resources');
-  await expect(page.getByRole('link', { name: /^MachineDeployment \?/ })).toBeVisible();
+  await expect(
+    region(page, 'cluster.x-k8s.io').getByRole('link', { name: /^MachineDeployment \?/ }),
+  ).toBeVisible();
 });
 
 test('a source is loading, failed, live, stale and live again', async ({
