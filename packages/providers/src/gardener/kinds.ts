@@ -8,6 +8,7 @@ import {
   describeShoot,
   describeWorker,
 } from './describe-shoot.ts';
+import { profileOverlays, shootOverlays } from './editing/overlays.ts';
 import { namespaceRoot, shootRoot } from './identity.ts';
 import { EXTENSIONS, GARDEN, MCM } from './names.ts';
 
@@ -86,18 +87,21 @@ export const GARDENER_KINDS: KindSpec[] = [
     keep: SHOOT_FIELDS,
     root: shootRoot,
     describe: describeShoot,
+    overlays: shootOverlays,
   },
   {
     ...garden,
     kind: 'CloudProfile',
     keep: under('spec', DOMAIN_COUNTS),
     describe: describeProfile,
+    overlays: profileOverlays,
   },
   {
     ...garden,
     kind: 'NamespacedCloudProfile',
     keep: under('status.cloudProfileSpec', DOMAIN_COUNTS),
     describe: describeProfile,
+    overlays: profileOverlays,
   },
   {
     ...extension,

@@ -17,3 +17,5 @@ export const MACHINE_CLASS = `${MCM}/MachineClass`;
 
 export const POOL_LABEL = 'worker.gardener.cloud/pool';
 export const POOL_TAG = 'worker.gardener.cloud_pool';
+
+export const AZURE_API = 'azure.provider.extensions.gardener.cloud/v1alpha1';
