@@ -21,7 +21,7 @@ import {
   isReleasing,
   osOf,
 } from './host-fields.ts';
-import { BYO_MACHINE, UNREGISTERING } from './names.ts';
+import { BYO_MACHINE, CLAIMED_BY, UNREGISTERING } from './names.ts';
 
 type Standing = Pick<Host, 'state' | 'health' | 'message'> & { findings?: FindingDraft[] };
 
@@ -44,7 +44,12 @@ export function readHost(object: FleetObject, view: FleetView): HostDraft {
       os: osOf(object),
       architecture: text(object, 'status.hostinfo.architecture'),
       interfaces: interfacesOf(object),
-      labels: object.labels,
+      // The controller's labels only repeat the cluster and the machine.
+      labels: Object.fromEntries(
+        Object.entries(object.labels).filter(
+          ([key]) => key !== LABELS.cluster && key !== CLAIMED_BY,
+        ),
+      ),
       clusterId: cluster ? clusterIdOf(cluster, cluster.name) : null,
       machineName: (byoMachine && ownerOfKind(byoMachine, 'Machine')?.name) ?? claim?.name ?? null,
       createdAt: object.createdAt,

@@ -1,3 +1,5 @@
+import { topologyClaims } from '../capi/editing/claims.ts';
+import { METADATA } from '../capi/editing/metadata.ts';
 import type { KindSpec } from '../core/provider.ts';
 import {
   describeBootstrapKubeconfig,
@@ -7,9 +9,16 @@ import {
   describeInstaller,
   describeTemplate,
 } from './describe.ts';
+import { TEMPLATE_IMPACT } from './impact.ts';
 import { GROUP } from './names.ts';
 
-const base = { group: GROUP, versions: ['v1beta1'] };
+const base = { group: GROUP, versions: ['v1beta1'], impact: METADATA };
+const template = {
+  ...base,
+  keep: ['spec.template.spec'],
+  impact: TEMPLATE_IMPACT,
+  claims: topologyClaims,
+};
 
 export const MACHINE_KINDS: KindSpec[] = [
   { ...base, kind: 'ByoCluster', keep: ['spec', 'status.ready'], describe: describeByoCluster },
@@ -20,12 +29,16 @@ export const MACHINE_KINDS: KindSpec[] = [
     keep: ['spec.selector', 'spec.providerID'],
     describe: describeByoMachine,
   },
-  { ...base, kind: 'ByoMachineTemplate', keep: ['spec.template.spec'], describe: describeTemplate },
+  {
+    ...template,
+    kind: 'ByoMachineTemplate',
+    cloneFields: ['spec.template.spec'],
+    describe: describeTemplate,
+  },
   { ...base, kind: 'K8sInstallerConfig', keep: [], describe: describeInstaller },
   {
-    ...base,
+    ...template,
     kind: 'K8sInstallerConfigTemplate',
-    keep: ['spec.template.spec'],
     describe: describeInstaller,
   },
 ];

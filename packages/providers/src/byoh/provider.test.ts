@@ -99,6 +99,7 @@ test('joins a Machine to its host in another namespace', () => {
   expect(fleet.hosts).toMatchObject([
     { state: 'attached', health: 'healthy', clusterId: edge!.row.id, machineName: 'm' },
   ]);
+  expect(fleet.hosts[0]?.labels).toEqual({ role: 'worker' });
   const rows = clusterDetail(edge!).objects;
   const rowOf = (kind: string) => rows.find((row) => row.kind === kind);
   expect(rowOf('ByoHost')?.parentId).toBe(rowOf('ByoMachine')?.id);
