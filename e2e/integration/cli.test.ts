@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createObjects, type Sandbox, startSandbox } from '@rollcall/sandbox';
+import { type Sandbox, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Api } from '../support/rollcall.ts';
 
@@ -133,8 +133,10 @@ describe('report', () => {
 });
 
 describe('report on a live fleet', () => {
+  // The fewest that include an Ocean cluster.
+  const CLUSTERS = 6;
   let sandbox: Sandbox;
-  beforeAll(async () => void (sandbox = await startSandbox({ clusters: 2 })));
+  beforeAll(async () => void (sandbox = await startSandbox({ clusters: CLUSTERS })));
   afterAll(() => sandbox?.stop());
 
   async function report(...flags: string[]) {
@@ -155,10 +157,17 @@ describe('report on a live fleet', () => {
     return Object.entries(values).flatMap(([name, value]) => [`--azure-${name}`, value]);
   }
 
-  test('waits for Azure, and leaves nothing behind in the cluster', async () => {
-    const { code, stderr, clusters, codes } = await report(...azure());
+  function spot() {
+    const { account, endpoint, caFile, tokenFile } = sandbox.spot;
+    const values = { account, endpoint, 'ca-file': caFile, 'token-file': tokenFile };
+    return Object.entries(values).flatMap(([name, value]) => [`--spot-${name}`, value]);
+  }
+
+  test('waits for Azure and Spot, and leaves nothing behind in the cluster', async () => {
+    const { code, stderr, clusters, codes } = await report(...azure(), ...spot());
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-    expect(clusters).toHaveLength(2);
+    expect(clusters).toHaveLength(CLUSTERS);
+    expect(clusters.find(({ provider }: any) => provider === 'spot').ready).toBeGreaterThan(0);
     expect(codes).toEqual(expect.arrayContaining(['vm-stopped', 'vm-without-machine']));
     await expect(sandbox.client.request({ path: '/api/v1/namespaces/rollcall' })).rejects.toThrow(
       'not found',
@@ -170,18 +179,23 @@ describe('report on a live fleet', () => {
     const { code, stderr, clusters } = await report(...flags);
     expect(code).toBe(2);
     expect(stderr).toContain('Could not read azure source');
-    expect(clusters).toHaveLength(2);
+    expect(clusters).toHaveLength(CLUSTERS);
   });
 
   test('reads Nodes with --workload-access, and names the clusters that it cannot reach', async () => {
     // The management cluster stands in for one workload cluster. It has no Nodes, so all are gone.
     const value = Buffer.from(sandbox.client.context.load().exportConfig()).toString('base64');
-    const metadata = { name: 'dev-weu-platform-kubeconfig', namespace: 'platform' };
-    await createObjects(sandbox.client, [
-      { apiVersion: 'v1', kind: 'Secret', metadata, data: { value } },
-    ]);
+    const secretOf = (namespace: string, cluster: string) =>
+      `/api/v1/namespaces/${namespace}/secrets/${cluster}-kubeconfig`;
+    const { client } = sandbox;
+    await client.request({
+      method: 'PATCH',
+      path: secretOf('platform', 'dev-weu-platform'),
+      body: { data: { value } },
+    });
+    await client.request({ method: 'DELETE', path: secretOf('payments', 'prod-weu-payments') });
     const { code, stderr, clusters } = await report('--workload-access');
-    expect(clusters[0]).toMatchObject({ name: 'dev-weu-platform', ready: 0 });
+    expect(clusters.find(({ name }: any) => name === 'dev-weu-platform').ready).toBe(0);
     expect(code).toBe(2);
     expect(stderr).toMatch(/^rollcall: Could not read the Nodes of prod-weu-payments: .*\n$/);
   });

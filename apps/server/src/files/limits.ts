@@ -1,6 +1,6 @@
 const MEGABYTE = 1_000_000;
 
-/** A dump of 500 clusters is about 160 MB as JSON, 20 levels deep, and has no aliases. */
+/** A dump of 500 clusters is about 160 MB as JSON, and has no aliases. */
 export const LIMITS = {
   /** Just under the longest string that Node can hold. */
   fileBytes: 500 * MEGABYTE,
