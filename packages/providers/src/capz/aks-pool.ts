@@ -1,7 +1,7 @@
 import type { AzureAksCluster, AzureScaleSet } from '@rollcall/model';
 import type { CapiPool } from '../capi/infrastructure.ts';
 import type { PoolDraft } from '../core/draft.ts';
-import { count, flag, text } from '../core/json.ts';
+import { text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import { fact, section } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
@@ -9,6 +9,7 @@ import { parseComputeId, portalLink } from '../rollcall/azure-ids.ts';
 import { scaleSetVms } from '../rollcall/vm-side.ts';
 import { aksFindings, operatorStatus } from './aks-health.ts';
 import { describeAgentPool } from './describe.ts';
+import { aksBounds, withAksScaling } from './editing/aks.ts';
 import { listedInstances } from './listed-instances.ts';
 import { agentPoolOf } from './names.ts';
 import { azureNameOf, embedded, type Site } from './site.ts';
@@ -44,7 +45,9 @@ export function aksPool(
     size: text(agentPool, 'spec.vmSize') ?? text(azure, 'spec.sku'),
     // No object names the image: AKS sets it on the scale set.
     image: vmSide.scaleSet?.image ?? null,
-    replicaOwner: autoscaler(azure, agentPool) ?? pool.replicaOwner,
+    replicaOwner: autoscaler(azure) ?? pool.replicaOwner,
+    upgrade: 'replaces',
+    actions: () => withAksScaling(pool.actions?.() ?? [], azure),
     status: state ? null : operatorStatus(azure),
     paused: pool.paused || stopped,
     changing: pool.changing || /ing/.test(state?.provisioning ?? ''),
@@ -68,11 +71,13 @@ export function aksPool(
   };
 }
 
-function autoscaler(azure: FleetObject | undefined, agentPool: unknown): PoolDraft['replicaOwner'] {
-  const [min, max] = flag(agentPool, 'spec.enableAutoScaling')
-    ? [count(agentPool, 'spec.minCount'), count(agentPool, 'spec.maxCount')]
-    : [count(azure, 'spec.scaling.minSize'), count(azure, 'spec.scaling.maxSize')];
-  return max === null
-    ? null
-    : { text: 'AKS autoscaler', note: `Min ${min ?? 0}, max ${max}`, objectId: azure?.id };
+function autoscaler(azure: FleetObject | undefined): PoolDraft['replicaOwner'] {
+  const bounds = aksBounds(azure);
+  return (
+    bounds && {
+      text: 'AKS autoscaler',
+      note: `Min ${bounds.min}, max ${bounds.max}`,
+      objectId: azure?.id,
+    }
+  );
 }

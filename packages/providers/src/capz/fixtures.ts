@@ -11,6 +11,8 @@ export interface Raw {
   apiVersion: string;
   kind: string;
   metadata: { name: string };
+  spec: object;
+  status: object | undefined;
 }
 
 export function raw(
@@ -22,7 +24,7 @@ export function raw(
   metadata?: object,
 ): Raw {
   const fields = { name, namespace: 'default', creationTimestamp: minutesAgo(600), ...metadata };
-  return { apiVersion, kind, metadata: fields, ...{ spec, status } };
+  return { apiVersion, kind, metadata: fields, spec, status };
 }
 
 export function referenceTo({ apiVersion, kind, metadata }: Raw): object {

@@ -1,4 +1,6 @@
-import { METADATA } from '../capi/impact.ts';
+import { topologyClaims } from '../capi/editing/claims.ts';
+import { METADATA } from '../capi/editing/metadata.ts';
+import { skewViolations } from '../capi/editing/skew.ts';
 import type { KindSpec } from '../core/provider.ts';
 import {
   describeAgentPool,
@@ -8,7 +10,13 @@ import {
   describeManagedControlPlane,
   describePoolMachine,
 } from './describe.ts';
-import { MACHINE_POOL_IMPACT, TEMPLATE_IMPACT } from './impact.ts';
+import {
+  contradictions,
+  MANAGED_PLANE_IMPACT,
+  MANAGED_POOL_IMPACT,
+  OPERATOR_POOL_IMPACT,
+} from './editing/aks.ts';
+import { SCALE_SET_IMPACT, TEMPLATE_IMPACT } from './editing/scale-set.ts';
 import { EXPERIMENTAL, INFRASTRUCTURE } from './names.ts';
 
 const base = {
@@ -94,11 +102,14 @@ const ONCE_EXPERIMENTAL: KindSpec[] = [
       'spec.providerID',
       'spec.providerIDList',
       'spec.orchestrationMode',
+      'spec.strategy',
       'status.replicas',
       'status.provisioningState',
       'status.image',
     ],
-    impact: MACHINE_POOL_IMPACT,
+    impact: SCALE_SET_IMPACT,
+    claims: topologyClaims,
+    sizeFields: ['spec.template.vmSize'],
   },
   { ...managed, kind: 'AzureManagedCluster', keep: [], describe: describeManagedCluster },
   {
@@ -106,19 +117,36 @@ const ONCE_EXPERIMENTAL: KindSpec[] = [
     kind: 'AzureManagedControlPlane',
     keep: ['spec', 'status.version'],
     describe: describeManagedControlPlane,
+    impact: MANAGED_PLANE_IMPACT,
+    validate: skewViolations,
   },
   {
     ...managed,
     kind: 'AzureManagedMachinePool',
     keep: ['spec', 'status.errorReason', 'status.errorMessage'],
     describe: describeAgentPool,
+    impact: MANAGED_POOL_IMPACT,
+    sizeFields: ['spec.sku'],
   },
 ];
 
 const ASO_KINDS: KindSpec[] = [
   { ...aso, kind: 'AzureASOManagedCluster', describe: describeManagedCluster },
-  { ...aso, kind: 'AzureASOManagedControlPlane', describe: describeManagedControlPlane },
-  { ...aso, kind: 'AzureASOManagedMachinePool', describe: describeAgentPool },
+  {
+    ...aso,
+    kind: 'AzureASOManagedControlPlane',
+    describe: describeManagedControlPlane,
+    impact: MANAGED_PLANE_IMPACT,
+    validate: skewViolations,
+  },
+  {
+    ...aso,
+    kind: 'AzureASOManagedMachinePool',
+    describe: describeAgentPool,
+    impact: OPERATOR_POOL_IMPACT,
+    validate: contradictions,
+    sizeFields: ['spec.resources.*.spec.vmSize'],
+  },
 ];
 
 export const CAPZ_KINDS: KindSpec[] = [
@@ -136,6 +164,9 @@ export const CAPZ_KINDS: KindSpec[] = [
     kind: 'AzureMachineTemplate',
     keep: vmFields('spec.template.spec'),
     impact: TEMPLATE_IMPACT,
+    claims: topologyClaims,
+    sizeFields: ['spec.template.spec.vmSize'],
+    cloneFields: ['spec.template.spec'],
   },
   {
     ...base,

@@ -11,13 +11,19 @@ import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
 import { aksFindings, operatorStatus } from './aks-health.ts';
 import { aksPool, isAksPool } from './aks-pool.ts';
 import { describeAzureCluster, describeManagedControlPlane } from './describe.ts';
+import { DOWNGRADE } from './editing/aks.ts';
+import { ZONES } from './editing/scale-set.ts';
 import { CAPZ_KINDS } from './kinds.ts';
 import { agentPoolOf, isOwnedBy } from './names.ts';
 import { scaleSetPool } from './scale-set-pool.ts';
 import { type Site, siteOf } from './site.ts';
 import { isStandalone, standalonePool, vmHomes } from './standalone-pool.ts';
 
-export const capz: Infrastructure = { kinds: CAPZ_KINDS, refine };
+export const capz: Infrastructure = {
+  kinds: CAPZ_KINDS,
+  machinePoolImpact: [ZONES, DOWNGRADE],
+  refine,
+};
 
 function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
   const stated = siteOf(cluster);

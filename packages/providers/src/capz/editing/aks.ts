@@ -1,0 +1,166 @@
+import { METADATA } from '../../capi/editing/metadata.ts';
+import { under } from '../../capi/editing/pool-impact.ts';
+import { kubernetesVersionOf } from '../../capi/fields.ts';
+import { at, count, flag, list, text } from '../../core/json.ts';
+import type { FleetObject } from '../../core/object.ts';
+import { MASKED_PATTERN } from '../../core/secrets.ts';
+import { compareVersions } from '../../core/versions.ts';
+import { boundsAction, type QuickAction, setField } from '../../editing/actions.ts';
+import { type Edit, ownPools, type Violation } from '../../editing/edit.ts';
+import type { ImpactRule } from '../../editing/impact.ts';
+
+const AGENT_POOL = 'ManagedClustersAgentPool';
+
+function managedPools({ pools }: Pick<Edit, 'pools'>): FleetObject[] {
+  return pools.flatMap(({ draft }) =>
+    draft.objects.filter(({ kind }) => kind === 'AzureManagedMachinePool'),
+  );
+}
+
+const PROVIDER_IDS: ImpactRule = {
+  paths: ['spec.providerIDList'],
+  verdict: 'reverted',
+  reason: 'CAPZ writes this from Azure.',
+};
+
+export const MANAGED_POOL_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  PROVIDER_IDS,
+  {
+    paths: under('spec', [
+      'name',
+      'sku',
+      'osType',
+      'osDiskSizeGB',
+      'osDiskType',
+      'maxPods',
+      'availabilityZones',
+      'subnetName',
+      'scaleSetPriority',
+      'kubeletConfig',
+      'kubeletDiskType',
+      'linuxOSConfig',
+      'enableFIPS',
+      'enableUltraSSD',
+      'enableEncryptionAtHost',
+      'enableNodePublicIP',
+      'nodePublicIPPrefixID',
+    ]),
+    verdict: 'rejected',
+    reason:
+      'This is fixed when the node pool is created. Create a new pool with it, and remove this one.',
+  },
+  {
+    paths: ['spec.mode'],
+    when: (edit, { before }) =>
+      before === 'System' &&
+      !managedPools(edit).some(
+        (one) => one.id !== edit.before.id && text(one, 'spec.mode') === 'System',
+      ),
+    verdict: 'rejected',
+    reason: "This is the cluster's last System pool.",
+  },
+  {
+    paths: under('spec', ['nodeLabels', 'taints', 'scaling', 'mode', 'additionalTags']),
+    verdict: 'in-place',
+    reason:
+      'CAPZ passes it to AKS and replaces nothing. What AKS then does to the nodes is not verified.',
+  },
+];
+
+/** On the MachinePool. */
+export const DOWNGRADE: ImpactRule = {
+  paths: ['spec.template.spec.version'],
+  when: (edit, { before, after }) =>
+    managedPools({ pools: ownPools(edit) }).length > 0 &&
+    compareVersions(String(after), String(before)) < 0,
+  verdict: 'reverted',
+  reason: 'CAPZ ignores a lower version for an AKS pool, so the nodes stay as they are.',
+};
+
+const EMBEDDED: ImpactRule = {
+  paths: ['spec.resources'],
+  verdict: 'unknown',
+  reason:
+    'It is passed to Azure Service Operator. AKS decides later whether to refuse it or replace nodes.',
+};
+
+export const MANAGED_PLANE_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  {
+    paths: ['spec.version'],
+    verdict: 'in-place',
+    reason: 'AKS upgrades the control plane. Each pool keeps its own version.',
+  },
+  EMBEDDED,
+];
+
+export const OPERATOR_POOL_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  PROVIDER_IDS,
+  {
+    paths: under('spec.resources.*.spec', ['minCount', 'maxCount']),
+    verdict: 'in-place',
+    reason: "AKS's autoscaler works within the new bounds.",
+  },
+  EMBEDDED,
+];
+
+function agentPoolIndex(object: unknown): number {
+  return list(object, 'spec.resources').findIndex(
+    (resource) => text(resource, 'kind') === AGENT_POOL,
+  );
+}
+
+/** CAPZ fills these in from the MachinePool, and stops reconciling if they are set to anything else. */
+export function contradictions(edit: Edit): Violation[] {
+  const pool = ownPools(edit)[0]?.draft.object;
+  const base = ['spec', 'resources', agentPoolIndex(edit.after), 'spec'];
+  const expected = {
+    count: count(pool, 'spec.replicas'),
+    orchestratorVersion: kubernetesVersionOf(pool)?.replace(/^v/, '') ?? null,
+  };
+  return Object.entries(expected).flatMap(([field, wanted]): Violation[] => {
+    const value = at(edit.after, [...base, field].join('.')) ?? wanted;
+    if (
+      wanted === null ||
+      value === wanted ||
+      (typeof value === 'string' && MASKED_PATTERN.test(value))
+    )
+      return [];
+    const message = `${field} contradicts the MachinePool, which says ${wanted}, and CAPZ would stop reconciling. Remove it, and edit the MachinePool.`;
+    return [{ path: [...base, field], level: 'error', message }];
+  });
+}
+
+/** The bounds of AKS's own autoscaler, if it is on. */
+export function aksBounds(azure: FleetObject | undefined): { min: number; max: number } | null {
+  const agentPool = list(azure, 'spec.resources')[agentPoolIndex(azure)];
+  const [min, max] = flag(agentPool, 'spec.enableAutoScaling')
+    ? [count(agentPool, 'spec.minCount'), count(agentPool, 'spec.maxCount')]
+    : [count(azure, 'spec.scaling.minSize'), count(azure, 'spec.scaling.maxSize')];
+  return max === null ? null : { min: min ?? 0, max };
+}
+
+export function withAksScaling(
+  actions: QuickAction[],
+  azure: FleetObject | undefined,
+): QuickAction[] {
+  const bounds = aksBounds(azure);
+  if (!azure || !bounds) return actions;
+  const scale = boundsAction(
+    azure,
+    "AKS's autoscaler owns the count, so its bounds are set.",
+    bounds,
+    (object, min, max) => {
+      const index = agentPoolIndex(object);
+      const [base, least, most] =
+        index < 0
+          ? [['spec', 'scaling'], 'minSize', 'maxSize']
+          : [['spec', 'resources', index, 'spec'], 'minCount', 'maxCount'];
+      setField(object, [...base, least], min);
+      setField(object, [...base, most], max);
+    },
+  );
+  return [scale, ...actions.filter(({ name }) => name !== 'scale')];
+}
