@@ -4,7 +4,7 @@ import { systemClock } from '@rollcall/clock';
 import { startServer } from '@rollcall/server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { patch, read, remove, rewriteKubeconfig, userWith } from '../support/kube.ts';
+import { patch, pathOf, read, remove, rewriteKubeconfig, userWith } from '../support/kube.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
 
@@ -120,6 +120,28 @@ describe('rights and credentials', () => {
     await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
   });
 
+  test('names the new user when a revoked credential is replaced by theirs', async () => {
+    const account = {
+      apiVersion: 'v1',
+      kind: 'ServiceAccount',
+      namespace: 'default',
+      name: 'gone',
+    };
+    const post = (path, body) => sandbox.client.request({ method: 'POST', path, body });
+    await post('/api/v1/namespaces/default/serviceaccounts', { metadata: { name: account.name } });
+    const { body } = await post(pathOf(account, 'token'), { spec: {} });
+    const kubeconfig = rewriteKubeconfig(sandbox.kubeconfigPath, 'revoked', (text) => {
+      const config = parse(text);
+      config.users[0].user = { token: body.status.token };
+      return stringify(config);
+    });
+    const { services } = await serve({ kubeconfig, clock: briskClock });
+    expect(services.info().user).toBe('system:serviceaccount:default:gone');
+    writeFileSync(kubeconfig, readFileSync(await userWith(sandbox.controlPlane, 'successor', [])));
+    await remove(sandbox.client, account);
+    await expect.poll(() => services.info().user).toBe('successor');
+  });
+
   test('--namespace reads that namespace alone', async () => {
     const { api } = await serve({ kubeconfig: sandbox.kubeconfigPath, namespaces: ['payments'] });
     expect((await api.list('/clusters')).map(({ name }) => name)).toEqual(['prod-weu-payments']);
@@ -185,6 +207,20 @@ describe('several API servers', () => {
     const direct = await serve({ kubeconfig: sandbox.kubeconfigPath });
     const tunnelled = await serve({ kubeconfig: (await throughProxy('tunnel')).kubeconfig });
     expect((await tunnelled.api.pool(POOL)).id).toBe((await direct.api.pool(POOL)).id);
+  });
+
+  test('one address behind two TLS names is two sources', async () => {
+    const named = rewriteKubeconfig(sandbox.kubeconfigPath, 'named', (text) => {
+      const config = parse(text);
+      config.clusters[0].cluster['tls-server-name'] = 'localhost';
+      return stringify(config);
+    });
+    const kubeconfig = mergeKubeconfigs({ plain: sandbox.kubeconfigPath, named });
+    const { api } = await serve({ kubeconfig, contexts: ['plain', 'named'] });
+    const sources = await api.sources();
+    expect(new Set(sources.map(({ id }) => id)).size).toBe(2);
+    // Here both do reach one API server, which only asking it can show.
+    expect(sources.filter(({ message }) => message?.includes('same API server'))).toHaveLength(1);
   });
 
   test('one that hangs does not delay another', async () => {

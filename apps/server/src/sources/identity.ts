@@ -1,5 +1,5 @@
 import { hasStatus, type KubeClient, type KubeObject } from '@rollcall/kube';
-import { text } from '@rollcall/providers';
+import { present, text } from '@rollcall/providers';
 
 /**
  * The UID of kube-system, which stays the same whatever the context is called and whichever tunnel
@@ -18,9 +18,13 @@ export async function identifyServer(client: KubeClient, signal: AbortSignal): P
   }
 }
 
+/** One private address is many clusters, when each is behind its own proxy or TLS name. */
 export function addressOf({ context }: KubeClient): string {
   const { origin, pathname } = new URL(context.server);
-  return `${origin}${pathname.replace(/\/$/, '')}`;
+  const { proxyUrl, tlsServerName } = context.load().getCurrentCluster() ?? {};
+  // The rest of a proxy's URL can hold a password.
+  const route = present([tlsServerName, URL.parse(proxyUrl ?? '')?.host]);
+  return [`${origin}${pathname.replace(/\/$/, '')}`, ...route].join(' ');
 }
 
 /** Who the API server takes us for. Before Kubernetes 1.28 it cannot say, so the kubeconfig's name is used. */

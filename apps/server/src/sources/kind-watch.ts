@@ -52,6 +52,8 @@ export class KindWatch {
         onList: (objects) => {
           store.replace(keys.list(origin.server, typeOf(kind), namespace), objects);
           this.lastContactAt = clock.now();
+          // A proxy can hold back a quiet watch's headers until it ends.
+          if (this.state === 'connecting') this.#set('live', null);
         },
         onUpsert: (object) => store.upsert(object),
         onDelete: ({ id }) => store.remove(id),

@@ -3,8 +3,10 @@ import {
   discover,
   type Discovery,
   explainFailure,
+  hasStatus,
   type KubeClient,
   type Resource,
+  resourcePath,
 } from '@rollcall/kube';
 import type { Source, WatchedKind } from '@rollcall/model';
 import { type KindSpec, KINDS, type ObjectType, stableId, typeOf } from '@rollcall/providers';
@@ -80,6 +82,17 @@ export class KubernetesSource extends KubernetesObjects implements ObjectSource 
     };
   }
 
+  /** Asks the API server, since the store holds only what this source is allowed and told to watch. */
+  async isGone(type: ObjectType, namespace: string | null, name: string): Promise<boolean> {
+    try {
+      await this.client.request({ path: resourcePath(this.resourceOf(type), namespace, name) });
+      return false;
+    } catch (error) {
+      if (hasStatus(error, 404)) return true;
+      throw error;
+    }
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     for (const watch of [...this.#watches.values()].flat()) watch.stop();
@@ -114,7 +127,8 @@ export class KubernetesSource extends KubernetesObjects implements ObjectSource 
   async #discover(): Promise<void> {
     const { signal } = this.#closing;
     const discovery = await discover(this.client, KINDS, signal);
-    this.user ??= await identifyUser(this.client, signal);
+    // A renewed credential may be someone else's, and records name the user.
+    this.user = await identifyUser(this.client, signal);
     const server = this.server ?? (await identifyServer(this.client, signal));
     const twin = this.server ? undefined : this.#options.claimedBy(server);
     if (twin)
