@@ -1,9 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
 import { systemClock } from '@rollcall/clock';
 import { startSandbox } from '@rollcall/sandbox';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
-import { GENERATIONS, patch, read, realCrds, userWith } from '../support/kube.ts';
-import { startRollcall } from '../support/rollcall.ts';
+import { GENERATIONS, patch, read, realCrds, remove, userWith } from '../support/kube.ts';
+import { Api, azureOf, startRollcall } from '../support/rollcall.ts';
 
 const DEPLOYMENT = {
   kind: 'MachineDeployment',
@@ -15,6 +19,14 @@ const CONTROL_PLANE = {
   namespace: 'platform',
   name: 'dev-weu-platform-control-plane',
 };
+
+const MAIN = fileURLToPath(new URL('../../apps/server/src/main.ts', import.meta.url));
+const stored = (kind, name, namespace = 'rollcall') => ({
+  apiVersion: 'v1',
+  kind,
+  namespace,
+  name,
+});
 
 describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
   let sandbox, rollcall, api;
@@ -165,6 +177,256 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
   });
 
   if (!newest) return;
+
+  describe('when things go wrong', () => {
+    const recordOf = (roll) => api.get(`/rolls/${roll.id}`);
+    const command = (roll, name) => api.send('POST', `/rolls/${roll.id}/${name}`);
+    const isPoolPatch = ({ method }) => method === 'PATCH';
+    const loseReply = async (send) => {
+      await send();
+      throw new Error('The reply was lost.');
+    };
+
+    /** Comes between the server and the API server, for everything but watches. */
+    function intercept(matches, handle) {
+      const { client } = rollcall.services.sources.home;
+      const send = client.request.bind(client);
+      const spy = vi
+        .spyOn(client, 'request')
+        .mockImplementation((request) =>
+          matches(request) ? handle(() => send(request), request) : send(request),
+        );
+      onTestFinished(() => spy.mockRestore());
+      return spy;
+    }
+
+    /** Restarts on a clock that can jump, and on which an idle runner looks again at once. */
+    async function restartOnBriskClock() {
+      const clock = {
+        skipped: 0,
+        now: () => Date.now() + clock.skipped,
+        after: (delayMs, callback) => systemClock.after(delayMs === 4000 ? 0 : delayMs, callback),
+      };
+      await restart({ clock });
+      onTestFinished(() => restart());
+      return clock;
+    }
+
+    test('after a SIGKILL in mid-roll, another server finishes it, once', async () => {
+      await settled(DEPLOYMENT);
+      await rollcall.close();
+      rollcall = undefined;
+      const args = [MAIN, 'serve', '--port=0', `--kubeconfig=${sandbox.kubeconfigPath}`];
+      const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+      onTestFinished(() => child.kill('SIGKILL'));
+      const [line] = await once(createInterface(child.stdout), 'line');
+      api = new Api(line.split(' ').at(-1));
+      await expect.poll(async () => (await fetch(`${api.url}/readyz`)).status).toBe(200);
+      const { roll, release } = await startHeld(DEPLOYMENT);
+      const { generation: written } = (await read(sandbox.client, await rowOf(DEPLOYMENT)))
+        .metadata;
+      child.kill('SIGKILL');
+      await once(child, 'exit');
+
+      const clock = await restartOnBriskClock();
+      release();
+      await settled(DEPLOYMENT);
+      const replacements = await names(DEPLOYMENT);
+      await expect
+        .poll(() => ((clock.skipped += 1000), recordOf(roll)))
+        .toMatchObject({ state: 'succeeded', replaced: 3 });
+      expect(await names(DEPLOYMENT)).toEqual(replacements);
+      expect((await read(sandbox.client, await rowOf(DEPLOYMENT))).metadata.generation).toBe(
+        written,
+      );
+      const news = (await recordOf(roll)).events.map(({ message }) => message);
+      expect(news.filter((message) => /^(Began|Roll time|Succeeded)/.test(message))).toHaveLength(
+        3,
+      );
+    });
+
+    test('it is rolled once, though the first reply about each object is lost', async () => {
+      await restartOnBriskClock();
+      await settled(DEPLOYMENT);
+      const { request } = await plan(DEPLOYMENT);
+      const sent = new Set();
+      const spy = intercept(
+        ({ method, path }) => method && !path.includes('selfsubject'),
+        (send, { method, path, body }) => {
+          const write = `${method} ${path} ${body.metadata?.name}`;
+          return sent.has(write) ? send() : (sent.add(write), loseReply(send));
+        },
+      );
+      const post = () => api.send('POST', '/rolls', request, { 'idempotency-key': 'lossy' });
+      expect((await post()).status).toBe(502);
+      const { status, body: roll } = await post();
+      expect(status).toBe(201);
+      await ends(roll, 'succeeded');
+      const outcomes = spy.mock.calls.flatMap(([one], index) =>
+        isPoolPatch(one) ? [spy.mock.settledResults[index].value] : [],
+      );
+      // Any others lost a race with the controller, and changed nothing.
+      expect(outcomes.filter(({ status: code }) => code !== 409)).toHaveLength(1);
+    });
+
+    test('a roll that cannot be stored leaves no lock', async () => {
+      await settled(DEPLOYMENT);
+      const { request } = await plan(DEPLOYMENT);
+      intercept(
+        ({ body }) => body?.metadata?.labels?.['rollcall/record'] === 'roll',
+        () => Promise.reject(new Error('The request was lost.')),
+      );
+      expect((await api.send('POST', '/rolls', request)).status).toBe(502);
+      await expect(
+        read(sandbox.client, stored('ConfigMap', `pool-lock-${request.poolIds[0]}`)),
+      ).rejects.toMatchObject({ status: 404 });
+    });
+
+    test('one key sent to two servers is one roll', async () => {
+      const other = await startRollcall({ kubeconfig: sandbox.kubeconfigPath });
+      onTestFinished(() => other.close());
+      const { request } = await plan(DEPLOYMENT);
+      const answers = await Promise.all(
+        [api, other.api].map((one) =>
+          one.send('POST', '/rolls', request, { 'idempotency-key': 'twice' }),
+        ),
+      );
+      expect(answers).toMatchObject([
+        { status: 201 },
+        { status: 201, body: { id: answers[0].body.id } },
+      ]);
+      await ends(answers[0].body, 'succeeded');
+    });
+
+    test('a cancel that crosses the write says that the roll goes on', async () => {
+      intercept(isPoolPatch, (send) =>
+        loseReply(async () => {
+          await send();
+          const { id } = rollcall.services.rolls.list().find(({ finishedAt }) => !finishedAt);
+          void rollcall.services.rolls.command(id, 'cancel');
+        }),
+      );
+      const roll = await start(DEPLOYMENT);
+      await ends(roll, 'cancelled');
+      expect((await recordOf(roll)).message).toContain('goes on replacing');
+    });
+
+    test('a pause that someone sets just before ours stays theirs', async () => {
+      const { roll, release } = await startHeld(DEPLOYMENT);
+      const row = await rowOf(DEPLOYMENT);
+      intercept(isPoolPatch, async (send) => {
+        await patch(sandbox.client, row, { spec: { paused: true } });
+        return send();
+      });
+      await command(roll, 'pause');
+      await ends(roll, 'paused');
+      await command(roll, 'resume');
+      await ends(roll, 'blocked');
+      expect((await specOf(DEPLOYMENT)).paused).toBe(true);
+      await patch(sandbox.client, row, { spec: { paused: null } });
+      release();
+      await ends(roll, 'succeeded');
+    });
+
+    test('a pool whose record is removed is not begun again', async () => {
+      const { roll } = await startHeld(DEPLOYMENT);
+      const written = await rollTimeOf(DEPLOYMENT);
+      await remove(
+        sandbox.client,
+        stored('ConfigMap', `roll-pool-${roll.id}-${roll.pools[0].poolId}`),
+      );
+      await ends(roll, 'failed');
+      expect((await recordOf(roll)).message).toContain('removed or altered');
+      expect(await rollTimeOf(DEPLOYMENT)).toBe(written);
+    });
+
+    test('a server that does not watch the pool blocks the roll, and another user can cancel it', async () => {
+      const { roll } = await startHeld(DEPLOYMENT);
+      onTestFinished(() => restart());
+      await restart({ namespaces: ['default'] });
+      await expect
+        .poll(() => recordOf(roll))
+        .toMatchObject({ state: 'blocked', message: expect.stringContaining('--namespace') });
+      const everything = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
+      await restart({ kubeconfig: await userWith(sandbox.controlPlane, 'colleague', everything) });
+      await command(roll, 'cancel');
+      await ends(roll, 'cancelled');
+    });
+
+    test('a later pool waits while it has a warning that nobody acknowledged', async () => {
+      await settled(CONTROL_PLANE);
+      const untouched = await rollTimeOf(CONTROL_PLANE);
+      const machine = await api.object('Machine', (await names(CONTROL_PLANE))[0]);
+      const skipDrain = (value) =>
+        patch(sandbox.client, machine, {
+          metadata: { annotations: { 'machine.cluster.x-k8s.io/exclude-node-draining': value } },
+        });
+      const roll = await start(DEPLOYMENT, CONTROL_PLANE);
+      await skipDrain('');
+      onTestFinished(() => skipDrain(null));
+      await expect
+        .poll(() => recordOf(roll))
+        .toMatchObject({ state: 'blocked', message: expect.stringContaining('no-drain') });
+      await command(roll, 'cancel');
+      expect(await rollTimeOf(CONTROL_PLANE)).toBe(untouched);
+    });
+
+    test('a missing signing key is named, and the records return with it', async () => {
+      const secret = stored('Secret', 'rollcall-signing-key');
+      const { data } = await read(sandbox.client, secret);
+      const before = await api.list('/rolls');
+      await remove(sandbox.client, secret);
+      await restart();
+      expect(await api.send('GET', '/rolls')).toMatchObject({
+        status: 503,
+        body: { detail: expect.stringContaining(secret.name) },
+      });
+      await sandbox.client.request({
+        method: 'POST',
+        path: '/api/v1/namespaces/rollcall/secrets',
+        body: { metadata: { name: secret.name }, data },
+      });
+      // The key is looked for whenever the records' watch hears anything.
+      await patch(sandbox.client, stored('ConfigMap', `roll-${before[0].id}`), {
+        metadata: { annotations: { touched: '' } },
+      });
+      await expect.poll(() => api.list('/rolls')).toHaveLength(before.length);
+    });
+
+    test('a user who could store a roll but not run it is refused', async () => {
+      const rules = [
+        {
+          apiGroups: [
+            '',
+            'cluster.x-k8s.io',
+            'controlplane.cluster.x-k8s.io',
+            'infrastructure.cluster.x-k8s.io',
+          ],
+          resources: ['*'],
+          verbs: ['*'],
+        },
+      ];
+      await restart({ kubeconfig: await userWith(sandbox.controlPlane, 'no-leases', rules) });
+      onTestFinished(() => restart());
+      expect(await api.send('POST', '/rolls', (await plan(DEPLOYMENT)).request)).toMatchObject({
+        status: 403,
+        body: { detail: expect.stringContaining('leases') },
+      });
+    });
+
+    test("a surge that Azure's quota has no room for is refused", async () => {
+      await restart({ azure: azureOf(sandbox) });
+      onTestFinished(() => restart());
+      const { id, region } = await api.pool(DEPLOYMENT.name);
+      const [{ subscriptionId }] = rollcall.services.sources.fleet.pool(id).draft.vmSide.lists;
+      sandbox.azure.cloud.setQuotaLimit({ subscriptionId, location: region }, 'cores', 0);
+      await expect.poll(async () => (await plan(DEPLOYMENT)).refusals).toEqual(['quota']);
+      expect(await api.send('POST', '/rolls', (await plan(DEPLOYMENT)).request)).toMatchObject({
+        status: 409,
+        body: { detail: expect.stringContaining('0 are free') },
+      });
+    });
+  });
 
   describe('whatever the generation', () => {
     test('warnings must be acknowledged, and refusals cannot be', async () => {

@@ -28,9 +28,11 @@ export class Lease {
   /** Takes or renews the Lease. True means that it is ours for at least ten more seconds. */
   async hold(): Promise<boolean> {
     const at = this.#clock.now();
-    if (this.#held && at - this.#held.at < RENEW_AFTER_MS) return true;
+    const held = this.#held;
+    if (held && isRecent(held.at, at)) return true;
     this.#held = undefined;
-    const current = await this.#namespace.get(LEASES, this.#name);
+    // A renewal needs no read: its resourceVersion fails if anyone has taken over.
+    const current = held?.lease ?? (await this.#namespace.get(LEASES, this.#name));
     if (current && !this.#isTakeable(current)) return false;
     const spec = {
       holderIdentity: this.#holder,
@@ -42,7 +44,7 @@ export class Lease {
       : await this.#namespace.create(LEASES, { metadata: { name: this.#name }, spec });
     this.#held = lease && { lease, at };
     // A slow answer has already used up part of the term.
-    return lease !== undefined && this.#clock.now() - at < RENEW_AFTER_MS;
+    return lease !== undefined && isRecent(at, this.#clock.now());
   }
 
   /** Lets another server take over at once. */
@@ -60,4 +62,9 @@ export class Lease {
     if (!this.#seen || this.#seen.version !== version) this.#seen = { version, at: now };
     return now - this.#seen.at >= DURATION_MS;
   }
+}
+
+// A clock that was set back says nothing of how long it has been.
+function isRecent(at: number, now: number): boolean {
+  return now >= at && now - at < RENEW_AFTER_MS;
 }

@@ -3,7 +3,7 @@ import { type KubeObject, listAndWatch } from '@rollcall/kube';
 import type { Logger } from 'pino';
 import { ProblemError } from '../problem.ts';
 import { Signal } from '../signal.ts';
-import { seal, unseal } from './seal.ts';
+import { seal, TYPE_LABEL, unseal } from './seal.ts';
 import { SigningKey } from './signing-key.ts';
 import { CONFIG_MAPS, type Draft, type StateNamespace } from './state-namespace.ts';
 
@@ -21,7 +21,6 @@ interface Entry {
   stored: Record<string, unknown> | undefined;
 }
 
-const TYPE_LABEL = 'rollcall/record';
 const MOST_ATTEMPTS = 10;
 
 /** Signed records in ConfigMaps, mirrored by a watch. A record whose signature fails does not exist. */
@@ -106,6 +105,8 @@ export class RecordStore {
 
   /** False when the id is taken. */
   async create<Value>(type: RecordType<Value>, id: string, value: Value): Promise<boolean> {
+    await this.key.ensure();
+    if (this.#keyProblem) this.#reopen();
     const created = await this.namespace.create(CONFIG_MAPS, this.#draft(type, id, value));
     if (created) this.#wrote(created);
     return created !== undefined;
@@ -148,16 +149,25 @@ export class RecordStore {
     this.#closing.abort();
   }
 
+  /** Throws for a record that cannot be judged, which must not be taken for absent or forged. */
   async #fetch(type: RecordType<unknown>, id: string): Promise<Entry | undefined> {
-    const configMap = await this.namespace.get(CONFIG_MAPS, nameOf(type, id));
-    if (configMap && !this.key.isStored) await this.#loadKey();
-    return configMap && this.#open(configMap);
+    const name = nameOf(type, id);
+    const configMap = await this.namespace.get(CONFIG_MAPS, name);
+    if (!configMap) return undefined;
+    let entry = this.#open(configMap);
+    if (!entry.stored) {
+      await this.key.load();
+      this.#reopen();
+      entry = this.#open(configMap);
+    }
+    if (entry.stored && !type.read(entry.stored))
+      throw new ProblemError(409, `The record ${name} is from a later release of Rollcall.`);
+    return entry;
   }
 
   #draft<Value>(type: RecordType<Value>, id: string, value: Value): Draft {
-    const name = nameOf(type, id);
-    const data = seal(this.key.bytes, name, { ...value, format: type.format });
-    return { metadata: { name, labels: { [TYPE_LABEL]: type.name } }, data };
+    const metadata = { name: nameOf(type, id), labels: { [TYPE_LABEL]: type.name } };
+    return { metadata, data: seal(this.key.bytes, metadata, { ...value, format: type.format }) };
   }
 
   #open(configMap: KubeObject): Entry {
@@ -190,13 +200,18 @@ export class RecordStore {
   }
 
   #reopen(): void {
-    this.#keyProblem = null;
+    const ignored: string[] = [];
     for (const [name, { configMap }] of this.#entries) {
       const entry = this.#open(configMap);
       this.#entries.set(name, entry);
-      if (!entry.stored)
-        this.#log.warn({ record: name }, 'A record is ignored because its signature does not hold');
+      if (!entry.stored) ignored.push(name);
     }
+    this.#keyProblem = ignored.length > 0 && !this.key.isStored ? this.key.missing() : null;
+    if (ignored.length > 0)
+      this.#log.warn(
+        { records: ignored },
+        'Records are ignored because their signatures do not hold',
+      );
     this.changed.send();
   }
 }

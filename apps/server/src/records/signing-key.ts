@@ -31,6 +31,13 @@ export class SigningKey {
     this.bytes = bytes;
   }
 
+  missing(): ProblemError {
+    return new ProblemError(
+      503,
+      `The records cannot be verified, because the Secret ${this.#namespace.name}/${SECRET_NAME} is gone. Restore it. The next write would store a new key, and they would be ignored for good.`,
+    );
+  }
+
   /** Stores this process's key, unless there already is one. */
   async ensure(): Promise<void> {
     await this.load();

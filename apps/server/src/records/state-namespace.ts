@@ -2,10 +2,12 @@ import {
   explainFailure,
   hasStatus,
   type KubeClient,
+  KubeError,
   type KubeObject,
   type Resource,
   resourcePath,
 } from '@rollcall/kube';
+import { flag } from '@rollcall/providers';
 import { ProblemError } from '../problem.ts';
 
 function core(kind: string, plural: string, namespaced: boolean = true): Resource {
@@ -79,6 +81,20 @@ export class StateNamespace {
     } catch (error) {
       if (!hasStatus(error, 404, 409)) throw this.explain(error);
     }
+  }
+
+  /** Throws if the API server says that a right is missing. One that will not say is trusted. */
+  async requireRight({ group, plural }: Resource, verb: string): Promise<void> {
+    const resourceAttributes = { namespace: this.name, group, resource: plural, verb };
+    const review = await this.client
+      .request({
+        method: 'POST',
+        path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+        body: { spec: { resourceAttributes } },
+      })
+      .catch(() => undefined);
+    if (flag(review, 'body.status.allowed') === false)
+      throw this.explain(new KubeError(403, { message: `This user may not ${verb} ${plural}.` }));
   }
 
   explain(error: unknown): ProblemError {

@@ -1,5 +1,8 @@
 import { type Check, plural, present, type ProjectedPool } from '@rollcall/providers';
 
+// With the longest names, this many originals and replacements just fit in a ConfigMap.
+const MOST_INSTANCES = 2500;
+
 /** The checks that hold for every kind of pool. `rival` is another roll that has the pool. */
 export function commonChecks(
   { row, draft, instances }: ProjectedPool,
@@ -32,6 +35,12 @@ export function commonChecks(
   return present([
     rival && check('refuse', 'roll-under-way', `Roll ${rival} already has this pool.`),
     draft.members.length === 0 && check('refuse', 'pool-empty', 'It has no instances to replace.'),
+    draft.members.length > MOST_INSTANCES &&
+      check(
+        'refuse',
+        'pool-too-large',
+        `A roll's record holds at most ${MOST_INSTANCES} instances.`,
+      ),
     row.health === 'failed'
       ? check(
           'refuse',

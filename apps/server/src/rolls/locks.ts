@@ -2,23 +2,9 @@ import { ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import { POOL_LOCK, ROLL } from './records.ts';
 
-// A lock is taken just before its roll's record is written. One with no record after this long never will have.
+// A lock is taken just before its roll's record is written. One with no record after this long is
+// up for taking. A roll that was merely slow finds that out before it begins the pool.
 const ABANDONED_MS = 60_000;
-
-/** Takes every pool's lock or none. Creating a ConfigMap is atomic, so two servers cannot both win. */
-export async function lockPools(
-  records: RecordStore,
-  rollId: string,
-  poolIds: readonly string[],
-  now: number,
-): Promise<void> {
-  try {
-    for (const poolId of poolIds.toSorted()) await lockPool(records, rollId, poolId, now);
-  } catch (error) {
-    await unlockPools(records, rollId, poolIds).catch(() => {});
-    throw error;
-  }
-}
 
 export async function unlockPools(
   records: RecordStore,
@@ -29,7 +15,8 @@ export async function unlockPools(
     await records.deleteIf(POOL_LOCK, poolId, (lock) => lock?.rollId === rollId);
 }
 
-async function lockPool(
+/** Throws if another roll has it. Creating a ConfigMap is atomic, so two servers cannot both win. */
+export async function lockPool(
   records: RecordStore,
   rollId: string,
   poolId: string,

@@ -1,7 +1,15 @@
 import type { PoolPlan, RollCheck, RollPlan } from '@rollcall/model';
-import { type Check, kindOf, type LiveOwner, present, toFleetObject } from '@rollcall/providers';
+import {
+  type Check,
+  type FleetObject,
+  kindOf,
+  type LiveOwner,
+  present,
+  toFleetObject,
+} from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { found } from '../problem.ts';
+import type { WholeObject } from '../sources/object-source.ts';
 import type { Sources } from '../sources/sources.ts';
 import { commonChecks } from './checks.ts';
 import { checkQuota } from './quota.ts';
@@ -15,7 +23,10 @@ export async function readOwner(
   sources: Sources,
   { draft: { object } }: PoolInCluster,
 ): Promise<LiveOwner> {
-  const { raw, serverTime } = await sources.byId(object.sourceId).read(object);
+  return toLiveOwner(await sources.byId(object.sourceId).read(object), object);
+}
+
+export function toLiveOwner({ raw, serverTime }: WholeObject, object: FleetObject): LiveOwner {
   return { object: toFleetObject(raw, found(kindOf(object.type), 'kind'), object), serverTime };
 }
 

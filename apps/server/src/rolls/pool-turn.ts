@@ -1,184 +1,127 @@
-import type { Clock } from '@rollcall/clock';
-import { hasStatus } from '@rollcall/kube';
-import type { RollEvent } from '@rollcall/model';
-import { type JsonRecord, type LiveOwner, plural, type RollProcedure } from '@rollcall/providers';
+import { plural, present } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
-import type { Lease } from '../records/lease.ts';
-import type { RecordStore } from '../records/record-store.ts';
+import { KubernetesSource } from '../sources/kubernetes-source.ts';
 import type { Sources } from '../sources/sources.ts';
+import { Advance, type TurnContext } from './advance.ts';
+import { lockPool } from './locks.ts';
 import { planPool, readOwner } from './planner.ts';
-import { eventsBetween, measure, originalsOf } from './progress.ts';
+import { blindness, originalsOf } from './progress.ts';
 import {
   type PlannedPool,
   type PoolRecord,
   poolRecordId,
+  ROLL,
   ROLL_POOL,
   type RollRecord,
-  withEvents,
 } from './records.ts';
+import { blocked, failed, PAUSED, type Verdict } from './verdict.ts';
 
-export interface TurnContext {
-  sources: Sources;
-  records: RecordStore;
-  lease: Lease;
-  clock: Clock;
-}
-
-/** `again` means that something was written, so the next step can follow at once. */
-export type TurnResult =
-  | 'again'
-  | { state: 'running' | 'paused' | 'blocked' | 'failed'; message: string | null };
-
-const STALL_MINUTES = 30;
-
-const RUNNING = { state: 'running', message: null } as const;
-const PAUSED = { state: 'paused', message: null } as const;
-
-/** One step of one pool's roll: observe, then store or write at most one thing. */
+/** One step of one pool's roll. Null means that there is nothing to say yet, so ask again soon. */
 export async function takeTurn(
   context: TurnContext,
   roll: RollRecord,
   planned: PlannedPool,
-): Promise<TurnResult> {
+): Promise<Verdict | null> {
   const { sources, records } = context;
-  const part = await records.read(ROLL_POOL, poolRecordId(roll.id, planned.poolId));
-  if (!part && roll.wish === 'pause') return PAUSED;
+  const place = roll.pools.indexOf(planned) + 1;
+  const stored = await records.read(ROLL_POOL, poolRecordId(roll.id, planned.poolId));
+  // The mirror, which chose this pool, is behind.
+  if (stored?.done) return null;
+  if (!stored && roll.begun >= place) return lostRecord(planned.name);
   sources.fleet.flush();
   const pool = sources.fleet.pool(planned.poolId);
-  if (!pool) return missing(sources, planned);
-  if (pool.row.staleSince)
+  if (roll.wish === 'cancel')
     return {
-      state: 'blocked',
-      message: `The API server of ${planned.clusterName} is not answering.`,
+      state: 'cancelled',
+      message: stored ? await leftBehind(sources, pool, planned, stored) : null,
     };
-  const { roll: procedure, machineWitness } = pool.draft;
-  if (typeof procedure === 'string') return { state: 'blocked', message: procedure };
-  if (machineWitness.state === 'unread')
-    return { state: 'blocked', message: `Its Machines cannot be read. ${machineWitness.message}` };
+  if (!stored && roll.wish === 'pause') return PAUSED;
+  if (!pool) return missing(sources, planned);
+  // A pause needs only the pool's own object, so it is tried even when the rest cannot be seen.
+  const blind = roll.wish === 'run' && blindness(pool);
+  if (blind) return blocked(blind);
+  const procedure = pool.draft.roll;
+  if (typeof procedure === 'string') return blocked(procedure);
   const live = await readOwner(sources, pool);
   if (live.object.uid !== planned.uid)
-    return { state: 'failed', message: `${planned.name} was deleted and created again.` };
-  const turn = new Turn(context, roll, pool);
-  return part ? turn.advance(part, procedure, live) : turn.begin();
+    return failed(`${planned.name} was deleted and created again.`);
+  const part = stored ?? (await begin(context, roll, pool));
+  if ('state' in part) return part;
+  if (roll.begun < place)
+    await records.update(ROLL, roll.id, (now) => ({ ...now, begun: Math.max(now.begun, place) }));
+  return new Advance(context, { rollId: roll.id, wish: roll.wish, pool, procedure, part }).from(
+    live,
+  );
 }
 
-/** Only a source that is answering in full can say that a pool is gone. */
-function missing(sources: Sources, { name, clusterName, sourceId }: PlannedPool): TurnResult {
-  const source = sources.rows().find(({ id }) => id === sourceId);
-  return source?.state === 'live' && !source.message
-    ? { state: 'failed', message: `${name} no longer exists.` }
-    : {
-        state: 'blocked',
-        message: `${name} cannot be seen: the API server of ${clusterName} is not connected.`,
-      };
+/** A later pool's turn may come hours after its plan, so its checks and its lock are tried again. */
+async function begin(
+  { sources, records, clock }: TurnContext,
+  roll: RollRecord,
+  pool: PoolInCluster,
+): Promise<PoolRecord | Verdict> {
+  const { id: poolId, name } = pool.row;
+  const { checks } = await planPool(sources, pool, undefined);
+  const objection =
+    checks.find(({ level }) => level === 'refuse') ??
+    checks.find(({ level, code }) => level === 'warn' && !roll.acknowledged.includes(code));
+  if (objection)
+    return blocked(`${name} cannot be rolled now (${objection.code}). ${objection.message}`);
+  await lockPool(records, roll.id, poolId, clock.now());
+  const originals = originalsOf(pool);
+  const at = new Date(clock.now()).toISOString();
+  const id = poolRecordId(roll.id, poolId);
+  await records.create(ROLL_POOL, id, {
+    originals,
+    memo: {},
+    done: false,
+    replaced: 0,
+    instances: originals.map((original) => ({ name: original.name, stage: 'old' as const })),
+    progressAt: at,
+    events: [
+      { at, level: 'info', message: `Began ${name}, with ${plural(originals.length, 'instance')}` },
+    ],
+  });
+  return (await records.read(ROLL_POOL, id)) ?? lostRecord(name);
 }
 
-class Turn {
-  readonly #context: TurnContext;
-  readonly #roll: RollRecord;
-  readonly #pool: PoolInCluster;
-  readonly #id: string;
-  readonly #now: string;
-
-  constructor(context: TurnContext, roll: RollRecord, pool: PoolInCluster) {
-    this.#context = context;
-    this.#roll = roll;
-    this.#pool = pool;
-    this.#id = poolRecordId(roll.id, pool.row.id);
-    this.#now = new Date(context.clock.now()).toISOString();
-  }
-
-  /** A later pool's turn may come hours after its plan, so the plan is checked again. */
-  async begin(): Promise<TurnResult> {
-    const { checks } = await planPool(this.#context.sources, this.#pool, undefined);
-    const refusal = checks.find(({ level }) => level === 'refuse');
-    if (refusal)
-      return {
-        state: 'blocked',
-        message: `${this.#pool.row.name} cannot be rolled now. ${refusal.message}`,
-      };
-    const originals = originalsOf(this.#pool);
-    await this.#context.records.create(ROLL_POOL, this.#id, {
-      originals,
-      memo: {},
-      done: false,
-      replaced: 0,
-      instances: originals.map(({ name }) => ({ name, stage: 'old' as const })),
-      progressAt: this.#now,
-      events: [
-        this.#event(
-          'info',
-          `Began ${this.#pool.row.name}, with ${plural(originals.length, 'instance')}`,
-        ),
-      ],
-    });
-    return 'again';
-  }
-
-  async advance(part: PoolRecord, procedure: RollProcedure, live: LiveOwner): Promise<TurnResult> {
-    const wish = this.#roll.wish === 'pause' ? 'pause' : 'run';
-    const step = procedure.next(live, part.memo, wish);
-    if (step.action === 'remember') {
-      const events = step.note ? [this.#event('info', step.note)] : [];
-      await this.#store({ memo: step.memo, progressAt: this.#now }, events);
-      return 'again';
-    }
-    if (step.action === 'write') return this.#write(live, step.patch);
-
-    const { instances, replaced, isComplete, obstacle } = measure(part.originals, this.#pool);
-    const events = eventsBetween(part.instances, instances, this.#now);
-    const done = isComplete && step.action === 'wait' && step.underWay;
-    if (done)
-      events.push(
-        this.#event(
-          'success',
-          `${this.#pool.row.name}: every original is gone, and its replacement is Ready`,
-        ),
-      );
-    if (done || JSON.stringify(instances) !== JSON.stringify(part.instances)) {
-      await this.#store({ instances, replaced, done, progressAt: this.#now }, events);
-      return 'again';
-    }
-    if (step.action !== 'wait')
-      return { state: step.action === 'fail' ? 'failed' : 'blocked', message: step.message };
-    if (wish === 'pause') return PAUSED;
-    if (obstacle) return { state: 'blocked', message: obstacle };
-    const isStalled = Date.parse(this.#now) - Date.parse(part.progressAt) > STALL_MINUTES * 60_000;
-    const stall = `Nothing has changed in ${this.#pool.row.name} for ${STALL_MINUTES} minutes. Read its conditions.`;
-    return isStalled ? { state: 'blocked', message: stall } : RUNNING;
-  }
-
-  async #write({ object }: LiveOwner, patch: JsonRecord): Promise<TurnResult> {
-    const { sources, lease } = this.#context;
-    if (!(await lease.hold())) return 'again';
-    const metadata = { ...(patch.metadata as JsonRecord), resourceVersion: object.resourceVersion };
-    try {
-      await sources.byId(object.sourceId).patch(object, { ...patch, metadata }, false);
-    } catch (error) {
-      if (hasStatus(error, 400, 422))
-        return {
-          state: 'failed',
-          message: `The API server refused the change: ${firstReason(error.message)}`,
-        };
-      if (!hasStatus(error, 409)) throw error;
-    }
-    return 'again';
-  }
-
-  async #store(change: Partial<PoolRecord>, events: RollEvent[]): Promise<void> {
-    await this.#context.records.update(ROLL_POOL, this.#id, (part) => ({
-      ...part,
-      ...change,
-      events: withEvents(part.events, events),
-    }));
-  }
-
-  #event(level: RollEvent['level'], message: string): RollEvent {
-    return { at: this.#now, level, message };
-  }
+function lostRecord(name: string): Verdict {
+  return failed(
+    `The record of ${name} was removed or altered, and beginning again could roll it twice. Any roll time or pause that was written stays.`,
+  );
 }
 
-// What follows may quote the object, secrets and all, and records are kept.
-function firstReason(message: string): string {
-  return message.replace(/Invalid value:[^]*/, 'Invalid value.').slice(0, 500);
+/** Only its API server can say that a pool is gone: this server may just not be watching it. */
+async function missing(sources: Sources, planned: PlannedPool): Promise<Verdict | null> {
+  const { server, sourceId, type, namespace, name, clusterName } = planned;
+  const source = sources.objectSources.find((one) =>
+    one.server ? one.server === server : one.id === sourceId,
+  );
+  if (source?.status().state === 'connecting') return null;
+  if (!(source instanceof KubernetesSource) || !source.server)
+    return blocked(`${name} cannot be seen: the API server of ${clusterName} is not connected.`);
+  return (await source.isGone(type, namespace, name))
+    ? failed(`${name} no longer exists.`)
+    : blocked(`${name} exists, but this server cannot watch it. Check its rights and --namespace.`);
+}
+
+/** Looks at the object first, since the last write may have landed without being recorded. */
+async function leftBehind(
+  sources: Sources,
+  pool: PoolInCluster | undefined,
+  { name, uid }: PlannedPool,
+  { memo }: PoolRecord,
+): Promise<string | null> {
+  const unread = `${name} could not be read, so any roll time or pause that was written stays.`;
+  const procedure = pool?.draft.roll;
+  if (!pool || typeof procedure !== 'object') return unread;
+  const live = await readOwner(sources, pool).catch(() => undefined);
+  if (!live) return present([unread, procedure.leftByCancel(memo)]).join(' ');
+  if (live.object.uid !== uid) return null;
+  for (let known = memo; ;) {
+    const step = procedure.next(live, known, 'pause');
+    if (step.action === 'fail') return step.message;
+    if (step.action !== 'remember') return procedure.leftByCancel(known);
+    known = step.memo;
+  }
 }

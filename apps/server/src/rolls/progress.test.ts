@@ -35,6 +35,12 @@ test.each([
     1,
     false,
   ],
+  [
+    'a newcomer is being deleted',
+    [machine('c'), machine('d', { metadata: { deletionTimestamp: minutesAgo(1) } })],
+    1,
+    false,
+  ],
   ['every original has a ready replacement', [machine('c'), machine('d')], 2, true],
   [
     'a replacement reuses a name',

@@ -19,6 +19,14 @@ export function originalsOf({ draft, instances }: ProjectedPool): PoolRecord['or
   }));
 }
 
+/** Why the pool's machines cannot be judged now, or null. */
+export function blindness({ row, draft: { machineWitness } }: ProjectedPool): string | null {
+  if (row.staleSince) return `The API server of ${row.clusterName} is not answering.`;
+  return machineWitness.state === 'unread'
+    ? `Its Machines cannot be read. ${machineWitness.message}`
+    : null;
+}
+
 /** Judges by the machines themselves. A controller's counters can say "done" before it has begun. */
 export function measure(originals: PoolRecord['originals'], pool: ProjectedPool): Progress {
   const { draft, findings } = pool;
@@ -33,8 +41,9 @@ export function measure(originals: PoolRecord['originals'], pool: ProjectedPool)
     return { name, stage: member.deletingSince ? 'draining' : 'old' };
   });
   const newcomers = [...members.values()];
-  const fresh = newcomers.map(({ name, differences }): RollInstance => {
-    const isGood = rows.get(name)?.ready === true && !differences?.includes('template');
+  const fresh = newcomers.map(({ name, differences, deletingSince }): RollInstance => {
+    const isGood =
+      rows.get(name)?.ready === true && !deletingSince && !differences?.includes('template');
     return { name, stage: isGood ? 'new' : 'replacing' };
   });
   const gone = old.filter(({ stage }) => stage === 'gone').length;

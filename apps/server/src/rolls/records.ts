@@ -1,11 +1,13 @@
 import type { PoolProgress, Roll, RollEvent, RollInstance, RollState } from '@rollcall/model';
-import type { Memo } from '@rollcall/providers';
+import type { Memo, ObjectType } from '@rollcall/providers';
 import type { RecordType } from '../records/record-store.ts';
 
 // These shapes are stored in users' clusters. Changing one needs a new format and a migration in `read`.
 
 export type PlannedPool = Omit<PoolProgress, 'state' | 'message' | 'replaced'> & {
-  /** The pool's object when the roll was planned. */
+  /** With `type` and `uid`, the pool's object when the roll was planned. */
+  server: string;
+  type: ObjectType;
   uid: string | null;
   pause: string | null;
   cancel: string | null;
@@ -23,6 +25,8 @@ export interface RollRecord {
   state: RollState;
   message: string | null;
   pools: PlannedPool[];
+  /** How many pools have a record, so that one which is lost is not begun again. */
+  begun: number;
   events: RollEvent[];
 }
 
@@ -33,7 +37,8 @@ export interface PoolRecord {
   done: boolean;
   replaced: number;
   instances: RollInstance[];
-  progressAt: string;
+  /** When the stall clock last started. Null while a pause stops it. */
+  progressAt: string | null;
   events: RollEvent[];
 }
 
@@ -71,19 +76,21 @@ export function toRoll(roll: RollRecord, partOf: (poolId: string) => PoolRecord 
   const { id, reason, user, acknowledged, createdAt, finishedAt, state, message } = roll;
   const parts = roll.pools.map(({ poolId }) => partOf(poolId));
   const turn = parts.findIndex((part) => !part?.done);
-  const pools = roll.pools.map(({ uid: _uid, ...pool }, index): Roll['pools'][number] => {
-    const part = parts[index];
-    const later: RollState = finishedAt ? 'cancelled' : 'pending';
-    const waiting = part?.done ? 'succeeded' : later;
-    return {
-      ...pool,
-      state: index === turn ? state : waiting,
-      message: index === turn ? message : null,
-      total: part?.originals.length ?? pool.total,
-      replaced: part?.replaced ?? 0,
-      instances: part?.instances ?? [],
-    };
-  });
+  const pools = roll.pools.map(
+    ({ server: _server, type: _type, uid: _uid, ...pool }, index): Roll['pools'][number] => {
+      const part = parts[index];
+      const later: RollState = finishedAt ? 'cancelled' : 'pending';
+      const waiting = part?.done ? 'succeeded' : later;
+      return {
+        ...pool,
+        state: index === turn ? state : waiting,
+        message: index === turn ? message : null,
+        total: part?.originals.length ?? pool.total,
+        replaced: part?.replaced ?? 0,
+        instances: part?.instances ?? [],
+      };
+    },
+  );
   const sum = (count: 'total' | 'replaced'): number =>
     pools.reduce((total, pool) => total + pool[count], 0);
   const events = [...roll.events, ...parts.flatMap((part) => part?.events ?? [])].toSorted(

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@rollcall/clock';
-import type { Roll, RollCheck, RollPlan, RollRequest, RollSummary } from '@rollcall/model';
+import type { Roll, RollPlan, RollRequest, RollSummary } from '@rollcall/model';
 import { type Check, present, stableId } from '@rollcall/providers';
 import type { Logger } from 'pino';
 import { found, ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import type { Sources } from '../sources/sources.ts';
 import { waitForChange } from '../waiting.ts';
-import { lockPools } from './locks.ts';
+import { createRoll, newRoll, sameRoll } from './create-roll.ts';
 import { type PlannedRoll, planRoll } from './planner.ts';
 import { poolRecordId, ROLL, ROLL_POOL, type RollRecord, toRoll, withEvents } from './records.ts';
 import { Runner } from './runner.ts';
@@ -46,9 +45,9 @@ export class RollService {
     this.#options = options;
     options.records?.changed.listen(() => {
       this.#rolls = this.#summaries = undefined;
-      this.#resumeOwnRolls();
+      this.#resumeRolls();
     });
-    options.sources.changed.listen(() => this.#resumeOwnRolls());
+    options.sources.changed.listen(() => this.#resumeRolls());
   }
 
   /** Newest first. */
@@ -124,66 +123,23 @@ export class RollService {
 
   async #start(request: RollRequest, idempotencyKey: string | undefined): Promise<Roll> {
     const { records, user } = this.#writable();
-    const { poolIds, reason, acknowledge = [] } = request;
+    const { clock, log } = this.#options;
     const id = stableId('roll', user, idempotencyKey ?? randomUUID()).slice(0, 12);
     const earlier = idempotencyKey === undefined ? undefined : await records.read(ROLL, id);
-    if (earlier) {
-      const isSame =
-        earlier.reason === reason &&
-        isDeepStrictEqual(
-          earlier.pools.map((pool) => pool.poolId),
-          poolIds,
-        );
-      if (!isSame)
-        throw new ProblemError(422, 'This Idempotency-Key was already used for a different roll.');
-      return this.#present(earlier);
-    }
-    const { checks, pools, targets } = await this.#plan(poolIds);
-    assertAccepted(checks, acknowledge);
-    await records.key.ensure();
-    await lockPools(records, id, poolIds, this.#options.clock.now());
-    const roll: RollRecord = {
-      id,
-      reason,
-      user,
-      acknowledged: [
-        ...new Set(checks.filter(({ level }) => level === 'warn').map(({ code }) => code)),
-      ],
-      createdAt: this.#now(),
-      finishedAt: null,
-      wish: 'run',
-      state: 'pending',
-      message: null,
-      pools: targets.map(
-        (
-          { row: { id: poolId, sourceId, namespace, kind, name, clusterId, clusterName }, draft },
-          index,
-        ) => ({
-          poolId,
-          sourceId,
-          namespace,
-          kind,
-          name,
-          clusterId,
-          clusterName,
-          uid: draft.object.uid,
-          total: draft.members.length,
-          pause: pools[index]?.pause ?? null,
-          cancel: pools[index]?.cancel ?? null,
-        }),
-      ),
-      events: [{ at: this.#now(), level: 'info', message: `Created by ${user}` }],
-    };
-    await records.create(ROLL, id, roll);
-    this.#options.log.info({ roll: id, user, poolIds }, 'Roll created');
+    if (earlier) return this.#present(sameRoll(earlier, request));
+    const plan = await this.#plan(request.poolIds, id);
+    const draft = newRoll({ id, user, createdAt: this.#now() }, request, plan);
+    const roll = sameRoll(await createRoll(records, draft, clock), request);
+    log.info({ roll: id, user, poolIds: request.poolIds }, 'Roll created');
     return this.#present(roll);
   }
 
-  #plan(poolIds: readonly string[]): Promise<PlannedRoll> {
+  #plan(poolIds: readonly string[], ownId?: string): Promise<PlannedRoll> {
     const { sources, records, readOnlyReason } = this.#options;
     const rivalOf = (poolId: string): string | undefined =>
       this.#all().find(
-        ({ finishedAt, pools }) => !finishedAt && pools.some((pool) => pool.poolId === poolId),
+        ({ id, finishedAt, pools }) =>
+          id !== ownId && !finishedAt && pools.some((pool) => pool.poolId === poolId),
       )?.id;
     const overall = present<Check>([
       readOnlyReason && { code: 'read-only', level: 'refuse', message: readOnlyReason },
@@ -217,41 +173,28 @@ export class RollService {
     );
   }
 
-  #resumeOwnRolls(): void {
+  #resumeRolls(): void {
     const { sources, records, readOnlyReason, clock, log } = this.#options;
     const { signal } = this.#closing;
-    if (
-      !records ||
-      readOnlyReason ||
-      signal.aborted ||
-      sources.home?.status().state === 'connecting'
-    )
-      return;
-    for (const { id, user, finishedAt } of this.#all()) {
-      if (finishedAt || user !== sources.home?.user || this.#running.has(id)) continue;
+    if (!records || readOnlyReason || signal.aborted) return;
+    for (const { id, user, finishedAt, wish } of records.all(ROLL)) {
+      // Cancelling writes nothing to a pool, and must work after the roll's owner has gone home.
+      const isOurs = user === sources.home?.user || wish === 'cancel';
+      if (finishedAt || !isOurs || this.#running.has(id)) continue;
       const runner = new Runner(id, { sources, records, clock, log, holder: this.#holder, signal });
+      const run = runner.run().finally(() => this.#running.delete(id));
       this.#running.set(
         id,
-        runner.run().finally(() => this.#running.delete(id)),
+        run.then(
+          // Its record may have come back while it was stopping.
+          () => this.#resumeRolls(),
+          (error: unknown) => log.error({ err: error, roll: id }, "A roll's runner stopped"),
+        ),
       );
     }
   }
 
   #now(): string {
     return new Date(this.#options.clock.now()).toISOString();
-  }
-}
-
-function assertAccepted(checks: RollCheck[], acknowledged: readonly string[]): void {
-  const refusal = checks.find(({ level }) => level === 'refuse');
-  if (refusal) throw new ProblemError(409, `The roll is refused. ${refusal.message}`, { checks });
-  const unheeded = checks.filter(
-    ({ level, code }) => level === 'warn' && !acknowledged.includes(code),
-  );
-  if (unheeded.length > 0) {
-    const codes = [...new Set(unheeded.map(({ code }) => code))].join(', ');
-    throw new ProblemError(422, `These warnings must be listed in "acknowledge": ${codes}.`, {
-      checks,
-    });
   }
 }

@@ -140,6 +140,42 @@ describe('the steps', () => {
     expect([scheduled.next({}).action, scheduled.next(intent).action]).toEqual(['fail', 'fail']);
   });
 
+  test("check etcd's quorum again just before writing", () => {
+    const sick = three(KUBEADM, { status: { conditions: [condition('NodeReady', 'False', 1)] } });
+    expect(ofControlPlane(sick).next(intent)).toEqual({
+      action: 'block',
+      message: expect.stringContaining('quorum'),
+    });
+  });
+
+  describe('of a pause', () => {
+    const written = { ...intent, written: true };
+    const pool = (paused, mark) =>
+      ofDeployment({
+        metadata: { annotations: mark ? { 'rollcall/paused-roll': mark } : {} },
+        spec: { ...landed.spec, paused },
+      });
+
+    test('mark it as ours in the same write, and learn of it from the object', () => {
+      expect(pool(false).next(written, 'pause').patch).toEqual({
+        metadata: { annotations: { 'rollcall/paused-roll': T } },
+        spec: { paused: true },
+      });
+      expect(pool(true, T).next(written).memo).toEqual({ ...written, holdsPause: true });
+    });
+
+    test.each([undefined, minutesAgo(60)])('never lift one whose mark is %s', (mark) => {
+      const { memo } = pool(true, mark).next({ ...written, holdsPause: true });
+      expect(pool(true, mark).next(memo).action).toBe('block');
+    });
+
+    test('record that something lifted it, and set it again', () => {
+      const { memo, note } = pool(false, T).next({ ...written, holdsPause: true }, 'pause');
+      expect(note).toContain('lifted');
+      expect(pool(false, T).next(memo, 'pause').patch.spec).toEqual({ paused: true });
+    });
+  });
+
   test('write nothing while paused before the start', () => {
     expect(ofDeployment().next(intent, 'pause')).toEqual({ action: 'wait', underWay: false });
   });

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Clock } from '@rollcall/clock';
+import type { RollCheck, RollRequest } from '@rollcall/model';
+import { ProblemError } from '../problem.ts';
+import type { RecordStore } from '../records/record-store.ts';
+import { CONFIG_MAPS, LEASES } from '../records/state-namespace.ts';
+import { lockPool, unlockPools } from './locks.ts';
+import type { PlannedRoll } from './planner.ts';
+import { type PlannedPool, ROLL, type RollRecord } from './records.ts';
+
+/** Throws unless the plan has no refusal, and the request acknowledges its every warning. */
+export function newRoll(
+  origin: Pick<RollRecord, 'id' | 'user' | 'createdAt'>,
+  { reason, acknowledge = [] }: RollRequest,
+  { checks, pools, targets }: PlannedRoll,
+): RollRecord {
+  const refusal = checks.find(({ level }) => level === 'refuse');
+  if (refusal) throw new ProblemError(409, `The roll is refused. ${refusal.message}`, { checks });
+  const warnings = warningCodes(checks);
+  const unheeded = warnings.filter((code) => !acknowledge.includes(code));
+  if (unheeded.length > 0) {
+    const message = `These warnings must be listed in "acknowledge": ${unheeded.join(', ')}.`;
+    throw new ProblemError(422, message, { checks });
+  }
+  return {
+    ...origin,
+    reason,
+    acknowledged: warnings,
+    finishedAt: null,
+    wish: 'run',
+    state: 'pending',
+    message: null,
+    pools: targets.map(({ row, draft }, index): PlannedPool => {
+      const { id: poolId, sourceId, namespace, kind, name, clusterId, clusterName } = row;
+      const { server, type, uid } = draft.object;
+      const { pause = null, cancel = null } = pools[index] ?? {};
+      const named = { poolId, sourceId, namespace, kind, name, clusterId, clusterName };
+      return { ...named, server, type, uid, total: draft.members.length, pause, cancel };
+    }),
+    begun: 0,
+    events: [{ at: origin.createdAt, level: 'info', message: `Created by ${origin.user}` }],
+  };
+}
+
+/**
+ * Locks the pools and stores the roll, or leaves no lock. It gives the roll that is stored under
+ * the id, which another server may have put there for the same Idempotency-Key.
+ */
+export async function createRoll(
+  records: RecordStore,
+  roll: RollRecord,
+  clock: Clock,
+): Promise<RollRecord> {
+  const poolIds = poolIdsOf(roll);
+  let failure: unknown = new ProblemError(
+    409,
+    'A record that cannot be verified has this Idempotency-Key. Use another.',
+  );
+  try {
+    for (const poolId of poolIds.toSorted()) await lockPool(records, roll.id, poolId, clock.now());
+    // Without these the roll could be stored, but never run, cancelled or marked as blocked.
+    await Promise.all([
+      records.namespace.requireRight(CONFIG_MAPS, 'update'),
+      ...['get', 'create', 'update'].map((verb) => records.namespace.requireRight(LEASES, verb)),
+    ]);
+    if (await records.create(ROLL, roll.id, roll)) return roll;
+  } catch (error) {
+    failure = error;
+  }
+  // Only the reply may have been lost. If that cannot be told, the locks stay until they lapse.
+  const stored = await records.read(ROLL, roll.id).catch(() => Promise.reject(failure));
+  const kept = stored && !stored.finishedAt ? poolIdsOf(stored) : [];
+  const spare = poolIds.filter((poolId) => !kept.includes(poolId));
+  await unlockPools(records, roll.id, spare).catch(() => {});
+  if (!stored) throw failure;
+  return stored;
+}
+
+/** The roll, if it is the one that the request asks for. */
+export function sameRoll(roll: RollRecord, { poolIds, reason }: RollRequest): RollRecord {
+  if (roll.reason === reason && isDeepStrictEqual(poolIdsOf(roll), poolIds)) return roll;
+  throw new ProblemError(422, 'This Idempotency-Key was already used for a different roll.');
+}
+
+function poolIdsOf({ pools }: RollRecord): string[] {
+  return pools.map(({ poolId }) => poolId);
+}
+
+function warningCodes(checks: RollCheck[]): string[] {
+  return [...new Set(checks.filter(({ level }) => level === 'warn').map(({ code }) => code))];
+}

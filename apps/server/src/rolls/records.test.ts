@@ -1,0 +1,50 @@
+import { capiFixtures, fleetOf } from '@rollcall/providers/testing';
+import { expect, test } from 'vitest';
+import { unseal } from '../records/seal.ts';
+// Users' clusters hold records like these. Never regenerate them: add a format and a migration.
+import samples from './format-1.json' with { type: 'json' };
+import { POOL_LOCK, ROLL, ROLL_POOL, toRoll } from './records.ts';
+
+const KEY = Buffer.alloc(32, 1);
+const [roll, part, lock] = [ROLL, ROLL_POOL, POOL_LOCK].map((type, index) =>
+  type.read(unseal(KEY, samples[index]) ?? {}),
+);
+
+test('records of format 1 still open', () => {
+  expect(lock).toMatchObject({ rollId: 'r1', createdAt: '2026-12-01T12:00:00.000Z' });
+  expect(roll).toMatchObject({
+    wish: 'pause',
+    begun: 1,
+    pools: [
+      { server: 'kube-system-uid', type: 'cluster.x-k8s.io/MachineDeployment', uid: 'md-uid' },
+    ],
+  });
+  expect(toRoll(roll, () => part)).toMatchObject({
+    id: 'r1',
+    user: 'ada',
+    total: 1,
+    replaced: 0,
+    pools: [{ name: 'shop-md', state: 'paused', instances: [{ name: 'a', stage: 'draining' }] }],
+    events: [{ message: 'Created by ada' }, { message: 'Draining a' }],
+  });
+});
+
+test('a roll that was paused in format 1 can still be resumed', () => {
+  const { cluster, deployment, machine } = capiFixtures;
+  const after = '2026-12-01T12:00:00Z';
+  const paused = deployment({
+    metadata: { annotations: { 'rollcall/paused-roll': after } },
+    spec: { paused: true, rollout: { after } },
+  });
+  const { draft } = fleetOf([...cluster(), ...paused, machine('a')]).pool('shop-md');
+  const live = { object: draft.object, serverTime: Date.parse(after) };
+  expect(draft.roll.next(live, part.memo, 'run').patch.spec).toEqual({ paused: null });
+});
+
+test.each([{ name: 'roll-r2' }, { labels: { 'rollcall/record': 'roll' } }])(
+  'a record does not open once it is given %j',
+  (change) => {
+    const metadata = { ...samples[1].metadata, ...change };
+    expect(unseal(KEY, { ...samples[1], metadata })).toBeUndefined();
+  },
+);
