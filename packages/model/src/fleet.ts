@@ -44,6 +44,10 @@ export const Pool = Type.Object({
   role: oneOf(['control-plane', 'worker']),
   size: Text,
   image: Text,
+  rollRefusal: nullable(
+    Type.String(),
+    'Why Rollcall does not roll this kind of pool, if it does not.',
+  ),
   spareHosts: nullable(
     Type.Integer(),
     'Free hosts that it could take. Null unless it runs on hosts.',

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { explainFailure, KubeError } from '@rollcall/kube';
 import type { EditRequest } from '@rollcall/model';
-import { formatPath, objectId, stableId, text } from '@rollcall/providers';
+import { changesBetween, formatPath, objectId, stableId, text } from '@rollcall/providers';
 import { mergePatch } from '../edit/merge.ts';
 import type { Review } from '../edit/reviewer.ts';
 import type { Write } from '../edit/write.ts';
@@ -61,11 +61,12 @@ export class Recorder {
     await this.#store(record).catch((error: unknown) => (this.failure = explainFailure(error)));
   }
 
-  #describe({ opened, verb, next, changes }: Write, review: Review | null): ActivityRecord {
+  #describe({ opened, verb, next: typed }: Write, review: Review | null): ActivityRecord {
     const { object, source, current, raw } = opened;
+    const next = opened.masks.hide(typed);
     const { sourceId, server, type, namespace, kind } = object;
     const name = text(next, 'metadata.name') ?? object.name;
-    const shown = changes
+    const shown = changesBetween(current, next)
       .filter(({ path }) => verb === 'patch' || path[0] !== 'metadata')
       .map(({ path, before, after }) => ({
         path: formatPath(path),

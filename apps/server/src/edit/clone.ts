@@ -32,11 +32,10 @@ export function isCloneable({ opened: { kind }, changes }: Write): boolean {
 /** The copy, unless it is there from an earlier attempt, and then a patch for each pool that uses the original. */
 export async function cloneWrites(
   edit: Write,
-  next: JsonRecord,
   users: readonly FleetObject[],
   documents: Documents,
 ): Promise<{ copy: Write; exists: boolean; repoints: Write[] }> {
-  const { opened } = edit;
+  const { opened, next } = edit;
   const name = cloneName(edit);
   const copy = toWrite(opened, 'create', { ...next, metadata: copyMetadata(next.metadata, name) });
   const existing = await opened.source.read({ ...opened.object, name }).catch((error: unknown) => {

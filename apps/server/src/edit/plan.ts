@@ -68,7 +68,7 @@ export async function planEdit(
       ],
     });
   }
-  const cloning = request.clone ? await cloneWrites(edit, next, users, documents) : null;
+  const cloning = request.clone ? await cloneWrites(edit, users, documents) : null;
   const review = await reviewer.review(cloning ? [cloning.copy, ...cloning.repoints] : [edit]);
   // For a copy, the user's fields do what pointing the pools at it does.
   const fields = cloning

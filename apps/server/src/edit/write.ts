@@ -10,7 +10,7 @@ export interface Write {
   /** The object that is patched, or that the new one is a copy of. */
   opened: Opened;
   verb: 'patch' | 'create';
-  /** Its editable fields afterwards, masked. */
+  /** Its editable fields afterwards. Secrets are masked, but for any that the user has just typed. */
   next: JsonRecord;
   changes: Change[];
   /** The patch or the new object, with real secrets. For the API server only. */
@@ -24,8 +24,7 @@ export function toWrite(opened: Opened, verb: Write['verb'], next: JsonRecord): 
   const { value: body, faults } = masks.restore(
     verb === 'patch' ? mergePatch(current, next) : next,
   );
-  const masked = masks.hide(next);
-  return { opened, verb, next: masked, changes: changesBetween(current, masked), body, faults };
+  return { opened, verb, next, changes: changesBetween(current, next), body, faults };
 }
 
 export type Sent = { raw: JsonRecord; warnings: string[] } | { rejections: Rejection[] };

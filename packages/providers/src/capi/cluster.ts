@@ -7,6 +7,7 @@ import { type FleetObject, ownerOfKind } from '../core/object.ts';
 import { fact } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import { describeCluster, healthCheckSection } from './describe.ts';
+import { clusterActions } from './editing/actions.ts';
 import {
   classNameOf,
   classNamespaceOf,
@@ -87,6 +88,8 @@ export function readCluster(view: FleetView): CapiCluster {
       ),
     ],
     pools,
+    drawsOn: present([clusterClass?.target]),
+    actions: () => (cluster ? clusterActions(cluster, controlPlane?.target) : []),
     findings: [
       ...missingFindings(view, [clusterReference, infrastructure, controlPlane, clusterClass]),
       ...checks.flatMap(remediationFindings),

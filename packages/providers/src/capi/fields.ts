@@ -1,6 +1,7 @@
 import { stableId } from '../core/ids.ts';
 import { at, count, flag, list, text, time } from '../core/json.ts';
 import { type FleetObject, ownerOfKind } from '../core/object.ts';
+import type { FieldPath } from '../core/paths.ts';
 import { ANNOTATIONS, CAPI, LABELS } from './names.ts';
 
 // Readers for the fields that moved between API generations.
@@ -51,17 +52,35 @@ export function classNamespaceOf(cluster: FleetObject): string | null {
   return named ?? cluster.namespace;
 }
 
-/** The part of the Cluster's topology that generates this pool. */
-export function topologyEntryOf(pool: FleetObject, cluster: FleetObject | undefined): unknown {
-  if (!(LABELS.topologyOwned in pool.labels)) return undefined;
+/** Where in the Cluster is the part of its topology that generates this pool. */
+export function topologyPathOf(pool: FleetObject, cluster: unknown): FieldPath | null {
+  if (!(LABELS.topologyOwned in pool.labels) || !at(cluster, 'spec.topology')) return null;
   const deployment = pool.labels[LABELS.topologyDeployment];
   const name = deployment ?? pool.labels[LABELS.topologyPool];
-  if (name === undefined) return at(cluster, 'spec.topology.controlPlane');
-  const entries = list(
-    cluster,
-    `spec.topology.workers.${deployment ? 'machineDeployments' : 'machinePools'}`,
-  );
-  return entries.find((entry) => text(entry, 'name') === name);
+  if (name === undefined) return ['spec', 'topology', 'controlPlane'];
+  const path = ['spec', 'topology', 'workers', deployment ? 'machineDeployments' : 'machinePools'];
+  const index = list(cluster, path.join('.')).findIndex((entry) => text(entry, 'name') === name);
+  return index < 0 ? null : [...path, index];
+}
+
+export function topologyEntryOf(pool: FleetObject, cluster: FleetObject | undefined): unknown {
+  const path = topologyPathOf(pool, cluster);
+  return path ? at(cluster, path.join('.')) : undefined;
+}
+
+/** Its replica count is copied from the cloud, where something else scales it. */
+export function followsCloud({ annotations }: FleetObject): boolean {
+  return (annotations[ANNOTATIONS.replicasManagedBy] ?? 'false') !== 'false';
+}
+
+export function autoscalerBounds({
+  annotations,
+}: FleetObject): { min: string; max: string } | null {
+  const [min, max] = [
+    annotations[ANNOTATIONS.autoscalerMin],
+    annotations[ANNOTATIONS.autoscalerMax],
+  ];
+  return min === undefined || max === undefined ? null : { min, max };
 }
 
 /** Controllers leave a zero out of the status, so once they have written one, missing means none. */

@@ -1,6 +1,7 @@
 import type { ClusterDraft, MemberDraft, PoolDraft } from '../core/draft.ts';
 import type { KindSpec } from '../core/provider.ts';
 import type { FleetView } from '../core/view.ts';
+import type { ImpactRule } from '../editing/impact.ts';
 import type { Reference } from './references.ts';
 
 export interface CapiMember extends MemberDraft {
@@ -23,6 +24,8 @@ export interface CapiCluster extends ClusterDraft {
 /** A provider that Cluster API delegates its machines to. */
 export interface Infrastructure {
   kinds: readonly KindSpec[];
+  /** What edits to a MachinePool do when it is one of this provider's. They come before the general rules. */
+  machinePoolImpact?: readonly ImpactRule[];
   /** Adds what it knows to the parts that refer to its kinds, and returns the others as they are. */
   refine(cluster: CapiCluster, view: FleetView): CapiCluster;
 }

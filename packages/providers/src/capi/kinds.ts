@@ -9,13 +9,17 @@ import {
   healthCheckSection,
 } from './describe.ts';
 import { clusterNameOf } from './fields.ts';
+import { poolClaims, topologyClaims } from './editing/claims.ts';
+import { MACHINE_IMPACT, METADATA } from './editing/metadata.ts';
 import {
-  BOOTSTRAP_TEMPLATE_IMPACT,
+  BOOTSTRAP_IMPACT,
   CONTROL_PLANE_IMPACT,
   DEPLOYMENT_IMPACT,
   MACHINE_POOL_IMPACT,
-  METADATA,
-} from './impact.ts';
+} from './editing/pool-impact.ts';
+import { skewViolations } from './editing/skew.ts';
+import { CLUSTER_IMPACT, discardedStrategies } from './editing/topology.ts';
+import { missingVariables, variableOverlays } from './editing/variables.ts';
 import { CAPI } from './names.ts';
 import { BOOTSTRAP_DATA, CLASS_SECRETS, KUBEADM_SECRETS, TOPOLOGY_SECRETS } from './secrets.ts';
 
@@ -41,7 +45,14 @@ const POOL_FIELDS = [
   ),
 ];
 
-const pool = { ...member, keep: POOL_FIELDS, secrets: BOOTSTRAP_DATA, describe: describePool };
+const pool = {
+  ...member,
+  keep: POOL_FIELDS,
+  secrets: BOOTSTRAP_DATA,
+  describe: describePool,
+  claims: poolClaims,
+  validate: skewViolations,
+};
 
 const machinePool: KindSpec = {
   ...pool,
@@ -55,7 +66,8 @@ const kubeadm = {
   keep: [],
   secrets: KUBEADM_SECRETS,
   describe: describeKubeadm,
-  impact: METADATA,
+  impact: BOOTSTRAP_IMPACT,
+  claims: topologyClaims,
 };
 
 export const CAPI_KINDS: KindSpec[] = [
@@ -76,12 +88,20 @@ export const CAPI_KINDS: KindSpec[] = [
     ],
     secrets: TOPOLOGY_SECRETS,
     describe: describeCluster,
+    impact: CLUSTER_IMPACT,
+    overlays: variableOverlays,
+    validate: (edit) => [
+      ...skewViolations(edit),
+      ...missingVariables(edit),
+      ...discardedStrategies(edit),
+    ],
   },
   {
     group: CAPI,
     kind: 'ClusterClass',
     versions,
-    keep: [],
+    keep: ['spec.variables', 'status.variables'],
+    impact: METADATA,
     secrets: CLASS_SECRETS,
     describe: describeClass,
   },
@@ -108,6 +128,7 @@ export const CAPI_KINDS: KindSpec[] = [
     ],
     secrets: BOOTSTRAP_DATA,
     describe: describeMachine,
+    impact: MACHINE_IMPACT,
   },
   {
     ...member,
@@ -138,6 +159,8 @@ export const CAPI_KINDS: KindSpec[] = [
     secrets: KUBEADM_SECRETS,
     describe: (controlPlane) => [...describePool(controlPlane), ...describeKubeadm(controlPlane)],
     impact: CONTROL_PLANE_IMPACT,
+    claims: poolClaims,
+    validate: skewViolations,
   },
   { ...kubeadm, group: `controlplane.${CAPI}`, kind: 'KubeadmControlPlaneTemplate' },
   { ...kubeadm, group: `bootstrap.${CAPI}`, kind: 'KubeadmConfig' },
@@ -145,6 +168,6 @@ export const CAPI_KINDS: KindSpec[] = [
     ...kubeadm,
     group: `bootstrap.${CAPI}`,
     kind: 'KubeadmConfigTemplate',
-    impact: BOOTSTRAP_TEMPLATE_IMPACT,
+    cloneFields: ['spec.template.spec'],
   },
 ];

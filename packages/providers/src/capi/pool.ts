@@ -15,7 +15,9 @@ import { MINUTE } from '../core/time.ts';
 import { type FleetView, isListed } from '../core/view.ts';
 import { NOT_ON_AZURE, witness } from '../rollcall/vm-side.ts';
 import {
+  autoscalerBounds,
   counter,
+  followsCloud,
   isPaused,
   kubernetesVersionOf,
   replacesOnlyOnDelete,
@@ -26,7 +28,8 @@ import type { CapiPool } from './infrastructure.ts';
 import { isNodeUnseen, toMember } from './machine.ts';
 import { ANNOTATIONS, LABELS, MACHINE } from './names.ts';
 import { plannedDifferences } from './outdated.ts';
-import { paceOf } from './pace.ts';
+import { poolActions } from './editing/actions.ts';
+import { paceOf } from './editing/pace.ts';
 import { follow, missingFindings } from './references.ts';
 import { rollProcedure } from './roll.ts';
 
@@ -97,6 +100,17 @@ export function toPool(
       owner && owner.kind !== 'MachinePool'
         ? paceOf(owner, count(owner, 'spec.replicas') ?? 0)
         : null,
+    ...(['MachineDeployment', 'KubeadmControlPlane'].includes(group.kind) && {
+      upgrade: replacesOnlyOnDelete(object) ? 'needs-roll' : 'replaces',
+    }),
+    actions: () =>
+      owner
+        ? poolActions(
+            owner,
+            owner.kind === 'MachinePool' ? infrastructure?.target : undefined,
+            cluster,
+          )
+        : [],
     roll: rollProcedure(group, cluster, members),
   };
 }
@@ -160,20 +174,13 @@ function replicaOwner(
   owner: FleetObject,
   cluster: FleetObject | undefined,
 ): PoolDraft['replicaOwner'] {
-  const { annotations } = owner;
-  const manager = annotations[ANNOTATIONS.replicasManagedBy];
-  if (manager !== undefined && manager !== 'false') {
+  if (followsCloud(owner)) {
     return { text: 'External autoscaler', note: 'The count follows the cloud' };
   }
   if (count(topologyEntryOf(owner, cluster), 'replicas') !== null) {
     return { text: 'Cluster topology', note: 'Edit the Cluster', objectId: cluster?.id };
   }
-  const [min, max] = [
-    annotations[ANNOTATIONS.autoscalerMin],
-    annotations[ANNOTATIONS.autoscalerMax],
-  ];
-  if (min !== undefined && max !== undefined) {
-    return { text: 'Cluster autoscaler', note: `Min ${min}, max ${max}` };
-  }
+  const bounds = autoscalerBounds(owner);
+  if (bounds) return { text: 'Cluster autoscaler', note: `Min ${bounds.min}, max ${bounds.max}` };
   return { text: `This ${owner.kind}`, note: 'spec.replicas' };
 }

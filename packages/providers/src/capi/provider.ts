@@ -4,9 +4,15 @@ import type { Infrastructure } from './infrastructure.ts';
 import { CAPI_KINDS } from './kinds.ts';
 
 export function clusterApi(infrastructures: readonly Infrastructure[]): Provider {
+  const poolRules = infrastructures.flatMap(({ machinePoolImpact = [] }) => machinePoolImpact);
+  const ownKinds = CAPI_KINDS.map((kind) =>
+    kind.kind === 'MachinePool'
+      ? { ...kind, impact: [...poolRules, ...(kind.impact ?? [])] }
+      : kind,
+  );
   return {
     name: 'capi',
-    kinds: [...CAPI_KINDS, ...infrastructures.flatMap(({ kinds }) => kinds)],
+    kinds: [...ownKinds, ...infrastructures.flatMap(({ kinds }) => kinds)],
     project: (view) =>
       infrastructures.reduce(
         (cluster, infrastructure) => infrastructure.refine(cluster, view),

@@ -7,7 +7,7 @@ import { capacityDuring } from '../editing/pace.ts';
 import { isPaused, replacesOnlyOnDelete, rollTimeOf, topologyEntryOf } from './fields.ts';
 import type { CapiMember } from './infrastructure.ts';
 import { ANNOTATIONS } from './names.ts';
-import { paceOf } from './pace.ts';
+import { paceOf } from './editing/pace.ts';
 
 export function planRoll(
   live: LiveOwner,

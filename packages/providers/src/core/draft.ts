@@ -100,6 +100,8 @@ export interface PoolDraft {
   findings: FindingDraft[];
   /** How its controller replaces instances, where that is known. */
   pace?: Pace | null;
+  /** What a new Kubernetes version does to its instances, where that is known. */
+  upgrade?: 'replaces' | 'needs-roll';
   actions?(): QuickAction[];
   /** How it is rolled, or why it cannot be. */
   roll: RollProcedure | string;

@@ -24,3 +24,15 @@ export function minorsAhead(version: string | null, other: string | null): numbe
   const [one, two] = [parseVersion(version), parseVersion(other)];
   return one && two && one.major === two.major ? one.minor - two.minor : null;
 }
+
+/** Negative when `version` is the lower. Zero when either is unknown. */
+export function compareVersions(version: string | null, other: string | null): number {
+  const [one, two] = [parseVersion(version), parseVersion(other)];
+  if (!one || !two) return 0;
+  return one.major - two.major || one.minor - two.minor || (one.patch ?? 0) - (two.patch ?? 0);
+}
+
+/** How many minor versions a kubelet may be behind this control plane. */
+export function allowedLag(controlPlane: string | null): number {
+  return (parseVersion(controlPlane)?.minor ?? 0) >= 28 ? 3 : 2;
+}

@@ -22,6 +22,26 @@ export function input(
   return { type, name, label, value: String(value ?? '') };
 }
 
+/** Scales a pool whose count an autoscaler decides. */
+export function boundsAction(
+  target: FleetObject,
+  description: string,
+  now: { min: number | string | null; max: number | string | null },
+  write: (object: JsonRecord, min: number, max: number) => string | void,
+): QuickAction {
+  return {
+    name: 'scale',
+    label: 'Scale',
+    description,
+    target,
+    inputs: [input('count', 'min', 'Minimum', now.min), input('count', 'max', 'Maximum', now.max)],
+    apply: (object, { min, max }) =>
+      Number(min) > Number(max)
+        ? 'The minimum cannot be above the maximum.'
+        : write(object, Number(min), Number(max)),
+  };
+}
+
 /** Sets a field, making the maps above it. Undefined removes it. */
 export function setField(object: JsonRecord, path: FieldPath, value: unknown): void {
   let parent = object;

@@ -11,7 +11,7 @@ export interface EditedPool {
   next: PoolDraft | undefined;
 }
 
-/** An edit, in its surroundings. Both objects are whole, with their secrets masked. */
+/** An edit, in its surroundings. Both objects are whole, with their stored secrets masked. */
 export interface Edit {
   before: FleetObject;
   after: FleetObject;

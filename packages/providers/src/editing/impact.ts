@@ -21,8 +21,12 @@ export interface ImpactRule {
   pools?(edit: Edit, change: Change): EditedPool[];
   /** How many of a pool's instances it replaces, if not all for `replaces` and none otherwise. */
   replaces?(pool: EditedPool, edit: Edit): number | null;
+  /** The pool's size afterwards, where the edited object is not the one that states it. */
+  desired?(pool: EditedPool, edit: Edit, change: Change): number | null;
   /** In place of the pool's own. */
   pace?(pool: EditedPool, edit: Edit): Pace | null;
+  /** For `needs-roll`: whether this pool keeps the old setting, if some that it reaches never had it. */
+  keepsOld?(pool: EditedPool, edit: Edit): boolean;
   /** Replacing every instance would still not apply it. */
   outlastsRoll?: true;
 }
@@ -39,6 +43,7 @@ export interface Assessment {
 }
 
 interface Effect extends AssessedField {
+  change: Change;
   rule: ImpactRule;
   pools: EditedPool[];
 }
@@ -71,12 +76,19 @@ export function assessImpact(
         ? undefined
         : claims.find((claim) => claim.reverts && claim.covers(path));
     const pools = rule.pools?.(edit, change) ?? ownPools(edit);
-    if (!owner) return { path, rule, pools, verdict: rule.verdict, reason };
+    if (!owner) return { path, change, rule, pools, verdict: rule.verdict, reason };
     const meanwhile =
       rule.verdict === 'replaces'
         ? ' Nodes may be replaced before it does, and again afterwards.'
         : '';
-    return { path, rule, pools, verdict: 'reverted', reason: `${owner.message}${meanwhile}` };
+    return {
+      path,
+      change,
+      rule,
+      pools,
+      verdict: 'reverted',
+      reason: `${owner.message}${meanwhile}`,
+    };
   });
   const fields = effects.map(({ path, verdict, reason }) => ({ path, verdict, reason }));
   if (fields.some(({ verdict }) => verdict === 'rejected'))
@@ -124,7 +136,9 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
   const replacing = effects.find(({ verdict }, index) => verdict === 'replaces' || counts[index]);
   const pace =
     replacing && (replacing.rule.pace ? replacing.rule.pace(pool, edit) : (next ?? draft).pace);
-  const desired = next ? (next.desired ?? instances) : 0;
+  const resized = effects.find(({ rule }) => rule.desired);
+  const desired =
+    resized?.rule.desired?.(pool, edit, resized.change) ?? (next ? (next.desired ?? instances) : 0);
   const steady = replaces === 0 && desired !== null && instances !== null;
   return {
     pool,
@@ -134,7 +148,10 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
     instances,
     replaces,
     needsRoll: effects.some(
-      ({ verdict, rule }) => verdict === 'needs-roll' && (!isTotal || rule.outlastsRoll),
+      ({ verdict, rule }) =>
+        verdict === 'needs-roll' &&
+        (!isTotal || rule.outlastsRoll) &&
+        (rule.keepsOld?.(pool, edit) ?? true),
     ),
     ...(pace && desired !== null && replaces
       ? capacityDuring(desired, pace, replaces)

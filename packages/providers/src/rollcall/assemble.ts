@@ -14,7 +14,7 @@ import { FINDING_TYPES, type FindingDraft, severityOf, titleOf } from '../core/f
 import { stableId } from '../core/ids.ts';
 import { present } from '../core/json.ts';
 import { byName, type FleetObject, originOf } from '../core/object.ts';
-import { minorsAhead, parseVersion } from '../core/versions.ts';
+import { allowedLag, minorsAhead } from '../core/versions.ts';
 import type { FleetView } from '../core/view.ts';
 import { callInstances, type Verdict } from './instances.ts';
 import { indexNodes, type NodeIndex } from './join.ts';
@@ -129,6 +129,7 @@ function assemblePool(
     version: draft.version,
     size: draft.size,
     image: imageLabel(draft.image ?? draft.vmSide.scaleSet?.image ?? null),
+    rollRefusal: typeof draft.roll === 'string' ? draft.roll : null,
     spareHosts: staleSince ? null : (draft.spareHosts ?? null),
     desired: draft.desired,
     ready: staleSince ? null : counts.ready,
@@ -162,8 +163,7 @@ function judgeCluster(draft: ClusterDraft, pools: Pool[]): Verdict {
 
 function skewFindings(pool: PoolDraft, controlPlane: string | null): FindingDraft[] {
   const ahead = pool.role === 'worker' ? minorsAhead(pool.version, controlPlane) : null;
-  // Kubelets from 1.25 may be three minor versions behind a control plane from 1.28; others, two.
-  const allowed = (parseVersion(controlPlane)?.minor ?? 0) >= 28 ? 3 : 2;
+  const allowed = allowedLag(controlPlane);
   if (ahead === null || (ahead <= 0 && ahead >= -allowed)) return [];
   const fault = ahead > 0 ? 'newer than' : `more than ${allowed} minor versions behind`;
   const message = `${pool.name} is at ${pool.version}, ${fault} its control plane at ${controlPlane}.`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { setField } from '../editing/actions.ts';
+import { setField } from '../../editing/actions.ts';
 import {
   cluster,
   controlPlane,
@@ -7,9 +7,9 @@ import {
   machine,
   machinePool,
   poolMachine,
-} from '../testing/capi-fixtures.ts';
-import { editOf } from '../testing/edit-of.ts';
-import { minutesAgo } from '../testing/fleet-of.ts';
+} from '../../testing/capi-fixtures.ts';
+import { editOf } from '../../testing/edit-of.ts';
+import { minutesAgo } from '../../testing/fleet-of.ts';
 
 function impactOf(raw, field, value) {
   const others = [

@@ -1,7 +1,7 @@
-import { at } from '../core/json.ts';
-import type { FleetObject } from '../core/object.ts';
-import { amountOf, type Pace } from '../editing/pace.ts';
-import { strategyOf } from './fields.ts';
+import { at } from '../../core/json.ts';
+import type { FleetObject } from '../../core/object.ts';
+import { amountOf, type Pace } from '../../editing/pace.ts';
+import { strategyOf } from '../fields.ts';
 
 /** For a MachineDeployment, a control plane or an infrastructure pool, which share their defaults. */
 export function paceOf(object: FleetObject, desired: number): Pace {

@@ -1,0 +1,244 @@
+import { at, count } from '../../core/json.ts';
+import { versionOf } from '../../core/object.ts';
+import { minorsAhead } from '../../core/versions.ts';
+import { plural } from '../../core/words.ts';
+import { type Edit, instancesOf, ownPools } from '../../editing/edit.ts';
+import type { ImpactRule } from '../../editing/impact.ts';
+import { kubernetesVersionOf, replacesOnlyOnDelete, rollTimeOf } from '../fields.ts';
+import { METADATA } from './metadata.ts';
+
+export function under(prefix: string, fields: readonly string[]): string[] {
+  return fields.map((field) => `${prefix}.${field}`);
+}
+
+export function scalingReason(before: unknown, after: unknown): string {
+  const change = Number(after) - Number(before);
+  if (Number.isNaN(change)) return 'Instances are added or removed. The others stay.';
+  return `${plural(Math.abs(change), 'instance')} will be ${change > 0 ? 'added' : 'removed'}. The others stay.`;
+}
+
+const SCALING: ImpactRule = {
+  paths: ['spec.replicas'],
+  verdict: 'in-place',
+  reason: (_edit, { before, after }) => scalingReason(before, after),
+};
+
+const CLUSTER_NAME: ImpactRule = {
+  paths: ['spec.clusterName'],
+  verdict: 'rejected',
+  reason: 'A pool cannot move to another cluster.',
+};
+
+const ROLL_TIME: ImpactRule = {
+  paths: ['spec.rollout.after', 'spec.rolloutAfter', 'spec.upgradeAfter'],
+  when: (edit) =>
+    ownPools(edit).some(({ draft }) =>
+      draft.members.every(
+        ({ machine }) =>
+          Date.parse(machine?.createdAt ?? '') < Date.parse(rollTimeOf(edit.after) ?? ''),
+      ),
+    ),
+  verdict: 'replaces',
+  reason: 'Once this time has passed, every Machine is replaced.',
+};
+
+const STRATEGY: ImpactRule = {
+  paths: ['spec.strategy', 'spec.rolloutStrategy', 'spec.rollout.strategy'],
+  verdict: 'in-place',
+  reason: 'It sets the pace of rolls, and starts none.',
+};
+
+const PASSED_ON = {
+  verdict: 'in-place',
+  reason: 'It is passed on to the existing Machines.',
+} as const;
+const TIMEOUTS = [
+  'deletion',
+  'nodeDrainTimeout',
+  'nodeVolumeDetachTimeout',
+  'nodeDeletionTimeout',
+  'minReadySeconds',
+];
+
+const TEMPLATE = under('spec.template.spec', [
+  'version',
+  'infrastructureRef.name',
+  'infrastructureRef.kind',
+  'bootstrap.configRef.name',
+  'failureDomain',
+]);
+
+export const DEPLOYMENT_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  SCALING,
+  CLUSTER_NAME,
+  {
+    paths: [...TEMPLATE, ...ROLL_TIME.paths],
+    when: ({ after }) => replacesOnlyOnDelete(after),
+    verdict: 'needs-roll',
+    reason: 'The strategy is OnDelete, so each Machine keeps the old setting until it is deleted.',
+  },
+  { paths: TEMPLATE, verdict: 'replaces', reason: 'Machines are replaced to apply it.' },
+  {
+    paths: ['spec.template'],
+    when: ({ before }) => versionOf(before) === 'v1alpha3',
+    verdict: 'replaces',
+    reason: 'In v1alpha3, any change to the template replaces the Machines.',
+  },
+  ROLL_TIME,
+  STRATEGY,
+  {
+    ...PASSED_ON,
+    paths: [
+      'spec.template.metadata',
+      'spec.minReadySeconds',
+      ...under('spec.template.spec', TIMEOUTS),
+    ],
+  },
+];
+
+const KUBEADM = 'spec.kubeadmConfigSpec';
+const ETCD = `${KUBEADM}.clusterConfiguration.etcd`;
+
+export function minorsMoved({ before, after }: Edit): number {
+  return minorsAhead(kubernetesVersionOf(after), kubernetesVersionOf(before)) ?? 0;
+}
+
+const hasExternalEtcd = (object: unknown): boolean => at(object, `${ETCD}.external`) !== undefined;
+
+export const CONTROL_PLANE_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  {
+    paths: ['spec.replicas'],
+    when: ({ after }) => {
+      const replicas = count(after, 'spec.replicas') ?? 1;
+      return replicas < 1 || (replicas % 2 === 0 && !hasExternalEtcd(after));
+    },
+    verdict: 'rejected',
+    reason:
+      'A control plane needs at least one replica, and an odd number when it runs its own etcd.',
+  },
+  SCALING,
+  {
+    paths: ['spec.version'],
+    when: (edit) => minorsMoved(edit) > 1,
+    verdict: 'rejected',
+    reason: 'A control plane cannot skip a minor version.',
+  },
+  {
+    paths: [ETCD],
+    when: ({ before, after }) => hasExternalEtcd(before) !== hasExternalEtcd(after),
+    verdict: 'rejected',
+    reason: 'A control plane cannot switch between its own etcd and an external one.',
+  },
+  {
+    paths: under(`${KUBEADM}.clusterConfiguration`, [
+      'controlPlaneEndpoint',
+      'clusterName',
+      'networking',
+    ]),
+    verdict: 'rejected',
+    reason: 'This is fixed when the control plane is created.',
+  },
+  {
+    paths: [
+      'spec.version',
+      'spec.machineTemplate.**.infrastructureRef.name',
+      'spec.infrastructureTemplate.name',
+      `${ETCD}.local`,
+      ...under(KUBEADM, [
+        'files',
+        'users',
+        'bootCommands',
+        'preKubeadmCommands',
+        'postKubeadmCommands',
+        'ntp',
+        'diskSetup',
+        'mounts',
+        'ignition',
+        'format',
+        'verbosity',
+        'joinConfiguration.nodeRegistration',
+      ]),
+      ...under(`${KUBEADM}.clusterConfiguration`, [
+        'apiServer',
+        'controllerManager',
+        'scheduler',
+        'featureGates',
+        'imageRepository',
+      ]),
+    ],
+    verdict: 'replaces',
+    reason: 'Machines are replaced, one at a time, to apply it.',
+  },
+  ROLL_TIME,
+  STRATEGY,
+  {
+    ...PASSED_ON,
+    paths: ['spec.machineTemplate.metadata', ...under('spec.machineTemplate.**', TIMEOUTS)],
+  },
+];
+
+/** Each pool says what a new Kubernetes version does to it, because that depends on its infrastructure. */
+export function upgradeRules(
+  paths: string[],
+  pools: (edit: Edit) => Edit['pools'],
+  aside: (edit: Edit) => string = () => '',
+): ImpactRule[] {
+  const having = (edit: Edit, upgrade: string | undefined): string[] =>
+    pools(edit)
+      .filter(({ draft }) => draft.upgrade === upgrade)
+      .map(({ draft }) => draft.name);
+  return [
+    {
+      paths,
+      pools,
+      when: (edit) => having(edit, undefined).length > 0,
+      verdict: 'unknown',
+      reason: (edit) =>
+        `Rollcall does not know how the infrastructure of ${having(edit, undefined).join(', ')} upgrades.`,
+    },
+    {
+      paths,
+      pools,
+      when: (edit) => having(edit, 'needs-roll').length > 0,
+      verdict: 'needs-roll',
+      reason: (edit) =>
+        `${having(edit, 'needs-roll').join(', ')} will keep running the old version: it pins an image, or does not roll by itself.${aside(edit)}`,
+      replaces: ({ draft }) => (draft.upgrade === 'replaces' ? instancesOf(draft) : 0),
+    },
+    {
+      paths,
+      pools,
+      verdict: 'replaces',
+      reason: (edit) => `Nodes are replaced to upgrade them.${aside(edit)}`,
+    },
+  ];
+}
+
+export const MACHINE_POOL_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  SCALING,
+  CLUSTER_NAME,
+  ...upgradeRules(['spec.template.spec.version'], ownPools),
+  {
+    paths: ['spec.template.spec.bootstrap'],
+    verdict: 'needs-roll',
+    reason: 'Existing instances keep the bootstrap data that they started with.',
+  },
+  {
+    paths: ['spec.providerIDList'],
+    verdict: 'reverted',
+    reason: 'The controller writes this list from the cloud.',
+  },
+];
+
+export const BOOTSTRAP_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  {
+    paths: ['spec'],
+    when: (edit) => ownPools(edit).length > 0,
+    verdict: 'needs-roll',
+    reason: 'Only instances that are created later get it.',
+  },
+];

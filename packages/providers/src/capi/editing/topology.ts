@@ -1,0 +1,163 @@
+import { list, record } from '../../core/json.ts';
+import type { FleetObject } from '../../core/object.ts';
+import { compareVersions } from '../../core/versions.ts';
+import type { Change } from '../../editing/changes.ts';
+import type { Edit, EditedPool, Violation } from '../../editing/edit.ts';
+import type { ImpactRule } from '../../editing/impact.ts';
+import { kubernetesVersionOf, topologyPathOf } from '../fields.ts';
+import { ANNOTATIONS, LABELS } from '../names.ts';
+import { METADATA } from './metadata.ts';
+import { minorsMoved, scalingReason, under, upgradeRules } from './pool-impact.ts';
+
+const ENTRIES = ['spec.topology.controlPlane', 'spec.topology.workers.*.*'];
+const inEntries = (...fields: string[]): string[] =>
+  ENTRIES.flatMap((entry) => under(entry, fields));
+
+function poolsAt({ before, after, pools }: Edit, change: Change): EditedPool[] {
+  const cluster = change.after === undefined && change.path.length === 5 ? before : after;
+  return pools.filter(({ draft }) =>
+    topologyPathOf(draft.object, cluster)?.every((step, index) => step === change.path[index]),
+  );
+}
+
+/** A deferred entry waits, and a held one waits with every entry after it. */
+function isWaiting(pool: FleetObject, cluster: FleetObject): boolean {
+  const path = topologyPathOf(pool, cluster) ?? [];
+  const position = path.at(-1);
+  if (typeof position !== 'number') return false;
+  const marks = list(cluster, path.slice(0, -1).join('.')).map(
+    (entry) => record(entry, 'metadata.annotations') ?? {},
+  );
+  return (
+    ANNOTATIONS.deferUpgrade in (marks[position] ?? {}) ||
+    marks.slice(0, position + 1).some((one) => ANNOTATIONS.holdUpgrade in one)
+  );
+}
+
+const generated = ({ pools }: Edit): EditedPool[] =>
+  pools.filter(({ draft }) => LABELS.topologyOwned in draft.object.labels);
+
+function upgrading(edit: Edit): EditedPool[] {
+  const target = kubernetesVersionOf(edit.after);
+  return generated(edit).filter(
+    ({ draft }) => !isWaiting(draft.object, edit.after) && draft.version !== target,
+  );
+}
+
+function waitingAside(edit: Edit): string {
+  const names = generated(edit)
+    .filter(({ draft }) => isWaiting(draft.object, edit.after))
+    .map(({ draft }) => draft.name);
+  return names.length > 0
+    ? ` The upgrade of ${names.join(', ')} is deferred or held, and waits.`
+    : '';
+}
+
+const HOLDS = [ANNOTATIONS.deferUpgrade, ANNOTATIONS.holdUpgrade].map(
+  (key) => `spec.topology.workers.*.*.metadata.annotations.${key.replaceAll('.', '\\.')}`,
+);
+const released = (edit: Edit): EditedPool[] =>
+  upgrading(edit).filter(({ draft }) => isWaiting(draft.object, edit.before));
+
+export const CLUSTER_IMPACT: ImpactRule[] = [
+  ...METADATA,
+  {
+    paths: ['spec.topology.version'],
+    when: ({ before, after }) =>
+      compareVersions(kubernetesVersionOf(after), kubernetesVersionOf(before)) < 0,
+    verdict: 'rejected',
+    reason: "A topology's version cannot go down.",
+  },
+  {
+    paths: ['spec.topology.version'],
+    when: (edit) => minorsMoved(edit) > 1,
+    verdict: 'unknown',
+    reason:
+      'Most releases refuse to skip a minor version. One that can will replace every node once for each minor.',
+    pools: upgrading,
+  },
+  ...upgradeRules(['spec.topology.version'], upgrading, waitingAside),
+  ...upgradeRules(HOLDS, released).map((rule) => ({
+    ...rule,
+    when: (edit: Edit, change: Change) =>
+      released(edit).length > 0 && (rule.when?.(edit, change) ?? true),
+  })),
+  {
+    paths: ['spec.topology.rolloutAfter'],
+    verdict: 'in-place',
+    reason: 'Cluster API ignores this field, so nothing is rolled. Roll each pool instead.',
+  },
+  {
+    paths: inEntries('replicas'),
+    verdict: 'in-place',
+    reason: (_edit, { before, after }) => scalingReason(before, after),
+    pools: poolsAt,
+    desired: (_pool, _edit, { after }) => (typeof after === 'number' ? after : null),
+  },
+  {
+    paths: inEntries('rollout.after'),
+    when: (_edit, { after }) => after !== undefined,
+    verdict: 'replaces',
+    reason: 'Once this time has passed, every Machine created before it is replaced.',
+    pools: poolsAt,
+  },
+  {
+    paths: ['spec.topology.workers.machineDeployments.*.failureDomain'],
+    verdict: 'replaces',
+    reason: 'Machines are replaced to move them.',
+    pools: poolsAt,
+  },
+  {
+    paths: inEntries(
+      'metadata',
+      'deletion',
+      'strategy',
+      'rollout.strategy',
+      'nodeDrainTimeout',
+      'nodeVolumeDetachTimeout',
+      'nodeDeletionTimeout',
+      'minReadySeconds',
+    ),
+    verdict: 'in-place',
+    reason: 'It is passed on to the pool, and replaces nothing.',
+    pools: poolsAt,
+  },
+  {
+    paths: ['spec.topology.variables', ...inEntries('variables')],
+    verdict: 'unknown',
+    reason:
+      "The class's patches decide. If one writes this variable into a machine template, that pool is replaced.",
+    pools: (edit, change) =>
+      change.path[2] === 'variables' ? generated(edit) : poolsAt(edit, change),
+  },
+  {
+    paths: ['spec.topology.workers.*.*'],
+    when: (_edit, { path, after }) => path.length === 5 && after === undefined,
+    verdict: 'replaces',
+    reason: 'The pool is deleted with all of its nodes, and nothing takes their place.',
+    pools: poolsAt,
+    desired: () => 0,
+  },
+  {
+    paths: ['spec.topology.workers.*.*'],
+    when: (_edit, { path }) => path.length === 5,
+    verdict: 'in-place',
+    reason: 'A new pool is created.',
+    pools: () => [],
+  },
+];
+
+export function discardedStrategies({ after, changes }: Edit): Violation[] {
+  return changes
+    .filter(
+      ({ path, after: time }) =>
+        time && path[3] === 'machineDeployments' && path.slice(5).join('.') === 'rollout.after',
+    )
+    .filter(({ path }) => !record(after, [...path.slice(0, -1), 'strategy'].join('.')))
+    .map(({ path }) => ({
+      path,
+      level: 'warning',
+      message:
+        "Setting only rollout.after discards the class's strategy. Set rollout.strategy here too.",
+    }));
+}
