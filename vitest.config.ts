@@ -11,7 +11,7 @@ export default defineConfig({
           // Each file starts its own API server, which takes a while on a small machine.
           hookTimeout: 180_000,
           testTimeout: 120_000,
-          expect: { poll: { timeout: 60_000, interval: 100 } },
+          expect: { poll: { timeout: 45_000, interval: 100 } },
         },
       },
     ],

@@ -1,6 +1,6 @@
 import { resourcePath } from '@rollcall/kube';
 import type { Host, ObjectRow, PoolDetail } from '@rollcall/model';
-import { kindOf, KINDS, toFleetObject } from '@rollcall/providers';
+import { kindOf, KINDS, toWholeObject } from '@rollcall/providers';
 import { fleetOf, trim } from '@rollcall/providers/testing';
 import { fleetObjects, type Sandbox, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -14,10 +14,7 @@ const isOwn = ({ kind }: { kind: string }) => /^(Byo|K8sInstaller|BootstrapKubec
 describe.skipIf(!hasUpstream)("upstream's manifests", () => {
   const summaryOf = (raw: unknown) => {
     const kind = kindOf(trim(raw)!.type)!;
-    const whole = toFleetObject(raw, kind, { sourceId: 'main', server: 'main' }, [
-      'spec',
-      'status',
-    ]);
+    const whole = toWholeObject(raw, kind, { sourceId: 'main', server: 'main' });
     const facts = kind.describe!(whole, fleetOf([]).view).flatMap(
       (section) => section?.facts ?? [],
     );

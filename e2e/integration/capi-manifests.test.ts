@@ -1,6 +1,6 @@
 import type { KubeObject } from '@rollcall/kube';
 import type { Section } from '@rollcall/model';
-import { kindOf, present, toFleetObject } from '@rollcall/providers';
+import { kindOf, present, toWholeObject } from '@rollcall/providers';
 import { fleetOf, inventoryOf, trim } from '@rollcall/providers/testing';
 import { describe, expect, it } from 'vitest';
 import { manifestsIn, readManifest } from '../support/manifests.ts';
@@ -146,10 +146,7 @@ const read = (file: string) =>
 
 function summaryOf(object: KubeObject, among: KubeObject[]): Section[] {
   const kind = kindOf(trim(object)!.type)!;
-  const whole = toFleetObject(object, kind, { sourceId: 'main', server: 'main' }, [
-    'spec',
-    'status',
-  ]);
+  const whole = toWholeObject(object, kind, { sourceId: 'main', server: 'main' });
   return present(kind.describe!(whole, fleetOf(among).view));
 }
 

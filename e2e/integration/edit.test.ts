@@ -1,7 +1,10 @@
+import { exec, spawnSync } from 'node:child_process';
+import { promisify } from 'node:util';
 import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { parse, parseDocument } from 'yaml';
-import { patch, read, realCrds, remove, userWith } from '../support/kube.ts';
+import { parse } from 'yaml';
+import { openEditor } from '../support/editor.ts';
+import { patch, realCrds, remove, userWith } from '../support/kube.ts';
 import { startRollcall } from '../support/rollcall.ts';
 
 let sandbox, rollcall, api;
@@ -18,21 +21,7 @@ afterAll(async () => {
 
 async function open(kind, name, through = api) {
   await expect.poll(() => through.object(kind, name)).toBeDefined();
-  const row = await through.object(kind, name);
-  const { yaml: base } = await through.get(`/objects/${row.id}`);
-  return {
-    row,
-    base,
-    with(path, value) {
-      const document = parseDocument(base);
-      document.setIn(path.split('.'), value);
-      return String(document);
-    },
-    preview: async (yaml) =>
-      (await through.send('POST', `/objects/${row.id}/preview`, { base, yaml })).body,
-    save: (yaml) => through.send('PUT', `/objects/${row.id}`, { base, yaml }),
-    live: () => read(sandbox.client, row),
-  };
+  return openEditor(through, sandbox.client, kind, name);
 }
 
 const deployment = () => open('MachineDeployment', 'dev-weu-platform-general');
@@ -236,4 +225,106 @@ test('a read-only server, and a user without the right, are refused with the rea
     });
     expect((await edit.live()).spec.replicas).not.toBe(9);
   }
+});
+
+test.each([
+  ['metadata.labels.release', 'release: 1.30'],
+  ['spec.template.spec.failureDomain', 'failureDomain: 2'],
+  ['metadata.annotations.approved', 'approved: no'],
+])('an unquoted value for %s gets its line and the fix', async (path, line) => {
+  const edit = await deployment();
+  const yaml = edit.with(path, 'HERE').replace(/\w+: HERE/, line);
+  expect((await edit.preview(yaml)).problems).toMatchObject([
+    { path, line: lineOf(yaml, line), message: expect.stringContaining('Put it in quotes') },
+  ]);
+});
+
+test('CRLF and JSON are read like any other text', async () => {
+  const edit = await deployment();
+  for (const text of [
+    edit.base.replaceAll('\n', '\r\n'),
+    JSON.stringify(parse(edit.base), null, '\t'),
+  ]) {
+    expect(await edit.preview(text)).toMatchObject({
+      valid: true,
+      command: null,
+      impact: { fields: [] },
+    });
+  }
+});
+
+test('a clash is settled by choosing, and a choice lapses if their value changes again', async () => {
+  const edit = await deployment();
+  const yaml = edit.with('metadata.labels.tier', 'gold');
+  const theyWrite = (tier) =>
+    patch(sandbox.client, edit.row, { metadata: { labels: { tier, also: 'theirs' } } });
+  const choices = [{ path: 'metadata.labels.tier', keep: 'yours', theirs: 'silver' }];
+  const merge = () =>
+    api.send('POST', `/objects/${edit.row.id}/merge`, { base: edit.base, yaml, choices });
+  await theyWrite('bronze');
+  expect(await merge()).toMatchObject({ status: 409, body: { conflicts: [{ theirs: 'bronze' }] } });
+  await theyWrite('silver');
+  expect((await api.send('PUT', `/objects/${edit.row.id}`, (await merge()).body)).status).toBe(200);
+  expect((await edit.live()).metadata.labels).toMatchObject({ tier: 'gold', also: 'theirs' });
+});
+
+test.skipIf(spawnSync('kubectl', ['version', '--client']).status !== 0)(
+  'the kubectl command makes the same change',
+  async () => {
+    const edit = await deployment();
+    const note = `it's "quoted" $HOME \`id\``;
+    const { command } = await edit.preview(edit.with('metadata.annotations.note', note));
+    await promisify(exec)(`${command} --cache-dir ''`, {
+      env: { ...process.env, KUBECONFIG: sandbox.kubeconfigPath },
+    });
+    expect((await edit.live()).metadata.annotations.note).toBe(note);
+  },
+);
+
+test('an admission policy is heard: its warning is shown, and its refusal stops the save', async () => {
+  const apiVersion = 'admissionregistration.k8s.io/v1';
+  const resourceRules = [
+    {
+      apiGroups: ['cluster.x-k8s.io'],
+      apiVersions: ['*'],
+      operations: ['UPDATE'],
+      resources: ['machinedeployments'],
+    },
+  ];
+  for (const [name, action] of [
+    ['discouraged', 'Warn'],
+    ['banned', 'Deny'],
+  ]) {
+    const validations = [
+      { expression: `!('${name}' in object.metadata.labels)`, message: `That label is ${name}` },
+    ];
+    await createObjects(sandbox.client, [
+      {
+        apiVersion,
+        kind: 'ValidatingAdmissionPolicy',
+        metadata: { name },
+        spec: { matchConstraints: { resourceRules }, validations },
+      },
+      {
+        apiVersion,
+        kind: 'ValidatingAdmissionPolicyBinding',
+        metadata: { name },
+        spec: { policyName: name, validationActions: [action] },
+      },
+    ]);
+  }
+  const edit = await deployment();
+  const labelled = (name) => edit.preview(edit.with(`metadata.labels.${name}`, 'yes'));
+  await expect
+    .poll(() => labelled('discouraged'))
+    .toMatchObject({
+      valid: true,
+      warnings: [expect.stringContaining('That label is discouraged')],
+    });
+  await expect
+    .poll(() => labelled('banned'))
+    .toMatchObject({
+      valid: false,
+      problems: [{ stage: 'dry-run', message: expect.stringContaining('That label is banned') }],
+    });
 });

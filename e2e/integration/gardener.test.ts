@@ -3,7 +3,7 @@ import {
   groupOf,
   kindOf,
   maskSecrets,
-  toFleetObject,
+  toWholeObject,
   typeOf,
 } from '@rollcall/providers';
 import { fleetOf } from '@rollcall/providers/testing';
@@ -28,7 +28,7 @@ function linesOf(sections: any[]): string[] {
 
 function summaryOf(raw: any): string[] {
   const kind = kindFor(raw)!;
-  const whole = toFleetObject(raw, kind, { sourceId: 'a', server: 'a' }, Object.keys(raw));
+  const whole = toWholeObject(raw, kind, { sourceId: 'a', server: 'a' });
   return linesOf(kind.describe!(whole, fleetOf([]).view));
 }
 

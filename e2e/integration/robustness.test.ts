@@ -4,7 +4,7 @@ import {
   KINDS,
   maskSecrets,
   poolDetail,
-  toFleetObject,
+  toWholeObject,
   typeOf,
 } from '@rollcall/providers';
 import { fleetOf, inventoryOf, reading, trim } from '@rollcall/providers/testing';
@@ -104,13 +104,7 @@ function readEverything(objects, connected) {
   for (const raw of objects) {
     const kind = kindOf(trim(raw)?.type);
     const whole =
-      kind &&
-      toFleetObject(
-        maskSecrets(kind, raw),
-        kind,
-        { sourceId: 'main', server: 'main' },
-        Object.keys(raw),
-      );
+      kind && toWholeObject(maskSecrets(kind, raw), kind, { sourceId: 'main', server: 'main' });
     assertFits(Section, (kind?.describe?.(whole, fleet.view) ?? []).filter(Boolean));
   }
   return fleet;

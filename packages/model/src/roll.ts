@@ -102,6 +102,7 @@ export type RollSummary = Static<typeof RollSummary>;
 export const Roll = Type.Object({
   ...RollSummary.properties,
   acknowledged: Type.Array(Type.String()),
+  wish: oneOf(['run', 'pause', 'cancel'], 'What people last asked for. The state follows it.'),
   pools: Type.Array(
     Type.Object({
       ...PoolProgress.properties,

@@ -25,6 +25,7 @@ export {
   type ObjectType,
   toFleetObject,
   toObjectRow,
+  toWholeObject,
   typeOf,
   versionOf,
 } from './core/object.ts';

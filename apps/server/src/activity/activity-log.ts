@@ -87,10 +87,7 @@ export class ActivityLog {
     const records = this.#records;
     if (!records) return;
     if (records.get(ACTIVITY, record.id)) await records.update(ACTIVITY, record.id, () => record);
-    else {
-      await records.key.ensure();
-      await records.create(ACTIVITY, record.id, record);
-    }
+    else await records.create(ACTIVITY, record.id, record);
     if (record.outcome === 'pending') return;
     await this.#prune(records).catch((error: unknown) =>
       this.#log.warn(`Old activity cannot be deleted. ${explainFailure(error)}`),

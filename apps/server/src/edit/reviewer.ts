@@ -16,11 +16,12 @@ import {
   type ProjectedPool,
   toFleetObject,
   toOwner,
+  toWholeObject,
   valuesAt,
   type Violation,
   violationsOf,
 } from '@rollcall/providers';
-import { wholeObject } from '../objects/documents.ts';
+
 import { checkQuota } from '../rolls/quota.ts';
 import type { Sources } from '../sources/sources.ts';
 import type { Schemas } from './schemas.ts';
@@ -148,8 +149,8 @@ export class Reviewer {
     );
     const foreseen = imagined.length > 0 ? fleet.foresee(clusters, imagined) : clusters;
     const edit = {
-      before: wholeObject(opened, afterwards(write, opened.current)),
-      after: wholeObject(opened, afterwards(write, write.next)),
+      before: toWholeObject(afterwards(write, opened.current), opened.kind, opened.object),
+      after: toWholeObject(afterwards(write, write.next), opened.kind, opened.object),
       changes,
       pools: editedPools(
         clusters.map(({ draft }) => draft),

@@ -1,7 +1,7 @@
 import { hasStatus } from '@rollcall/kube';
 import { type AzureSize, type Reading, unread } from '@rollcall/model';
-import { type JsonRecord, type Overlay, withOverlays } from '@rollcall/providers';
-import { type Documents, type Target, wholeObject } from '../objects/documents.ts';
+import { type JsonRecord, type Overlay, toWholeObject, withOverlays } from '@rollcall/providers';
+import type { Documents, Target } from '../objects/documents.ts';
 import { ProblemError } from '../problem.ts';
 import type { Sources } from '../sources/sources.ts';
 import { jsonSchemaOf } from './json-schema.ts';
@@ -26,7 +26,10 @@ export class Schemas {
       kind.sizeFields && this.sizes(target),
     ]);
     const overlays = [
-      ...(kind.overlays?.(wholeObject(target, current), this.#sources.fleet.view()) ?? []),
+      ...(kind.overlays?.(
+        toWholeObject(current, kind, target.object),
+        this.#sources.fleet.view(),
+      ) ?? []),
       ...(sizes?.value
         ? (kind.sizeFields ?? []).map((path) => sizeOverlay(path, sizes.value ?? []))
         : []),

@@ -9,9 +9,9 @@ import {
   type KindSpec,
   maskSecrets,
   present,
-  toFleetObject,
   toObjectRow,
   toOwner,
+  toWholeObject,
 } from '@rollcall/providers';
 import { editableFields } from '../edit/editable.ts';
 
@@ -36,16 +36,6 @@ export interface Opened extends Target {
   masks: Masks;
   /** Its editable fields, masked. */
   current: JsonRecord;
-}
-
-/** Untrimmed, for a provider to look at. `masked` must already have its secrets masked. */
-export function wholeObject({ kind, object }: Target, masked: JsonRecord): FleetObject {
-  return toFleetObject(
-    masked,
-    kind,
-    object,
-    Object.keys(masked).filter((key) => key !== 'metadata'),
-  );
 }
 
 /** Whole objects, read live and masked. */
@@ -98,7 +88,7 @@ export class Documents {
     const { object, kind, readOnlyReason } = target;
     const { fleet, store } = this.#sources;
     const masked = maskSecrets(kind, raw);
-    const whole = wholeObject(target, masked);
+    const whole = toWholeObject(masked, kind, object);
     const clusters = fleet.clustersWith(object);
     const drafts = clusters.map(({ draft }) => draft);
     const pool = clusters

@@ -73,7 +73,7 @@ export function withEvents(events: RollEvent[], added: RollEvent[]): RollEvent[]
 }
 
 export function toRoll(roll: RollRecord, partOf: (poolId: string) => PoolRecord | undefined): Roll {
-  const { id, reason, user, acknowledged, createdAt, finishedAt, state, message } = roll;
+  const { id, reason, user, acknowledged, wish, createdAt, finishedAt, state, message } = roll;
   const parts = roll.pools.map(({ poolId }) => partOf(poolId));
   const turn = parts.findIndex((part) => !part?.done);
   const pools = roll.pools.map(
@@ -101,6 +101,7 @@ export function toRoll(roll: RollRecord, partOf: (poolId: string) => PoolRecord 
     reason,
     user,
     acknowledged,
+    wish,
     createdAt,
     finishedAt,
     state,

@@ -63,7 +63,7 @@ export class RollService {
   recent(): RollSummary[] {
     return (this.#summaries ??= this.#all()
       .filter(({ finishedAt }, index) => finishedAt === null || index < RECENT_ROLLS)
-      .map(({ events: _events, acknowledged: _acknowledged, pools, ...roll }) => ({
+      .map(({ events: _events, acknowledged: _acknowledged, wish: _wish, pools, ...roll }) => ({
         ...roll,
         pools: pools.map(
           ({ instances: _instances, pause: _pause, cancel: _cancel, ...pool }) => pool,

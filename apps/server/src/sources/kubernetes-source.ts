@@ -9,20 +9,21 @@ import {
   resourcePath,
 } from '@rollcall/kube';
 import type { Source, WatchedKind } from '@rollcall/model';
-import { type KindSpec, KINDS, type ObjectType, stableId, typeOf } from '@rollcall/providers';
+import { type KindSpec, KINDS, type ObjectType, typeOf } from '@rollcall/providers';
 import type { Logger } from 'pino';
 import { keys } from '../fleet/keys.ts';
 import type { ObjectStore } from '../fleet/object-store.ts';
 import { ProblemError } from '../problem.ts';
 import { Signal } from '../signal.ts';
 import { waitForChange } from '../waiting.ts';
-import { addressOf, identifyServer, identifyUser } from './identity.ts';
+import { identifyServer, identifyUser } from './identity.ts';
 import { KindWatch } from './kind-watch.ts';
 import { KubernetesObjects } from './kubernetes-objects.ts';
 import type { ObjectSource } from './object-source.ts';
 import { coverageOf, sourceState, worstWatch } from './source-state.ts';
 
 export interface KubernetesSourceOptions {
+  id: string;
   client: KubeClient;
   /** Empty means all of them. */
   namespaces: readonly string[];
@@ -55,7 +56,7 @@ export class KubernetesSource extends KubernetesObjects implements ObjectSource 
   constructor(options: KubernetesSourceOptions) {
     super(options.client, options.clock, options.namespaces);
     this.#options = options;
-    this.id = stableId('source', addressOf(options.client));
+    this.id = options.id;
     void this.#run();
   }
 

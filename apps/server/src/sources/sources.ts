@@ -2,6 +2,7 @@ import { type AzureInventory, type AzureOptions, connectAzure } from '@rollcall/
 import type { Clock } from '@rollcall/clock';
 import { KubeClient, loadContexts } from '@rollcall/kube';
 import type { Source } from '@rollcall/model';
+import { stableId } from '@rollcall/providers';
 import { connectSpot, type SpotInventory, type SpotOptions } from '@rollcall/spot';
 import type { Logger } from 'pino';
 import { Attention } from '../fleet/attention.ts';
@@ -85,15 +86,12 @@ export async function openSources(
 
   const servers: KubernetesSource[] = [];
   for (const client of contexts.map((context) => new KubeClient(context, clock))) {
-    const twin = servers.find((source) => addressOf(source.client) === addressOf(client));
-    if (twin) {
-      log.warn(
-        `Context "${client.context.name}" is skipped: it has the same address as "${twin.client.context.name}".`,
-      );
-      continue;
-    }
+    // One proxy can serve several clusters, telling them apart by credential alone.
+    const address = addressOf(client);
+    const isShared = servers.some((source) => addressOf(source.client) === address);
     servers.push(
       new KubernetesSource({
+        id: stableId('source', address, ...(isShared ? [client.context.name] : [])),
         client,
         namespaces: options.namespaces ?? [],
         store,

@@ -1,4 +1,4 @@
-import { failureOf } from '../core/conditions.ts';
+import { conditionOf, failureOf } from '../core/conditions.ts';
 import { count, present, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import type { Check, LiveOwner, ProcedurePlan } from '../core/roll.ts';
@@ -94,7 +94,11 @@ function risks(object: FleetObject, members: CapiMember[], unavailable: number):
 function quorumCheck(members: CapiMember[], unavailable: number): Check {
   const code = 'etcd-quorum';
   const ready = members.filter(
-    ({ node, deletingSince }) => typeof node === 'object' && node.ready && !deletingSince,
+    ({ node, deletingSince, machine }) =>
+      typeof node === 'object' &&
+      node.ready &&
+      !deletingSince &&
+      (conditionOf(machine, 'EtcdMemberHealthy')?.status ?? 'True') === 'True',
   );
   if (ready.length < members.length) {
     const message = `Only ${ready.length} of ${members.length} control-plane Machines are ready. Replacing one could cost etcd its quorum.`;

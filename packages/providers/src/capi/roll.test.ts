@@ -90,6 +90,12 @@ describe('the plan', () => {
         three(KUBEADM, { status: { conditions: [condition('NodeReady', 'False', 1)] } }),
       ).refusals,
     ).toEqual(['etcd-quorum']);
+    const sickEtcd = {
+      status: {
+        conditions: [condition('NodeReady', 'True'), condition('EtcdMemberHealthy', 'False')],
+      },
+    };
+    expect(ofControlPlane(three(KUBEADM, sickEtcd)).refusals).toEqual(['etcd-quorum']);
     const sole = three(KUBEADM).slice(0, 1);
     expect(ofControlPlane(sole).warnings).toEqual(['etcd-quorum']);
     expect(

@@ -1,6 +1,17 @@
 import type { ObjectRow } from '@rollcall/model';
 import { stableId } from './ids.ts';
-import { at, count, flag, list, pick, present, text, textMap, time } from './json.ts';
+import {
+  at,
+  count,
+  flag,
+  type JsonRecord,
+  list,
+  pick,
+  present,
+  text,
+  textMap,
+  time,
+} from './json.ts';
 import type { KindSpec } from './provider.ts';
 import { isSecretPath, maskSecrets } from './secrets.ts';
 import { latest } from './time.ts';
@@ -79,13 +90,12 @@ export function toFleetObject(
   raw: unknown,
   kind: KindSpec,
   { sourceId, server }: ObjectOrigin,
-  keep: readonly string[] = kind.keep,
 ): FleetObject {
   const type = typeOf(kind);
   const name = text(raw, 'metadata.name') ?? '';
   const namespace = text(raw, 'metadata.namespace');
   const createdAt = time(raw, 'metadata.creationTimestamp');
-  const fields = pick(raw, [...ALWAYS_KEPT, ...keep]);
+  const fields = pick(raw, [...ALWAYS_KEPT, ...kind.keep]);
   return {
     ...(kind.secrets ? maskSecrets(kind, fields) : fields),
     id: objectId(server, type, namespace, name),
@@ -109,8 +119,22 @@ export function toFleetObject(
       ),
     ),
     owners: present(list(raw, 'metadata.ownerReferences').map(toOwner)),
-    hasStatus: Object.keys(Object(at(raw, 'status')) as object).length > 0,
+    hasStatus: hasStatus(raw),
   };
+}
+
+/** With every field, for a summary or a review. Masking it first is the caller's job. */
+export function toWholeObject(raw: JsonRecord, kind: KindSpec, origin: ObjectOrigin): FleetObject {
+  const { metadata, apiVersion, ...fields } = raw;
+  return {
+    ...fields,
+    ...toFleetObject({ metadata, apiVersion }, kind, origin),
+    hasStatus: hasStatus(raw),
+  };
+}
+
+function hasStatus(raw: unknown): boolean {
+  return Object.keys(Object(at(raw, 'status')) as object).length > 0;
 }
 
 function lastEdit(raw: unknown): string | null {

@@ -1,4 +1,5 @@
-import { Errors } from 'typebox/schema';
+import { Errors, Pointer } from 'typebox/schema';
+import { Settings } from 'typebox/system';
 import { at, isRecord, type JsonRecord, record } from '../core/json.ts';
 import { type FieldPath, formatPath } from '../core/paths.ts';
 import { MASKED_PATTERN } from '../core/secrets.ts';
@@ -14,6 +15,9 @@ export interface Overlay {
   path: string;
   schema: JsonRecord;
 }
+
+// The default of eight would let a few unknown keys hide a real error.
+Settings.Set({ maxErrors: 200 });
 
 /** Each value at a dotted path, in which `*` is every item of a list. */
 export function valuesAt(root: unknown, pattern: string): { path: FieldPath; value: unknown }[] {
@@ -70,20 +74,27 @@ function mergeInto(target: JsonRecord, addition: JsonRecord): void {
 
 export function overlayViolations(overlays: readonly Overlay[], object: unknown): Violation[] {
   return overlays.flatMap(({ path: pattern, schema }) =>
-    valuesAt(object, pattern).flatMap(({ path, value }) =>
-      Errors(schema, value)[1].flatMap((error) => describe(error, path, value)),
-    ),
+    valuesAt(object, pattern).flatMap(({ path, value }) => violationsOf(schema, value, path)),
   );
+}
+
+function violationsOf(schema: JsonRecord, value: unknown, path: FieldPath): Violation[] {
+  return Errors(schema, value)[1].flatMap((error) => describe(error, schema, value, path));
 }
 
 type SchemaError = ReturnType<typeof Errors>[1][number];
 
-function describe(error: SchemaError, base: FieldPath, root: unknown): Violation[] {
+function describe(
+  error: SchemaError,
+  schema: JsonRecord,
+  root: unknown,
+  base: FieldPath,
+): Violation[] {
   const steps = error.instancePath
     .split('/')
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const value = steps.reduce((parent, step) => (Object(parent) as JsonRecord)[step], root);
+  const value = Pointer.Get(root, error.instancePath);
   const path = [...base, ...steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step))];
   if (error.keyword === 'additionalProperties') {
     return error.params.additionalProperties.map((key) => ({
@@ -92,11 +103,16 @@ function describe(error: SchemaError, base: FieldPath, root: unknown): Violation
       message: `Rollcall does not know ${formatPath([...path, key])}. It is kept, in case a newer release does.`,
     }));
   }
-  // The first two only repeat the errors beneath them, and a masked value cannot be judged.
-  if (
-    ['if', 'boolean'].includes(error.keyword) ||
-    (typeof value === 'string' && MASKED_PATTERN.test(value))
-  )
+  if (error.keyword === 'if') {
+    // The validator says only that a branch failed, so it is asked about the branch itself.
+    const branch = record(
+      Pointer.Get(schema, error.schemaPath.slice(1)),
+      error.params.failingKeyword,
+    );
+    return branch ? violationsOf(branch, value, path) : [];
+  }
+  // An unknown key is reported above, and a masked value cannot be judged.
+  if (error.keyword === 'boolean' || (typeof value === 'string' && MASKED_PATTERN.test(value)))
     return [];
   return [{ path, level: 'error', message: `${formatPath(path)} ${complaint(error, value)}.` }];
 }

@@ -35,6 +35,7 @@ export function poolFacts(
       note:
         unique(perZone).length === 1 ? `${perZone[0]} in each` : `${perZone.join(', ')} instances`,
     }),
+    fact('Spare hosts', row.spareHosts, { note: 'Free, and matching' }),
     draft.replicaOwner && { label: 'Replica count owned by', ...draft.replicaOwner },
   ]);
 }

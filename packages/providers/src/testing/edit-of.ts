@@ -1,5 +1,5 @@
 import type { JsonRecord } from '../core/json.ts';
-import { type FleetObject, toFleetObject } from '../core/object.ts';
+import { type FleetObject, toWholeObject } from '../core/object.ts';
 import type { KindSpec } from '../core/provider.ts';
 import { maskSecrets } from '../core/secrets.ts';
 import { changesBetween } from '../editing/changes.ts';
@@ -27,8 +27,11 @@ export function editOf(
   change(edited);
   const kept = trim(target) as FleetObject;
   const kind = kindOf(kept.type) as KindSpec;
-  const whole = (raw: JsonRecord): FleetObject =>
-    toFleetObject(maskSecrets(kind, raw), kind, kept, Object.keys(raw));
+  // As in the editor, stored secrets are masked and what the user types is not.
+  const masked = maskSecrets(kind, target);
+  const typed = structuredClone(masked);
+  change(typed);
+  const whole = (raw: JsonRecord): FleetObject => toWholeObject(raw, kind, kept);
   const now = fleetOf(objects, world);
   const then = fleetOf(
     objects.map((raw) => (raw === target ? edited : raw)),
@@ -36,8 +39,8 @@ export function editOf(
   );
   const clusters = now.projected.filter((cluster) => involves(cluster.draft, kept));
   const edit: Edit = {
-    before: whole(target),
-    after: whole(edited),
+    before: whole(masked),
+    after: whole(typed),
     changes: changesBetween(target, edited),
     pools: editedPools(
       clusters.map(({ draft }) => draft),

@@ -14,7 +14,7 @@ interface Props {
 
 export function RollControls({ roll, busy, act }: Props): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const paused = roll.state === 'paused';
+  const paused = roll.wish === 'pause';
   const Icon = paused ? Play : Pause;
   return (
     <>

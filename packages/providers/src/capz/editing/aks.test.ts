@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { setField } from '../../editing/actions.ts';
+import { editOf } from '../../testing/edit-of.ts';
+import { fleetOf } from '../../testing/fleet-of.ts';
+import { CAPZ, clusterOn, poolOn, raw } from '../fixtures.ts';
+
+function aks(prefix, spec) {
+  const [pool, azure] = poolOn(raw(CAPZ, `${prefix}MachinePool`, 'workers', spec), {
+    replicas: 2,
+    readyReplicas: 2,
+  });
+  pool.spec.template.spec.version = 'v1.33.3';
+  const plane = raw(CAPZ, `${prefix}ControlPlane`, 'demo', { version: 'v1.33.5' });
+  return {
+    pool,
+    azure,
+    plane,
+    objects: [...clusterOn(raw(CAPZ, `${prefix}Cluster`, 'demo', {}), plane), pool, azure],
+  };
+}
+
+const managed = (spec = {}) =>
+  aks('AzureManaged', { mode: 'System', sku: 'Standard_D4s_v5', ...spec });
+const operated = (spec = {}) =>
+  aks('AzureASOManaged', {
+    resources: [{ kind: 'ManagedClustersAgentPool', spec: { vmSize: 'Standard_D4s_v5', ...spec } }],
+  });
+
+function edit(cluster, part, field, value) {
+  const path = field.split('.').map((step) => (step === '0' ? 0 : step));
+  return editOf(cluster.objects, cluster[part], (copy) => setField(copy, path, value));
+}
+
+const FIXED = [
+  'name',
+  'sku',
+  'osType',
+  'osDiskSizeGB',
+  'osDiskType',
+  'maxPods',
+  'availabilityZones',
+  'subnetName',
+  'scaleSetPriority',
+  'kubeletConfig.failSwapOn',
+  'kubeletDiskType',
+  'linuxOSConfig.swapFileSizeMB',
+  'enableFIPS',
+  'enableUltraSSD',
+  'enableEncryptionAtHost',
+  'enableNodePublicIP',
+];
+
+test.each([
+  ...FIXED.map((field) => ['azure', `spec.${field}`, 'other', 'rejected', 0, managed()]),
+  ...['nodeLabels.team', 'taints', 'scaling.maxSize', 'additionalTags.team'].map((field) => [
+    'azure',
+    `spec.${field}`,
+    'other',
+    'in-place',
+    0,
+    managed(),
+  ]),
+  ['azure', 'spec.mode', 'System', 'in-place', 0, managed({ mode: 'User' })],
+  ['azure', 'spec.mode', 'User', 'rejected', 0, managed()],
+  ['pool', 'spec.template.spec.version', 'v1.33.5', 'replaces', 2, managed()],
+  ['pool', 'spec.template.spec.version', 'v1.33.1', 'reverted', null, managed()],
+  ['pool', 'spec.template.spec.version', 'v1.33.5', 'replaces', 2, operated()],
+  ['plane', 'spec.version', 'v1.34.0', 'in-place', 0, managed()],
+  ['azure', 'spec.resources.0.spec.vmSize', 'Standard_D8s_v5', 'unknown', null, operated()],
+  ['azure', 'spec.resources.0.spec.maxCount', 9, 'in-place', 0, operated()],
+])('the %s, with %s = %j, is %s', (part, field, value, verdict, replaces, cluster) => {
+  expect(edit(cluster, part, field, value)).toMatchObject({ verdict, replaces });
+});
+
+test('an embedded count or version may not contradict the MachinePool', () => {
+  const errors = (field, value) =>
+    edit(operated(), 'azure', `spec.resources.0.spec.${field}`, value).violations.length;
+  expect([
+    errors('count', 5),
+    errors('count', 2),
+    errors('orchestratorVersion', '1.34.0'),
+    errors('orchestratorVersion', '1.33.3'),
+  ]).toEqual([1, 0, 1, 0]);
+});
+
+test.each([
+  [managed({ scaling: { minSize: 1, maxSize: 3 } }), { scaling: { minSize: 2, maxSize: 6 } }],
+  [
+    operated({ enableAutoScaling: true, minCount: 1, maxCount: 3 }),
+    { resources: [{ spec: { minCount: 2, maxCount: 6 } }] },
+  ],
+])("scaling an autoscaled pool sets AKS's bounds", ({ objects, azure }, spec) => {
+  const scale = fleetOf(objects)
+    .pool('workers')
+    .draft.actions()
+    .find(({ name }) => name === 'scale');
+  expect(scale.target.kind).toBe(azure.kind);
+  expect(scale.apply(azure, { min: '7', max: '6' })).toContain('above the maximum');
+  scale.apply(azure, { min: '2', max: '6' });
+  expect(azure.spec).toMatchObject(spec);
+});
