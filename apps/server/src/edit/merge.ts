@@ -87,9 +87,31 @@ export function mergePatch(from: JsonRecord, to: JsonRecord): JsonRecord {
       const [before, after] = [ownField(from, key), ownField(to, key)];
       return [
         key,
-        isRecord(before) && isRecord(after) ? mergePatch(before, after) : (after ?? null),
+        isRecord(before) && isRecord(after)
+          ? mergePatch(before, after)
+          : (inOldOrder(after, before) ?? null),
       ];
     }),
+  );
+}
+
+/** A patch resends a list whole, so the parts of it that did not change go back as they were read. */
+function inOldOrder(value: unknown, old: unknown): unknown {
+  if (isEqual(value, old)) return old;
+  if (Array.isArray(value) && Array.isArray(old)) {
+    const key = listKeyOf(value, old);
+    return value.map((item, index) =>
+      inOldOrder(
+        item,
+        key ? old.find((one) => ownField(one, key) === ownField(item, key)) : old[index],
+      ),
+    );
+  }
+  if (!isRecord(value) || !isRecord(old)) return value;
+  return Object.fromEntries(
+    keysOf(old, value)
+      .filter((key) => Object.hasOwn(value, key))
+      .map((key) => [key, inOldOrder(value[key], ownField(old, key))]),
   );
 }
 
