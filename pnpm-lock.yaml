@@ -345,6 +345,9 @@ importers:
       react-dom:
         specifier: 19.3.1
         version: 19.3.1(react@19.3.1)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@tailwindcss/vite':
         specifier: 4.3.5
@@ -468,6 +471,9 @@ importers:
       '@rollcall/model':
         specifier: workspace:*
         version: link:../model
+      ipaddr.js:
+        specifier: 2.5.0
+        version: 2.5.0
       typebox:
         specifier: 'catalog:'
         version: 1.4.7

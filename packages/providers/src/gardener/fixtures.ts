@@ -1,12 +1,12 @@
 import { isRecord, type JsonRecord } from '../core/json.ts';
 import { computeId, minutesAgo } from '../testing/index.ts';
+import { AZURE_API } from './names.ts';
 
 // One shoot with one pool, as a garden and a seed hold it. Each builder merges in its overrides.
 
 export const NAMESPACE = 'shoot--shop--prod';
 export const DEPLOYMENT_NAME = `${NAMESPACE}-apps`;
 export const VMO_ID = computeId(NAMESPACE, 'virtualMachineScaleSets/vmo-apps-1');
-export const AZURE_API = 'azure.provider.extensions.gardener.cloud/v1alpha1';
 export const POOL = {
   name: 'apps',
   minimum: 1,

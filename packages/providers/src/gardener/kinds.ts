@@ -8,7 +8,10 @@ import {
   describeShoot,
   describeWorker,
 } from './describe-shoot.ts';
+import { NAMESPACED_PROFILE_IMPACT, PROFILE_IMPACT, SHOOT_IMPACT } from './editing/impact.ts';
 import { profileOverlays, shootOverlays } from './editing/overlays.ts';
+import { validateProfile } from './editing/validate-profile.ts';
+import { validateShoot } from './editing/validate-shoot.ts';
 import { namespaceRoot, shootRoot } from './identity.ts';
 import { EXTENSIONS, GARDEN, MCM } from './names.ts';
 
@@ -43,6 +46,7 @@ const SHOOT_FIELDS = [
 ];
 
 const DOMAIN_COUNTS = under('providerConfig', ['countFaultDomains', 'countUpdateDomains']);
+const PROFILE_FIELDS = [...DOMAIN_COUNTS, 'kubernetes.versions', 'regions'];
 
 // Matched at any depth, because a seed's Cluster embeds the Shoot and the Seed.
 const shootSecrets = {
@@ -88,18 +92,25 @@ export const GARDENER_KINDS: KindSpec[] = [
     root: shootRoot,
     describe: describeShoot,
     overlays: shootOverlays,
+    validate: validateShoot,
+    impact: SHOOT_IMPACT,
+    sizeFields: ['spec.provider.workers.*.machine.type'],
   },
   {
     ...garden,
     kind: 'CloudProfile',
-    keep: under('spec', DOMAIN_COUNTS),
+    keep: under('spec', PROFILE_FIELDS),
+    impact: PROFILE_IMPACT,
+    validate: validateProfile,
     describe: describeProfile,
     overlays: profileOverlays,
   },
   {
     ...garden,
     kind: 'NamespacedCloudProfile',
-    keep: under('status.cloudProfileSpec', DOMAIN_COUNTS),
+    keep: ['spec.parent.name', ...under('status.cloudProfileSpec', PROFILE_FIELDS)],
+    impact: NAMESPACED_PROFILE_IMPACT,
+    validate: validateProfile,
     describe: describeProfile,
     overlays: profileOverlays,
   },

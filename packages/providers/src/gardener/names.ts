@@ -19,3 +19,5 @@ export const POOL_LABEL = 'worker.gardener.cloud/pool';
 export const POOL_TAG = 'worker.gardener.cloud_pool';
 
 export const AZURE_API = 'azure.provider.extensions.gardener.cloud/v1alpha1';
+export const OPERATION_ANNOTATION = 'gardener.cloud/operation';
+export const VMO_ANNOTATION = 'alpha.azure.provider.extensions.gardener.cloud/vmo';

@@ -12,6 +12,8 @@ import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
 import { witness } from '../rollcall/vm-side.ts';
 import { azureImageOf, type Site } from './azure.ts';
 import { counter, deploymentsSection, describePool } from './describe-machines.ts';
+import { poolActions } from './editing/actions.ts';
+import { paceOf } from './editing/zones.ts';
 import type { ShootObjects } from './gather.ts';
 import { classNameOf, deploymentNameOf, type PoolGroup } from './grouping.ts';
 import { hibernationOf, unseenPoolStatus } from './health.ts';
@@ -76,6 +78,8 @@ export function toPool(
       ...missingFindings(view, references),
       ...deployments.flatMap((one) => [...frozenFindings(one), ...deletionFindings(view, one)]),
     ],
+    pace: spec ? paceOf(spec, deployments) : null,
+    actions: () => poolActions(objects.original, name),
     roll: 'Rollcall does not roll Gardener worker pools.',
   };
 }

@@ -15,6 +15,7 @@ import {
   workerStatus,
 } from './describe-azure.ts';
 import { operationSection, shootSection } from './describe-shoot.ts';
+import { shootActions } from './editing/actions.ts';
 import { gather, type ShootObjects } from './gather.ts';
 import { classNameOf, deploymentNameOf, groupPools } from './grouping.ts';
 import { nodeFindings, shootStatus } from './health.ts';
@@ -22,7 +23,7 @@ import { GARDENER_KINDS } from './kinds.ts';
 import { operationFindings } from './operation.ts';
 import { withV } from './pool-spec.ts';
 import { nodeWitness, toPool } from './pool.ts';
-import { profileNameOf, profileReference } from './references.ts';
+import { parentProfileOf, profileNameOf, profileReference, profileSpecOf } from './references.ts';
 
 export const gardener: Provider = {
   name: 'gardener',
@@ -46,6 +47,7 @@ function readShoot(objects: ShootObjects, view: FleetView): ClusterDraft {
   const profileConfig =
     record(profile?.target, 'status.cloudProfileSpec.providerConfig', 'spec.providerConfig') ??
     record(cluster, 'spec.cloudProfile.spec.providerConfig');
+  const offered = profileSpecOf(view, original);
   const portalUrl = site.group && portalLink(view.azurePortalUrl, resourceGroupId(site.group));
   return {
     id: objects.id,
@@ -83,6 +85,8 @@ function readShoot(objects: ShootObjects, view: FleetView): ClusterDraft {
     ],
     objects: present([original, infrastructure, controlPlane, worker]),
     tree: treeOf(objects, profile?.target),
+    drawsOn: present([parentProfileOf(view, profile?.target)]),
+    actions: () => shootActions(original, offered),
     pools: groups.map((group) => toPool(objects, group, site, view)),
     findings: [
       ...operationFindings(objects, name, view),

@@ -1,5 +1,5 @@
 import { type Reference, referenceTo } from '../capi/references.ts';
-import { text } from '../core/json.ts';
+import { type JsonRecord, record, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import type { FleetView } from '../core/view.ts';
 import { classNameOf } from './grouping.ts';
@@ -18,6 +18,20 @@ export function profileReference(
   return text(shoot, 'spec.cloudProfile.kind') === 'NamespacedCloudProfile'
     ? referenceTo(view, shoot, NAMESPACED_PROFILE, name)
     : referenceTo(view, shoot, CLOUD_PROFILE, name, null);
+}
+
+/** What a Shoot may use. A namespaced profile's own spec holds only its additions. */
+export function profileSpecOf(view: FleetView, shoot: FleetObject | undefined): JsonRecord | null {
+  const profile = profileReference(view, shoot)?.target;
+  return record(profile, profile?.type === CLOUD_PROFILE ? 'spec' : 'status.cloudProfileSpec');
+}
+
+export function parentProfileOf(
+  view: FleetView,
+  profile: FleetObject | undefined,
+): FleetObject | undefined {
+  const name = text(profile, 'spec.parent.name');
+  return profile && name ? view.get(profile.server, CLOUD_PROFILE, null, name) : undefined;
 }
 
 /** Null for the provider-specific classes of old releases, which are not watched. */

@@ -1,0 +1,71 @@
+import { isRecord, list, present, text } from '../../core/json.ts';
+import type { FleetObject } from '../../core/object.ts';
+import { input, type QuickAction, setField } from '../../editing/actions.ts';
+import { OPERATION_ANNOTATION } from '../names.ts';
+import { WORKERS } from './faults.ts';
+import { hasFailed, poolNamed } from './shoot.ts';
+import { upgradeRefusal, VERSION } from './versions.ts';
+
+/** A seed's copy cannot be edited, so there are none without the garden's Shoot. */
+export function shootActions(shoot: FleetObject | undefined, profile: unknown): QuickAction[] {
+  if (!shoot) return [];
+  return present([
+    !shoot.deletingSince && versionAction(shoot, profile),
+    hasFailed(shoot)
+      ? operation(shoot, 'retry', 'Retry', 'start the failed operation again')
+      : operation(shoot, 'reconcile', 'Reconcile', 'apply its spec now'),
+  ]);
+}
+
+export function poolActions(shoot: FleetObject | undefined, name: string): QuickAction[] {
+  const pool = poolNamed(shoot, name);
+  if (!shoot || !pool || shoot.deletingSince) return [];
+  return [
+    {
+      name: 'scale',
+      label: 'Scale',
+      description: `Sets the bounds of ${name} in the Shoot. The autoscaler chooses a count between them.`,
+      inputs: [
+        input('count', 'minimum', 'Minimum', pool.minimum),
+        input('count', 'maximum', 'Maximum', pool.maximum),
+      ],
+      target: shoot,
+      apply(object, values) {
+        const [minimum, maximum] = [Number(values.minimum), Number(values.maximum)];
+        const live = list(object, WORKERS).find((one) => text(one, 'name') === name);
+        if (!isRecord(live)) return `The Shoot no longer has a pool ${name}.`;
+        if (maximum < minimum) return `Maximum must be at least the minimum, ${minimum}.`;
+        Object.assign(live, { minimum, maximum });
+        return undefined;
+      },
+    },
+  ];
+}
+
+function versionAction(shoot: FleetObject, profile: unknown): QuickAction {
+  return {
+    name: 'version',
+    label: 'Change version',
+    description:
+      "Sets the Shoot's Kubernetes version. Pools follow it, unless they have a version of their own.",
+    inputs: [input('text', 'version', 'Kubernetes version', text(shoot, VERSION))],
+    target: shoot,
+    apply(object, values) {
+      const version = (values.version ?? '').replace(/^v/, '');
+      const refusal = upgradeRefusal(text(object, VERSION), version, profile);
+      if (refusal) return `The version ${refusal}`;
+      return setField(object, VERSION.split('.'), version);
+    },
+  };
+}
+
+function operation(shoot: FleetObject, name: string, label: string, purpose: string): QuickAction {
+  return {
+    name,
+    label,
+    description: `Annotates the Shoot with ${OPERATION_ANNOTATION}=${name}, to ${purpose}.`,
+    inputs: [],
+    target: shoot,
+    apply: (object) => setField(object, ['metadata', 'annotations', OPERATION_ANNOTATION], name),
+  };
+}
