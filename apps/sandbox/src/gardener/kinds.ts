@@ -31,6 +31,7 @@ interface PoolSettings {
   maxUnavailable?: number | string;
   zones?: string[];
   volume?: { type: string; size: string };
+  dataVolumes?: { type?: string; size: string }[];
   providerConfig?: object;
 }
 
@@ -41,6 +42,7 @@ export interface Image {
 
 export interface ShootPool extends PoolSettings {
   machine: { type: string; image: Image };
+  kubernetes?: { version?: string };
 }
 
 export interface WorkerPool extends PoolSettings {
@@ -79,6 +81,7 @@ export type Shoot = Shaped<
     seedName: string;
     credentialsBindingName: string;
     kubernetes: { version: string };
+    maintenance?: { timeWindow?: object; confineSpecUpdateRollout?: boolean };
     hibernation?: { enabled?: boolean };
     provider: {
       type: string;
@@ -97,7 +100,10 @@ export type Shoot = Shaped<
     conditions?: Condition[];
   }
 >;
-export type Cluster = Shaped<{ shoot: Shoot; cloudProfile: object; seed: object }>;
+export type CloudProfile = Shaped<{
+  providerConfig?: { countFaultDomains?: { region: string; count: number }[] };
+}>;
+export type Cluster = Shaped<{ shoot: Shoot; cloudProfile: CloudProfile; seed: object }>;
 export type Infrastructure = Shaped<
   ExtensionSpec & { providerConfig: InfrastructureConfig },
   ExtensionStatus<InfrastructureStatus>
@@ -119,6 +125,10 @@ export interface MachineSpec {
 
 export interface Replicated {
   replicas?: number;
+  strategy?: {
+    type: string;
+    rollingUpdate: { maxSurge: number | string; maxUnavailable: number | string };
+  };
   selector: { matchLabels: Record<string, string> };
   template: { metadata: { labels: Record<string, string> }; spec: MachineSpec };
 }
@@ -160,7 +170,7 @@ export const MCM = 'machine.sapcloud.io';
 export const AZURE_API = 'azure.provider.extensions.gardener.cloud/v1alpha1';
 
 export const SHOOT: Kind<Shoot> = { group: GARDEN, kind: 'Shoot' };
-export const CLOUD_PROFILE: Kind = { group: GARDEN, kind: 'CloudProfile' };
+export const CLOUD_PROFILE: Kind<CloudProfile> = { group: GARDEN, kind: 'CloudProfile' };
 export const NAMESPACED_PROFILE: Kind = { group: GARDEN, kind: 'NamespacedCloudProfile' };
 export const CLUSTER: Kind<Cluster> = { group: EXTENSIONS, kind: 'Cluster' };
 export const INFRASTRUCTURE: Kind<Infrastructure> = { group: EXTENSIONS, kind: 'Infrastructure' };

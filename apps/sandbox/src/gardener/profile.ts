@@ -13,7 +13,9 @@ export function galleryIdOf({ name, version }: Image): string {
 
 export const PROFILE_SPEC = {
   type: 'azure',
-  kubernetes: { versions: ['1.34.2', '1.33.5', '1.32.9'].map((version) => ({ version })) },
+  kubernetes: {
+    versions: ['1.35.0', '1.34.3', '1.34.2', '1.33.5', '1.32.9'].map((version) => ({ version })),
+  },
   machineImages: [{ name: IMAGE.name, versions: IMAGE_VERSIONS.map((version) => ({ version })) }],
   machineTypes: CORES.map((cores) => ({
     name: `Standard_D${cores}s_v5`,
@@ -21,7 +23,10 @@ export const PROFILE_SPEC = {
     gpu: '0',
     memory: `${cores * 4}Gi`,
   })),
-  regions: REGIONS.map((name) => ({ name })),
+  regions: REGIONS.map((name) => ({
+    name,
+    zones: ['1', '2', '3'].map((zone) => ({ name: zone })),
+  })),
   providerConfig: {
     apiVersion: AZURE_API,
     kind: 'CloudProfileConfig',

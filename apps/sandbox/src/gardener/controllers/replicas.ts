@@ -1,11 +1,17 @@
 import { controller } from '../../engine/controller.ts';
 import { isDeleting, oldestFirst, ownerReference, withSpec } from '../../engine/objects.ts';
 import { digest } from '../../engine/random.ts';
-import { type Counters, DEPLOYMENT, MACHINE, type Machine, MACHINE_SET } from '../kinds.ts';
+import {
+  type Counters,
+  DEPLOYMENT,
+  MACHINE,
+  type Machine,
+  MACHINE_SET,
+  type Replicated,
+} from '../kinds.ts';
 import { sum } from './common.ts';
 import { FINALIZER } from './machine.ts';
 
-/** Replaces machines one at a time, each new one before an old one goes. */
 export const deploymentController = controller(DEPLOYMENT, (world, deployment) => {
   const { metadata, spec } = deployment;
   const { selector, template, replicas: desired = 0 } = spec;
@@ -14,7 +20,8 @@ export const deploymentController = controller(DEPLOYMENT, (world, deployment) =
   const current = sets.find((set) => set.metadata.name === name);
   const old = sets.filter((set) => set !== current);
   const oldCount = sum(old.map(({ status }) => status?.replicas));
-  const replicas = Math.max(Math.min(desired, desired + 1 - oldCount), 0);
+  const { surge, unavailable } = paceOf(spec);
+  const replicas = Math.max(Math.min(desired, desired + surge - oldCount), 0);
   if (current) {
     world.update(withSpec(current, { replicas }));
   } else {
@@ -25,7 +32,7 @@ export const deploymentController = controller(DEPLOYMENT, (world, deployment) =
       { replicas, selector, template },
     );
   }
-  let needed = Math.max(desired - (current?.status?.readyReplicas ?? 0), 0);
+  let needed = Math.max(desired - unavailable - (current?.status?.readyReplicas ?? 0), 0);
   for (const set of old) {
     const kept = Math.min(set.spec.replicas ?? 0, needed);
     needed -= kept;
@@ -74,6 +81,15 @@ export const machineSetController = controller(MACHINE_SET, (world, set) => {
     observedGeneration: metadata.generation,
   });
 });
+
+function paceOf({ replicas = 0, strategy }: Replicated): { surge: number; unavailable: number } {
+  const { maxSurge = 1, maxUnavailable = 0 } = strategy?.rollingUpdate ?? {};
+  const resolve = (amount: number | string): number =>
+    typeof amount === 'number' ? amount : ((parseInt(amount, 10) || 0) * replicas) / 100;
+  const [surge, unavailable] = [Math.ceil(resolve(maxSurge)), Math.floor(resolve(maxUnavailable))];
+  // With neither, it drains a machine before there is a new one.
+  return { surge, unavailable: surge + unavailable === 0 ? 1 : unavailable };
+}
 
 function isRunning({ status }: Machine): boolean {
   return status?.currentStatus?.phase === 'Running';

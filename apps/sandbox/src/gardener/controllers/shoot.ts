@@ -21,9 +21,10 @@ const OPERATION = 'gardener.cloud/operation';
 /** The gardenlet: it copies a Shoot into the seed, and reports back what became of it. */
 export const shootController = controller(SHOOT, (world, shoot) => {
   const { [OPERATION]: asked, ...annotations } = shoot.metadata.annotations ?? {};
+  const applied = { ...shoot, spec: specToApply(world, shoot) };
+  copyToSeed(world, applied);
   if (asked) world.update(withMetadata(shoot, { annotations }));
-  copyToSeed(world, shoot);
-  const worker = deployExtensions(world, shoot);
+  const worker = deployExtensions(world, applied);
 
   const { status = {}, metadata, spec } = shoot;
   const staysFailed =
@@ -45,6 +46,14 @@ export const shootController = controller(SHOOT, (world, shoot) => {
   });
 });
 
+/** A confined shoot keeps to the spec that its seed has, until it is reconciled, sleeps or wakes. */
+function specToApply(world: World, shoot: Shoot): Shoot['spec'] {
+  const { metadata, spec } = shoot;
+  if (!spec.maintenance?.confineSpecUpdateRollout || metadata.annotations?.[OPERATION]) return spec;
+  const held = world.get(CLUSTER, undefined, technicalIdOf(shoot))?.spec.shoot.spec;
+  return held && !held.hibernation?.enabled === !spec.hibernation?.enabled ? held : spec;
+}
+
 function copyToSeed(world: World, shoot: Shoot): void {
   const { apiVersion, metadata, spec } = shoot;
   const copy = { ...shoot, metadata: { ...metadata, resourceVersion: undefined } };
@@ -59,7 +68,7 @@ function copyToSeed(world: World, shoot: Shoot): void {
         apiVersion,
         kind: CLOUD_PROFILE.kind,
         metadata: { name: PROFILE_NAME },
-        spec: PROFILE_SPEC,
+        spec: world.get(CLOUD_PROFILE, undefined, PROFILE_NAME)?.spec ?? PROFILE_SPEC,
       },
     },
   );
@@ -77,13 +86,13 @@ function deployExtensions(world: World, shoot: Shoot): Worker | undefined {
   if (!infrastructureProviderStatus) return undefined;
   const built = { ...common, infrastructureProviderStatus };
   ensure(world, CONTROL_PLANE, metadata, { ...built, providerConfig: provider.controlPlaneConfig });
-  const pools = (provider.workers ?? []).map(({ machine, ...settings }) => ({
+  const pools = (provider.workers ?? []).map(({ machine, kubernetes: own, ...settings }) => ({
     maxSurge: 1,
     maxUnavailable: 0,
     ...settings,
     machineType: machine.type,
     machineImage: machine.image,
-    kubernetesVersion: kubernetes.version,
+    kubernetesVersion: own?.version ?? kubernetes.version,
     userDataSecretRef: { name: `user-data-${settings.name}`, key: 'cloud_config' },
   }));
   return ensure(world, WORKER, metadata, { ...built, pools });

@@ -5,6 +5,7 @@ import { digest } from '../../engine/random.ts';
 import type { World } from '../../engine/world.ts';
 import {
   AZURE_API,
+  CLUSTER,
   type Counters,
   DEPLOYMENT,
   MACHINE_CLASS,
@@ -26,6 +27,8 @@ interface Slice {
   zone: string | undefined;
   minimum: number;
   maximum: number;
+  maxSurge: number | string;
+  maxUnavailable: number | string;
 }
 
 const WORKER_LABEL = 'worker.gardener.cloud/name';
@@ -45,7 +48,7 @@ export const workerController = controller(WORKER, (world, worker) => {
       .filter((pool) => !pool.zones)
       .map((pool) => [pool.name, ensureVmo(world, worker, shoot, pool)]),
   );
-  const slices = spec.pools.flatMap((pool) => slicesOf(worker, pool));
+  const slices = spec.pools.flatMap((pool) => slicesOf(worker, pool, vmos.get(pool.name)));
   const results = slices.map((slice) => {
     ensureClass(world, worker, slice, vmos.get(slice.pool.name));
     return ensureDeployment(world, worker, slice, shoot.spec.hibernation?.enabled === true);
@@ -92,10 +95,22 @@ export const workerController = controller(WORKER, (world, worker) => {
 });
 
 function shortHash(length: number, ...parts: unknown[]): string {
-  return digest(JSON.stringify(parts)).toString('hex').slice(0, length);
+  return digest(JSON.stringify(parts, sortKeys)).toString('hex').slice(0, length);
 }
 
-function slicesOf({ metadata }: Worker, pool: WorkerPool): Slice[] {
+// The seed's API server stores a raw document with its keys sorted, and those bytes are hashed.
+function sortKeys(_key: string, value: unknown): unknown {
+  const isMap = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isMap
+    ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}
+
+function slicesOf(
+  { metadata, spec }: Worker,
+  pool: WorkerPool,
+  vmo: ScaleSetRecord | undefined,
+): Slice[] {
   const zones = pool.zones ?? [undefined];
   const minor = pool.kubernetesVersion.split('.', 2);
   const { machineType, machineImage, volume } = pool;
@@ -106,9 +121,15 @@ function slicesOf({ metadata }: Worker, pool: WorkerPool): Slice[] {
     volume?.type,
     volume?.size,
     minor,
+    pool.dataVolumes?.map(({ size, type }) => [size, type]) ?? [],
+    pool.providerConfig,
+    spec.infrastructureProviderStatus.identity?.id,
+    vmo?.name,
   );
   return zones.map((zone, index) => {
     const share = (count: number): number => Math.ceil((count - index) / zones.length) || 0;
+    const split = (amount: number | string): number | string =>
+      typeof amount === 'number' ? share(amount) : amount;
     const [prefix, suffix] = [`${metadata.namespace}-${pool.name}`, zone ? `-z${zone}` : ''];
     return {
       name: `${prefix}${suffix}`,
@@ -117,13 +138,24 @@ function slicesOf({ metadata }: Worker, pool: WorkerPool): Slice[] {
       zone,
       minimum: share(pool.minimum),
       maximum: share(pool.maximum),
+      maxSurge: split(pool.maxSurge ?? 1),
+      maxUnavailable: split(pool.maxUnavailable ?? 0),
     };
   });
 }
 
-function ensureVmo(world: World, { spec }: Worker, shoot: Shoot, pool: WorkerPool): ScaleSetRecord {
+function ensureVmo(
+  world: World,
+  { metadata, spec }: Worker,
+  shoot: Shoot,
+  pool: WorkerPool,
+): ScaleSetRecord {
   const resourceGroup = spec.infrastructureProviderStatus.resourceGroup.name;
-  const name = `vmo-${pool.name}-${shortHash(8, resourceGroup, pool.name)}`;
+  const profile = world.get(CLUSTER, undefined, metadata.namespace ?? '')?.spec.cloudProfile;
+  const domains = profile?.spec.providerConfig?.countFaultDomains?.find(
+    ({ region }) => region === spec.region,
+  );
+  const name = `vmo-${pool.name}-${shortHash(8, resourceGroup, pool.name, domains?.count)}`;
   const reference = { subscriptionId: subscriptionOf(shoot), resourceGroup, name };
   const set: ScaleSetRecord = world.cloud.findScaleSet(reference) ?? {
     ...reference,
@@ -177,7 +209,7 @@ function ensureClass(
 function ensureDeployment(
   world: World,
   worker: Worker,
-  { name, className, pool, minimum, maximum }: Slice,
+  { name, className, pool, minimum, maximum, maxSurge, maxUnavailable }: Slice,
   hibernating: boolean,
 ): Pick<Counters, 'failedMachines'> & { isSettled: boolean } {
   const { namespace } = worker.metadata;
@@ -193,6 +225,7 @@ function ensureDeployment(
   const nodeTemplate = { metadata: { labels: { 'worker.gardener.cloud/pool': pool.name } } };
   ensure(world, DEPLOYMENT, metadata, {
     replicas,
+    strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable } },
     selector: { matchLabels: { name } },
     template: {
       metadata: { labels: { name } },

@@ -71,6 +71,7 @@ const SHOOT_SPEC: Fields = {
   ),
   maintenance: object(
     {
+      confineSpecUpdateRollout: flag('Holds edits back until it is next reconciled.'),
       timeWindow: object(
         each(text('A time, such as 020000+0000.'), 'begin', 'end'),
         'The daily window.',
@@ -102,6 +103,10 @@ const SHOOT_SPEC: Fields = {
           ...POOL,
           maxSurge: SURGE,
           maxUnavailable: UNAVAILABLE,
+          kubernetes: object(
+            { version: text('Keeps the pool on this version when the control plane moves on.') },
+            "The pool's own Kubernetes.",
+          ),
           'machine!': object({ 'type!': SIZE, 'image!': IMAGE }, 'What each machine is.'),
         }),
         'Its worker pools.',
@@ -147,7 +152,13 @@ export const GARDEN_CRDS: Crd[] = [
     spec: {
       ...OFFERINGS,
       'type!': text('The cloud.'),
-      regions: list(object({ 'name!': text('An Azure region.') }), 'Where shoots may run.'),
+      regions: list(
+        object({
+          'name!': text('An Azure region.'),
+          zones: list(object({ 'name!': text("A zone's number.") }), 'Its availability zones.'),
+        }),
+        'Where shoots may run.',
+      ),
     },
   }),
   defineCrd({

@@ -154,7 +154,17 @@ export const SEED_CRDS: Crd[] = [
     kind: 'MachineDeployment',
     shortNames: ['mcd'],
     description: "A pool's machines in one zone.",
-    spec: { ...REPLICAS, 'template!': TEMPLATE },
+    spec: {
+      ...REPLICAS,
+      strategy: object(
+        {
+          type: text('RollingUpdate.'),
+          rollingUpdate: object({ maxSurge: SURGE, maxUnavailable: UNAVAILABLE }, 'The pace.'),
+        },
+        'How its machines are replaced.',
+      ),
+      'template!': TEMPLATE,
+    },
     status: { ...COUNTERS, updatedReplicas: integer() },
   }),
   defineCrd({

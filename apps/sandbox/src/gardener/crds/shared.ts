@@ -50,5 +50,13 @@ export const POOL: Fields = {
     { type: text('The kind of managed disk.'), 'size!': text('A quantity, such as 100Gi.') },
     'The root disk. Changing it replaces the machines.',
   ),
+  dataVolumes: list(
+    object({
+      'name!': text('Unique in the pool.'),
+      type: text('The kind of managed disk.'),
+      'size!': text('A quantity, such as 100Gi.'),
+    }),
+    'Further disks. Changing them replaces the machines.',
+  ),
   providerConfig: freeForm("The Azure extension's WorkerConfig."),
 };
