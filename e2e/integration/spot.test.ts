@@ -8,7 +8,6 @@ import { connectSpot } from '@rollcall/spot';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { nodeItems, rollItems } from '../../apps/sandbox/src/spot/bodies.ts';
-import { type SpotSimulator, startSpotSimulator } from '../../apps/sandbox/src/spot/simulator.ts';
 import { manifestsIn, readManifest } from '../support/manifests.ts';
 import { azureOf, type Rollcall, startRollcall } from '../support/rollcall.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
@@ -65,7 +64,7 @@ describe.skipIf(!hasUpstream)("upstream's manifests", () => {
 
 describe('the sandbox', () => {
   let sandbox: Sandbox;
-  let spot: SpotSimulator;
+  let spot: Sandbox['spot'];
   let rollcall: Rollcall;
   let names: { healthy: string; broken: string };
   // Jumping ahead brings the next poll forward.
@@ -96,7 +95,7 @@ describe('the sandbox', () => {
       stepMs: 100,
       crds: hasUpstream ? [upstreamPath('crds', 'spot')] : [],
     });
-    spot = await startSpotSimulator({ client: sandbox.client, cloud: sandbox.azure.cloud });
+    spot = sandbox.spot;
     rollcall = await startRollcall({
       kubeconfig: sandbox.kubeconfigPath,
       azure: azureOf(sandbox),
@@ -112,7 +111,6 @@ describe('the sandbox', () => {
 
   afterAll(async () => {
     await rollcall?.close();
-    await spot?.stop();
     await sandbox?.stop();
   });
 
@@ -187,7 +185,7 @@ describe('the sandbox', () => {
     };
     for (const [file, items] of [
       ['oceanNode.yaml', nodeItems(cloud, aks, body.items)],
-      ['roll/roll-status.yaml', rollItems(cloud, aks, body.items)],
+      ['roll/roll-status.yaml', rollItems(cloud, aks)],
     ] as const) {
       const path = upstreamPath('manifests/spot/rest-openapi/api/services/ocean/aks/schemas', file);
       expect(items).not.toHaveLength(0);

@@ -75,6 +75,6 @@ export async function answer(
   const [kind, items] =
     collection === 'nodes'
       ? ['spotinst:azure:ocean:clusterNode', nodeItems(cloud, aks, body.items)]
-      : ['spotinst:ocean:azure:np:roll', rollItems(cloud, aks, body.items)];
+      : ['spotinst:ocean:azure:np:roll', rollItems(cloud, aks)];
   return { status: 200, fields: { kind, items, count: items.length } };
 }

@@ -1,19 +1,17 @@
-import type { AksClusterRecord, AzureCloud, ScaleSetRecord } from '../azure/cloud.ts';
+import type { AksClusterRecord, AzureCloud } from '../azure/cloud.ts';
 import { digest, uuidFrom } from '../engine/random.ts';
 import type { Managed } from './kinds.ts';
 import {
   type Group,
   hex,
-  nextToRoll,
   type Node,
   nodeName,
   nodesOf,
   oceanIdOf,
   POOL_TAG,
-  ROLL_TAG,
-  rolledIds,
   setsOf,
 } from './ocean.ts';
+import { type Roll, rolledIds, rollsOf } from './rolls.ts';
 
 // The items of Spot's lists, worked out from what is in the cloud.
 
@@ -68,21 +66,13 @@ function nodeItem({ set, instance }: Node, group: NamedGroup | undefined): objec
   };
 }
 
-/** Each group's latest roll. */
-export function rollItems(
-  cloud: AzureCloud,
-  aks: AksClusterRecord,
-  objects: readonly Managed[],
-): object[] {
-  return groupsOf(aks, objects).flatMap((group) => {
-    const sets = setsOf(cloud, group).filter((set) => rolledIds(set).length > 0);
-    return sets.length > 0 ? [rollItem(cloud, group, sets)] : [];
-  });
+export function rollItems(cloud: AzureCloud, aks: AksClusterRecord): object[] {
+  return rollsOf(cloud, aks).map((roll) => rollItem(cloud, aks, roll));
 }
 
-function rollItem(cloud: AzureCloud, group: Group, sets: ScaleSetRecord[]): object {
-  const startedAt = Number(sets[0]?.tags?.[ROLL_TAG]);
-  const next = nextToRoll(cloud, group)?.instance;
+function rollItem(cloud: AzureCloud, aks: AksClusterRecord, roll: Roll): object {
+  const { startedAt, scope, sets } = roll;
+  const next = roll.next?.instance;
   const [status, current, waiting] = next?.protection
     ? ['FAILED', 'COULD_NOT_BE_REPLACED', 'DID_NOT_REPLACE']
     : ['IN_PROGRESS', 'IN_PROGRESS', 'TO_BE_REPLACED'];
@@ -98,10 +88,10 @@ function rollItem(cloud: AzureCloud, group: Group, sets: ScaleSetRecord[]): obje
     ({ instance }) => instance.changedAt ?? instance.createdAt,
   );
   return {
-    id: `scr-${hex(`${group.id}/${startedAt}`)}`,
-    oceanId: oceanIdOf(group.aks.name),
+    id: `scr-${hex(`${aks.name}/${startedAt}`)}`,
+    oceanId: oceanIdOf(aks.name),
     type: 'manual',
-    scope: 'Vng',
+    scope,
     status: next ? status : 'COMPLETED',
     currentBatch: Math.min(replaced + 1, rollNodes.length),
     numOfBatches: rollNodes.length,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { AksClusterRecord } from '../azure/cloud.ts';
 import { type Controller, controller } from '../engine/controller.ts';
 import {
   formatTime,
@@ -9,17 +10,8 @@ import {
 } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
 import { type Condition, GROUP, type Managed, OCEAN, type Settings } from './kinds.ts';
-import {
-  findAks,
-  type Group,
-  groupIdOf,
-  nextToRoll,
-  oceanIdOf,
-  replace,
-  scale,
-  setsOf,
-  startRoll,
-} from './ocean.ts';
+import { findAks, type Group, groupIdOf, oceanIdOf, replace, scale, setsOf } from './ocean.ts';
+import { rollsOf, startRoll } from './rolls.ts';
 
 export const PAUSED = 'crossplane.io/paused';
 const EXTERNAL_NAME = 'crossplane.io/external-name';
@@ -70,8 +62,13 @@ function allows({ spec }: Managed, action: string): boolean {
   return (spec.managementPolicies ?? ['*']).some((policy) => policy === '*' || policy === action);
 }
 
-function settingsOf({ spec }: Managed): Settings {
-  return { ...spec.initProvider, ...spec.forProvider };
+/** Once it exists, a field that only `initProvider` sets stays as Spot has it. */
+function settingsOf({ spec, status }: Managed): Settings {
+  const observed = status?.atProvider?.id ? status.atProvider : undefined;
+  const initial = Object.entries(spec.initProvider ?? {}).map(
+    ([field, value]): [string, unknown] => [field, observed ? observed[field] : value],
+  );
+  return { ...Object.fromEntries(initial), ...spec.forProvider };
 }
 
 /** Crossplane's loop, which is the same for every managed resource. */
@@ -125,12 +122,22 @@ function refusalOf(settings: Settings, controlPlane: string): string | undefined
     : undefined;
 }
 
-function editRolls(before: Settings, after: Settings): boolean {
+function rollAfterEdit(
+  { cloud, now }: World,
+  aks: AksClusterRecord,
+  before: Settings | undefined,
+  after: Settings,
+): void {
   const [policy] = after.updatePolicy ?? [];
-  const fields = policy?.conditionedRoll ? ROLLING_FIELDS : Object.keys({ ...before, ...after });
+  const [config] = policy?.rollConfig ?? [];
+  // Without a rollConfig the provider crashes before it asks for the roll.
+  if (!before || !policy?.shouldRoll || !config) return;
+  const fields = policy.conditionedRoll ? ROLLING_FIELDS : Object.keys({ ...before, ...after });
   const changed = (field: string): boolean =>
-    field !== 'id' && field !== 'updatePolicy' && !isDeepStrictEqual(before[field], after[field]);
-  return policy?.shouldRoll === true && fields.some(changed);
+    field !== 'id' &&
+    field !== 'updatePolicy' &&
+    !isDeepStrictEqual(before[field] ?? -1, after[field] ?? -1);
+  if (fields.some(changed)) startRoll(cloud, aks, config, now);
 }
 
 function reconcileOcean(world: World, object: Managed): void {
@@ -140,6 +147,7 @@ function reconcileOcean(world: World, object: Managed): void {
   manage(world, object, {
     id,
     refusal: aks ? refusalOf(settings, aks.version) : 'no such AKS cluster',
+    apply: (before) => aks && rollAfterEdit(world, aks, before, settings),
   });
 }
 
@@ -156,7 +164,7 @@ function reconcileGroup(world: World, object: Managed): void {
     id,
     refusal: refusalOf(settings, aks.version),
     apply(before) {
-      if (before && editRolls(before, settings)) startRoll(cloud, group, now);
+      rollAfterEdit(world, aks, before, settings);
       scale(cloud, group, settings, now);
     },
     remove: () => setsOf(cloud, group).forEach((set) => cloud.removeScaleSet(set)),
@@ -164,7 +172,10 @@ function reconcileGroup(world: World, object: Managed): void {
 }
 
 function advanceRoll(world: World, group: Group): void {
-  const node = nextToRoll(world.cloud, group);
+  const own = setsOf(world.cloud, group);
+  const node = rollsOf(world.cloud, group.aks).find(
+    ({ next }) => next && own.includes(next.set),
+  )?.next;
   if (!node || node.instance.protection) return;
   const stage = `replacing ${node.set.name} ${node.instance.instanceId}`;
   if (world.hasWaited(stage)) replace(world.cloud, node, world.now);

@@ -1,5 +1,12 @@
 import type { Kind, Shaped } from '../engine/objects.ts';
 
+export interface RollConfig {
+  vngIds?: string[];
+  nodePoolNames?: string[];
+  nodeNames?: string[];
+  [field: string]: unknown;
+}
+
 export interface Settings {
   name?: string;
   oceanId?: string;
@@ -11,7 +18,7 @@ export interface Settings {
   availabilityZones?: string[];
   kubernetesVersion?: string;
   osDiskSizeGb?: number;
-  updatePolicy?: { shouldRoll?: boolean; conditionedRoll?: boolean; rollConfig?: object[] }[];
+  updatePolicy?: { shouldRoll?: boolean; conditionedRoll?: boolean; rollConfig?: RollConfig[] }[];
   [field: string]: unknown;
 }
 

@@ -11,10 +11,6 @@ import type { Settings } from './kinds.ts';
 // What Ocean does in Azure. The cloud holds all of its state, so the Spot API can be answered from it.
 
 export const POOL_TAG = 'aks-managed-poolName';
-/** When a set's latest roll began, in epoch milliseconds. */
-export const ROLL_TAG = 'sandbox-roll-started';
-/** The ids of the instances that it set out to replace. */
-export const ROLLED_TAG = 'sandbox-roll-instances';
 
 const IMAGE_VERSION = '202611.12.0';
 const MOST_NODES = 200;
@@ -86,6 +82,16 @@ export function setsOf(cloud: AzureCloud, group: Group): ScaleSetRecord[] {
   return [true, false].flatMap((spot) => cloud.findScaleSet(modelOf(group, spot, 0)) ?? []);
 }
 
+/** The scale sets of every group, which leaves out AKS's own pools. */
+export function managedSets(cloud: AzureCloud, aks: AksClusterRecord): ScaleSetRecord[] {
+  return cloud
+    .scaleSets()
+    .filter(
+      ({ resourceGroup, tags }) =>
+        resourceGroup === aks.nodeResourceGroup && tags?.[POOL_TAG]?.startsWith('omnp'),
+    );
+}
+
 export function nodesOf(cloud: AzureCloud, sets: ScaleSetRecord[]): Node[] {
   return sets.flatMap((set) => cloud.instances(set).map((instance) => ({ set, instance })));
 }
@@ -106,27 +112,6 @@ export function scale(cloud: AzureCloud, group: Group, settings: Settings, now: 
     cloud.addInstance(model, { createdAt: now });
     onSpot += Number(spot);
   }
-}
-
-export function rolledIds({ tags }: ScaleSetRecord): number[] {
-  return tags?.[ROLLED_TAG]?.match(/\d+/g)?.map(Number) ?? [];
-}
-
-export function startRoll(cloud: AzureCloud, group: Group, now: number): void {
-  for (const set of setsOf(cloud, group)) {
-    const ids = cloud.instances(set).map(({ instanceId }) => instanceId);
-    cloud.putScaleSet({
-      ...set,
-      tags: { ...set.tags, [ROLL_TAG]: `${now}`, [ROLLED_TAG]: ids.join() },
-    });
-  }
-}
-
-/** The node that the group's roll has reached. The roll fails at one that is protected. */
-export function nextToRoll(cloud: AzureCloud, group: Group): Node | undefined {
-  return nodesOf(cloud, setsOf(cloud, group)).find(({ set, instance }) =>
-    rolledIds(set).includes(instance.instanceId),
-  );
 }
 
 export function replace(cloud: AzureCloud, { set, instance }: Node, now: number): void {

@@ -8,14 +8,13 @@ import { GROUP, type Managed, OCEAN, type Settings } from './kinds.ts';
 import {
   type Group,
   groupIdOf,
-  nextToRoll,
   nodePoolSet,
   nodesOf,
   oceanIdOf,
   replace,
   setsOf,
-  startRoll,
 } from './ocean.ts';
+import { startRoll } from './rolls.ts';
 
 const BROKEN = 1;
 const WITHOUT_OCEAN_OBJECT = 2;
@@ -145,7 +144,7 @@ function breakCluster(history: History, site: Site): void {
     const general = groupAt(site, 'general');
     const [first, second] = nodesOf(cloud, setsOf(cloud, general));
     if (!first || !second) return;
-    startRoll(cloud, general, now - 10 * MINUTE);
+    startRoll(cloud, general.aks, { vngIds: [general.id] }, now - 10 * MINUTE);
     replace(cloud, first, now - 5 * MINUTE);
     cloud.putInstance(second.set, {
       ...second.instance,
@@ -169,10 +168,8 @@ export function seedOcean(history: History, site: Site, ordinal: number): void {
   });
   history.ago(6 * DAY, ({ cloud, now }) => {
     const general = groupAt(site, 'general');
-    startRoll(cloud, general, now - 20 * MINUTE);
-    for (let node = nextToRoll(cloud, general); node; node = nextToRoll(cloud, general)) {
-      replace(cloud, node, now);
-    }
+    startRoll(cloud, general.aks, { vngIds: [general.id] }, now - 20 * MINUTE);
+    for (const node of nodesOf(cloud, setsOf(cloud, general))) replace(cloud, node, now);
   });
   if (ordinal === BROKEN) breakCluster(history, site);
 }
