@@ -10,6 +10,7 @@ import { readingWitness, witness } from '../rollcall/vm-side.ts';
 import { locate } from './azure-side.ts';
 import { crossplaneFindings, isPaused, type Trouble, troubleOf } from './crossplane.ts';
 import { describeOcean } from './describe.ts';
+import { pauseActions } from './editing/actions.ts';
 import { groupPool, type OceanContext, strayPool } from './pool.ts';
 import { describeRolls, rollFailure } from './rolls.ts';
 import { allows, isGroup, OCEAN, oceanIdOf, settingsOf, spotIdOf } from './settings.ts';
@@ -87,6 +88,7 @@ export function projectOcean(view: FleetView): ClusterDraft | null {
       ...groups.map((object) => ({ object, parent: ocean ?? null })),
     ],
     pools,
+    actions: () => (ocean ? pauseActions(ocean) : []),
     findings: [
       ...oceans.flatMap((one) => crossplaneFindings(one, view)),
       ...(last?.status === 'FAILED' && !isOnPool ? [rollFailure(last, name)] : []),

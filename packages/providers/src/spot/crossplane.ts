@@ -13,11 +13,12 @@ import { allows, policiesOf, spotIdOf } from './settings.ts';
 
 export type Trouble = ClusterDraft['status'];
 
+export const PAUSED = 'crossplane.io/paused';
 const PAUSED_REASON = 'ReconcilePaused';
 
 /** An empty list of management policies pauses it too. */
 export function isPaused(object: FleetObject): boolean {
-  return object.annotations['crossplane.io/paused'] === 'true' || policiesOf(object).length === 0;
+  return object.annotations[PAUSED] === 'true' || policiesOf(object).length === 0;
 }
 
 /** Null when Crossplane calls it ready. */

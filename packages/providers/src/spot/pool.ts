@@ -9,6 +9,7 @@ import { witness } from '../rollcall/vm-side.ts';
 import { vmSideOf } from './azure-side.ts';
 import { crossplaneFindings, isPaused, type Trouble, troubleOf } from './crossplane.ts';
 import { boundsOf, describeGroup, shutdownHoursOf } from './describe.ts';
+import { groupActions } from './editing/actions.ts';
 import { describeNodePools, readinessOf, type Surroundings, toMembers } from './members.ts';
 import { describeRolls, isRunning, leftAny, progressOf, rollFailure, rollsOver } from './rolls.ts';
 import { settingsOf } from './settings.ts';
@@ -99,6 +100,7 @@ export function groupPool(
     paused: pool.paused || isPaused(group),
     // Without Spot there is nothing to count, and Crossplane's word stands.
     status: trouble ?? (nodes ? null : { health: 'healthy', summary: null }),
+    actions: () => groupActions(group, version),
     sections: [...pool.sections, ...describeGroup(group)],
     findings: [
       ...pool.findings,

@@ -2,6 +2,10 @@ import type { FleetObject } from '../core/object.ts';
 import type { KindSpec, Provider } from '../core/provider.ts';
 import { projectOcean } from './cluster.ts';
 import { describeGroup, describeOcean } from './describe.ts';
+import { controllerClaims } from './editing/claims.ts';
+import { IMPACT } from './editing/impact.ts';
+import { overlaysOf } from './editing/schema.ts';
+import { validate } from './editing/validate.ts';
 import { GROUP, isGroup, OCEAN, oceanIdOf } from './settings.ts';
 
 /** A group names its cluster by Spot's id alone, so either kind makes the cluster exist. */
@@ -22,6 +26,10 @@ const managed: Omit<KindSpec, 'group' | 'kind'> = {
     'status.atProvider',
   ],
   root,
+  impact: IMPACT,
+  overlays: overlaysOf,
+  validate,
+  claims: controllerClaims,
 };
 
 export const spot: Provider = {

@@ -9,7 +9,9 @@ const ROLLING_FIELDS =
   'Kubernetes version, zones, subnets, pods per node, public IPs, OS SKU, OS disk, labels, tags and taints';
 const NO_CONFIG = 'With no rollConfig, expect the provider to crash after it saves an edit';
 
-interface UpdatePolicy {
+export const SCOPES = ['vngIds', 'nodePoolNames', 'nodeNames'];
+
+export interface UpdatePolicy {
   conditioned: boolean;
   config: unknown;
   /** What a roll is limited to. Empty for the whole cluster. */
@@ -17,14 +19,14 @@ interface UpdatePolicy {
 }
 
 /** Null when no edit starts a roll. */
-function updatePolicyOf(object: FleetObject): UpdatePolicy | null {
+export function updatePolicyOf(object: FleetObject): UpdatePolicy | null {
   const policy = record(settingsOf(object), 'updatePolicy.0');
   if (!flag(policy, 'shouldRoll') || !allows(object, 'Update')) return null;
   const config = record(policy, 'rollConfig.0');
   return {
     conditioned: flag(policy, 'conditionedRoll') === true,
     config,
-    targets: ['vngIds', 'nodePoolNames', 'nodeNames'].flatMap((field) => texts(config, field)),
+    targets: SCOPES.flatMap((field) => texts(config, field)),
   };
 }
 
