@@ -165,11 +165,12 @@ describe('the nodes replaced are those predicted', () => {
           ({ name, resourceGroup }) =>
             resourceGroup.includes(cluster.name) && name.includes('apps'),
         );
-    const vmIds = () => sandbox.azure.cloud.instances(set()).map(({ vmId }) => vmId);
-    const originals = vmIds();
+    const instanceIds = () =>
+      sandbox.azure.cloud.instances(set()).map(({ instanceId }) => instanceId);
+    const originals = instanceIds();
     await save();
     await expect
-      .poll(() => originals.filter((id) => !vmIds().includes(id)).length)
+      .poll(() => originals.filter((id) => !instanceIds().includes(id)).length)
       .toBe(preview.impact.replaces);
   });
 });

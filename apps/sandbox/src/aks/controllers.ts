@@ -120,7 +120,7 @@ function reconcilePool(
       {
         name: node.name,
         providerId: providerId(resourceId),
-        version: `v${pool.version}`,
+        version: `v${pool.upgrade?.waiting.includes(resourceId) ? pool.upgrade.from : pool.version}`,
         state: node.ready ? 'ready' : 'silent',
         cordoned: vm.provisioning === 'Deleting',
         addresses: [{ type: 'Hostname', address: node.name }],

@@ -56,7 +56,18 @@ export function putPool(world: World, aks: AksClusterRecord, pool: AksPoolRecord
   world.cloud.putAksCluster({ ...aks, pools });
 }
 
-/** Scales the pool's set to the request. A pool whose last operation failed is left as it is. */
+function upgradeOf(
+  before: AksPoolRecord | undefined,
+  version: string,
+  instances: SetInstance[],
+): AksPoolRecord['upgrade'] {
+  const ids = instances.map(({ resourceId }) => resourceId);
+  if (before && before.version !== version) return { from: before.version, waiting: ids };
+  const waiting = ids.filter((id) => before?.upgrade?.waiting.includes(id));
+  return before?.upgrade && waiting.length > 0 ? { ...before.upgrade, waiting } : undefined;
+}
+
+/** Scales or upgrades the pool's set to the request. A pool whose last operation failed is left as it is. */
 export function runPool(
   world: World,
   aks: AksClusterRecord,
@@ -79,10 +90,17 @@ export function runPool(
   if (before?.provisioning === 'Failed') return { pool: before, instances: existing };
 
   const count = Math.min(request.count, LARGEST_POOL);
-  while (existing.length < count) existing.push(addInstance(world, set, existing));
-  for (const [position, instance] of existing.entries()) {
-    if (position < count) instance.change(afterCreation(world, instance.vm));
-    else if (world.hasWaited('delete')) instance.remove();
+  const upgrade = upgradeOf(before, request.version, existing);
+  const isOld = ({ resourceId }: SetInstance): boolean =>
+    upgrade?.waiting.includes(resourceId) ?? false;
+  // An upgrade adds one node, and removes an old one once that has started.
+  while (existing.length < count + (upgrade ? 1 : 0))
+    existing.push(addInstance(world, set, existing));
+  const isSurging = upgrade && existing.some(({ vm }) => vm.provisioning === 'Creating');
+  const keptFirst = existing.toSorted((a, b) => Number(isOld(a)) - Number(isOld(b)));
+  for (const [position, instance] of keptFirst.entries()) {
+    if (position < count || isSurging) instance.change(afterCreation(world, instance.vm));
+    else if (world.hasWaited(`delete ${instance.resourceId}`)) instance.remove();
     else instance.change({ provisioning: 'Deleting' });
   }
   const instances = instancesOf(world, set);
@@ -92,7 +110,8 @@ export function runPool(
   const pool = {
     ...request,
     nodeImageVersion: before?.nodeImageVersion ?? nodeImageVersion,
-    provisioning: isScaling ? 'Scaling' : 'Succeeded',
+    upgrade,
+    provisioning: upgrade ? 'Upgrading' : isScaling ? 'Scaling' : 'Succeeded',
   };
   putPool(world, aks, pool);
   return { pool, instances };

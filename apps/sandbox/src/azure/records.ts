@@ -73,6 +73,8 @@ export interface VmRecord extends ResourceRef, MachineRecord {
 }
 
 export interface AksPoolRecord {
+  /** While one is under way: the old version, and the ids of the instances that still run it. */
+  upgrade?: { from: string; waiting: string[] } | undefined;
   name: string;
   count: number;
   size: string;

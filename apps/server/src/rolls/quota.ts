@@ -23,7 +23,8 @@ export async function checkQuota(
   instances: number,
 ): Promise<Check | null> {
   const { witness, lists, vms } = draft.vmSide;
-  if (instances <= 0 || witness.state === 'not-applicable') return null;
+  if (instances <= 0 || witness.state === 'not-applicable' || draft.spareHosts !== undefined)
+    return null;
   const subscriptionId = lists[0]?.subscriptionId;
   if (!azure || !subscriptionId) return unchecked(witness.message);
   if (!row.region || !row.size) return unchecked("The pool's region or size is not known.");
