@@ -1,1 +1,2 @@
+export { SETTINGS } from './cli/settings.ts';
 export { type RunningServer, type ServerOptions, startServer } from './server.ts';

@@ -1,0 +1,82 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { FINDING_TYPES } from '@rollcall/providers';
+import { SETTINGS } from '@rollcall/server';
+import { expect, onTestFinished, test } from 'vitest';
+import { startRollcall } from '../support/rollcall.ts';
+
+// `vitest -u` rewrites the generated tables.
+
+const ROOT = join(import.meta.dirname, '../..');
+
+async function expectTable(page, headings, rows) {
+  const path = join(ROOT, 'docs', page);
+  const [prose] = /^[^]*<!-- Generated .* -->\n/.exec(readFileSync(path, 'utf8'));
+  const lines = [headings, headings.map(() => '---'), ...rows].map(
+    (row) => `| ${row.join(' | ')} |\n`,
+  );
+  await expect(`${prose}\n${lines.join('')}`).toMatchFileSnapshot(path);
+}
+
+test('every setting is listed', async () => {
+  const rows = Object.entries(SETTINGS).map(([name, setting]) => [
+    `\`--${[name, setting.argument].join(' ').trim().replaceAll('|', '\\|')}\``,
+    setting.commands.join(', '),
+    setting.default ? `\`${setting.default}\`` : '',
+    `${setting.help.replaceAll(/--[a-z-]+/g, '`$&`')}.${setting.repeatable ? ' Repeatable.' : ''}`,
+  ]);
+  await expectTable('configuration.md', ['Flag', 'Commands', 'Default', 'Meaning'], rows);
+});
+
+test('every finding is listed', async () => {
+  const rows = Object.entries(FINDING_TYPES).map(
+    ([code, { title, severity, graceMs, nextStep }]) => [
+      `\`${code}\``,
+      title,
+      severity,
+      graceMs ? `${graceMs / 60_000} min` : '',
+      nextStep,
+    ],
+  );
+  await expectTable('findings.md', ['Code', 'Cause', 'Severity', 'Grace', 'Next step'], rows);
+});
+
+test('every route is listed', async () => {
+  const rollcall = await startRollcall({ dump: { name: 'nothing', objects: [] } });
+  onTestFinished(() => rollcall.close());
+  const { paths } = await rollcall.api.get('/openapi.json');
+  const rows = Object.entries(paths).flatMap(([path, operations]) =>
+    Object.entries(operations).map(([method, { summary }]) => [
+      `\`${method.toUpperCase()} ${path}\``,
+      summary,
+    ]),
+  );
+  await expectTable('api.md', ['Route', 'Gives or does'], rows);
+});
+
+test('every link leads to a file, and to a heading in it', () => {
+  const pages = readdirSync(join(ROOT, 'docs'), { recursive: true })
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => join('docs', file));
+  const broken = ['README.md', ...pages].flatMap((page) =>
+    [...readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(ROOT, dirname(page), file) : join(ROOT, page);
+        if (!existsSync(target)) return true;
+        const headings = readFileSync(target, 'utf8').match(/^#+ .*/gm) ?? [];
+        return (
+          anchor &&
+          !headings.some(
+            (heading) =>
+              heading
+                .toLowerCase()
+                .replace(/^#+ /, '')
+                .replaceAll(' ', '-')
+                .replaceAll(/[^\w-]/g, '') === anchor,
+          )
+        );
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
