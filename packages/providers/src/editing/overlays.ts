@@ -104,7 +104,8 @@ function describe(
     }));
   }
   if (error.keyword === 'if') {
-    // The validator says only that a branch failed, so it is asked about the branch itself.
+    // The validator lists what is wrong in an `else`. Of a `then` it says only that it failed.
+    if (error.params.failingKeyword === 'else') return [];
     const branch = record(
       Pointer.Get(schema, error.schemaPath.slice(1)),
       error.params.failingKeyword,
