@@ -33,7 +33,7 @@ function startDemo(args, prepare = () => ({})) {
       return new Api(/^Rollcall is at (\S+)$/m.exec(printed.stdout)[1]);
     },
     async interrupt() {
-      process.kill(-child.pid, 'SIGINT');
+      process.kill(-child.pid!, 'SIGINT');
       const [code] = await closed;
       const commands = execFileSync('ps', ['-A', '-ww', '-o', 'args=']).toString().split('\n');
       return {
@@ -57,10 +57,10 @@ test('serves a mostly healthy fleet of every provider, and leaves nothing after 
     .toEqual([]);
 
   const clusters = await api.list('/clusters');
-  const providers = (rows) => [...new Set(rows.map(({ provider }) => provider))].sort();
+  const providers = (rows) => new Set(rows.map(({ provider }) => provider));
   const healthy = clusters.filter(({ health }) => health === 'healthy');
   expect(healthy.length).toBeGreaterThanOrEqual(Math.max(12, clusters.length / 2));
-  expect(providers(healthy)).toEqual(['aks', 'byoh', 'capz', 'gardener', 'spot']);
+  expect(providers(healthy)).toEqual(new Set(['aks', 'byoh', 'capz', 'gardener', 'spot']));
   expect(
     providers(clusters.filter(({ health }) => health === 'failed' || health === 'degraded')),
   ).toEqual(providers(healthy));

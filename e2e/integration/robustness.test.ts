@@ -119,7 +119,7 @@ const upstream = hasUpstream
 const spoiling = [fc.integer({ min: 1 }), fc.constantFrom(4, 20, 100), fc.boolean()];
 
 test('every watched kind has a summary', () => {
-  expect(KINDS.filter(({ describe }) => !describe).map(typeOf)).toEqual([]);
+  expect(KINDS.filter((kind) => kind.describe === undefined).map(typeOf)).toEqual([]);
 });
 
 test("no provider throws, or breaks the API's schemas, when the sandbox's fields are dropped, nulled or retyped", async () => {

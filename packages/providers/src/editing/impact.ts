@@ -136,7 +136,7 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
   const replacing = effects.find(({ verdict }, index) => verdict === 'replaces' || counts[index]);
   const pace =
     replacing && (replacing.rule.pace ? replacing.rule.pace(pool, edit) : (next ?? draft).pace);
-  const resized = effects.find(({ rule }) => rule.desired);
+  const resized = effects.find(({ rule }) => rule.desired !== undefined);
   const desired =
     resized?.rule.desired?.(pool, edit, resized.change) ?? (next ? (next.desired ?? instances) : 0);
   const steady = replaces === 0 && desired !== null && instances !== null;
