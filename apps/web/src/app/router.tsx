@@ -4,6 +4,7 @@ import {
   createRouter,
   lazyRouteComponent,
 } from '@tanstack/react-router';
+import { ActivityPage } from '../features/activity/activity-page.tsx';
 import { ClusterPage } from '../features/cluster/cluster-page.tsx';
 import { FindingsPage } from '../features/findings/findings-page.tsx';
 import { FleetPage } from '../features/fleet/fleet-page.tsx';
@@ -14,7 +15,6 @@ import { KindPage } from '../features/resources/kind-page.tsx';
 import { ObjectPage } from '../features/resources/object-page.tsx';
 import { ResourcesPage } from '../features/resources/resources-page.tsx';
 import { RollPage } from '../features/rolls/roll-page.tsx';
-import { RollPoolButton } from '../features/rolls/roll-pool-button.tsx';
 import { RollsPage } from '../features/rolls/rolls-page.tsx';
 import { SourcesPage } from '../features/sources/sources-page.tsx';
 import { parseUrlState, stringifyUrlState, type UrlState } from '../shared/state/url-state.ts';
@@ -31,14 +31,11 @@ const routes = [
   createRoute({ getParentRoute, path: '/', component: FleetPage }),
   createRoute({ getParentRoute, path: '/clusters/$id', component: ClusterPage }),
   createRoute({ getParentRoute, path: '/pools', component: PoolsPage }),
-  createRoute({
-    getParentRoute,
-    path: '/pools/$id',
-    component: () => <PoolPage RollButton={RollPoolButton} />,
-  }),
+  createRoute({ getParentRoute, path: '/pools/$id', component: PoolPage }),
   createRoute({ getParentRoute, path: '/findings', component: FindingsPage }),
   createRoute({ getParentRoute, path: '/rolls', component: RollsPage }),
   createRoute({ getParentRoute, path: '/rolls/$id', component: RollPage }),
+  createRoute({ getParentRoute, path: '/activity', component: ActivityPage }),
   createRoute({ getParentRoute, path: '/hosts', component: HostsPage }),
   createRoute({ getParentRoute, path: '/sources', component: SourcesPage }),
   createRoute({ getParentRoute, path: '/resources', component: ResourcesPage }),

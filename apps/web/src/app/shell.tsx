@@ -1,5 +1,16 @@
 import { Link, Outlet, useLocation } from '@tanstack/react-router';
-import { Boxes, Flag, Layers, LayoutGrid, Moon, Plug, RefreshCw, Server, Sun } from 'lucide-react';
+import {
+  Boxes,
+  Flag,
+  History,
+  Layers,
+  LayoutGrid,
+  Moon,
+  Plug,
+  RefreshCw,
+  Server,
+  Sun,
+} from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useServerInfo } from '../shared/api/server-info.ts';
 import { groupByCause } from '../shared/fleet/causes.ts';
@@ -15,6 +26,7 @@ const PLACES = [
   { to: '/pools', label: 'Pools', icon: Layers, folders: ['pools'] },
   { to: '/findings', label: 'Findings', icon: Flag, folders: ['findings'] },
   { to: '/rolls', label: 'Rolls', icon: RefreshCw, folders: ['rolls'] },
+  { to: '/activity', label: 'Activity', icon: History, folders: ['activity'] },
   { to: '/hosts', label: 'Hosts', icon: Server, folders: ['hosts'] },
   { to: '/resources', label: 'Resources', icon: Boxes, folders: ['resources', 'objects'] },
   { to: '/sources', label: 'Sources', icon: Plug, folders: ['sources'] },

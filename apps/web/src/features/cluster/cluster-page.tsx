@@ -1,7 +1,9 @@
 import type { Cluster, ClusterDetail } from '@rollcall/model';
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { ActivityList } from '../../shared/activity/activity-list.tsx';
 import { useCanWrite } from '../../shared/api/server-info.ts';
+import { QuickActions } from '../../shared/edit/quick-actions.tsx';
 import { Conditions } from '../../shared/fleet/conditions.tsx';
 import { FactStrip, Sections } from '../../shared/fleet/details.tsx';
 import { EditLink } from '../../shared/fleet/edit-menu.tsx';
@@ -10,7 +12,7 @@ import { PoolsTable } from '../../shared/fleet/pools-table.tsx';
 import { describeReadiness } from '../../shared/fleet/rows.ts';
 import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
 import { trailTo } from '../../shared/fleet/trail.ts';
-import { dotted } from '../../shared/format/words.ts';
+import { bareVersion, dotted } from '../../shared/format/words.ts';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
 import { Tabs } from '../../shared/ui/controls.tsx';
 import { Badge } from '../../shared/ui/health.tsx';
@@ -68,9 +70,12 @@ export function ClusterPage(): ReactNode {
         title={cluster.name}
         badge={<Badge health={cluster.health} />}
         note={dotted(
-          `${cluster.providerLabel} ${cluster.kind}`,
+          cluster.providerLabel,
+          // A kind such as OceanAks only repeats its provider's name.
+          !cluster.providerLabel.split(' ').some((word) => cluster.kind.startsWith(word)) &&
+            cluster.kind,
           cluster.region,
-          cluster.version,
+          bareVersion(cluster.version),
           source && `read from ${source.name}`,
         )}
       >
@@ -78,6 +83,10 @@ export function ClusterPage(): ReactNode {
           Azure portal
         </OutsideLink>
         {canWrite && cluster.objectId && <EditLink id={cluster.objectId} />}
+        <QuickActions
+          target={{ collection: 'clusters', id, name: cluster.name }}
+          actions={detail?.actions ?? []}
+        />
       </PageHeading>
       <StaleSourceNotice since={cluster.staleSince} />
       {detail ? (
@@ -87,6 +96,7 @@ export function ClusterPage(): ReactNode {
             Objects: <ObjectTree objects={detail.objects} />,
             Details: <Sections sections={detail.sections} />,
             Conditions: <Conditions conditions={detail.conditions} />,
+            Activity: <ActivityList clusterId={id} />,
           }}
         />
       ) : (

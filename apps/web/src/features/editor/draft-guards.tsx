@@ -2,10 +2,10 @@ import { useBlocker } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { Confirm } from '../../shared/ui/dialog.tsx';
 
-export function LeaveGuard({ dirty }: { dirty: boolean }): ReactNode {
+export function LeaveGuard({ atRisk }: { atRisk: boolean }): ReactNode {
   const blocker = useBlocker({
     shouldBlockFn: ({ current, next }) => current.pathname !== next.pathname,
-    disabled: !dirty,
+    disabled: !atRisk,
     withResolver: true,
   });
   return (
@@ -17,7 +17,7 @@ export function LeaveGuard({ dirty }: { dirty: boolean }): ReactNode {
         onKeep={blocker.reset}
         onConfirm={blocker.proceed}
       >
-        Your draft will be lost.
+        Your draft is not saved, and will be lost.
       </Confirm>
     )
   );
@@ -44,7 +44,7 @@ export function DiscardButton({
       {asking && (
         <Confirm
           title="Discard your draft?"
-          keep="Keep editing"
+          keep="Keep it"
           confirm="Discard"
           onKeep={() => setAsking(false)}
           onConfirm={() => {
@@ -52,7 +52,7 @@ export function DiscardButton({
             discard();
           }}
         >
-          The editor will show the object as it is now.
+          It cannot be brought back. The object itself is not changed.
         </Confirm>
       )}
     </>

@@ -1,14 +1,15 @@
 import type { ObjectDocument } from '@rollcall/model';
 import { useQuery } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
-import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { get } from '../../shared/api/request.ts';
 import { trailTo } from '../../shared/fleet/trail.ts';
 import { useTopic } from '../../shared/stream/use-topic.ts';
-import { Blank, Loading, RequestFailure } from '../../shared/ui/notice.tsx';
-import { Page } from '../../shared/ui/page.tsx';
+import { Loading, Notice, RequestFailure } from '../../shared/ui/notice.tsx';
+import { Page, PageHeading } from '../../shared/ui/page.tsx';
+import { YamlView } from '../../shared/ui/yaml-view.tsx';
 import { EditSession } from './edit-session.tsx';
+import { StrandedDraft } from './stranded-draft.tsx';
 
 export function EditPage(): ReactNode {
   const { id } = useParams({ from: '/objects/$id/edit' });
@@ -24,13 +25,21 @@ export function EditPage(): ReactNode {
     <Page title="Edit" trail={trail} fill={editable}>
       {editable && <EditSession opened={data} />}
       {data && !editable && (
-        <Blank title="This object cannot be edited" icon={Lock}>
-          {data.readOnlyReason}
-        </Blank>
+        <>
+          <PageHeading title={data.name} note={data.kind} />
+          <Notice tone="unknown" title="Read-only">
+            {data.readOnlyReason}
+          </Notice>
+          <StrandedDraft id={id} />
+          <YamlView title="Object" yaml={data.yaml} />
+        </>
       )}
       {!data &&
         (error ? (
-          <RequestFailure what="this object" error={error} retry={refetch} />
+          <>
+            <RequestFailure what="this object" error={error} retry={refetch} />
+            <StrandedDraft id={id} />
+          </>
         ) : (
           <Loading what="this object" />
         ))}

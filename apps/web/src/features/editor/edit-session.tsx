@@ -1,75 +1,116 @@
-import type { EditRequest, ObjectDocument } from '@rollcall/model';
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import type { ObjectDocument } from '@rollcall/model';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { JSONSchema } from 'monaco-yaml';
-import { type ReactNode, useEffect, useState } from 'react';
-import { get, problemOf, send } from '../../shared/api/request.ts';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { get } from '../../shared/api/request.ts';
+import { AppliedNotices, ApplyButton, ApplyFields } from '../../shared/edit/apply.tsx';
+import { DraftSlot, type Work } from '../../shared/edit/draft-store.ts';
+import { ImpactView } from '../../shared/edit/impact-view.tsx';
+import { Owners } from '../../shared/edit/owners.tsx';
+import { ReviewSteps } from '../../shared/edit/review-steps.tsx';
+import { type Applied, useReview } from '../../shared/edit/use-review.ts';
 import { dotted, qualifiedName } from '../../shared/format/words.ts';
+import { useUrlState } from '../../shared/state/url-state.ts';
 import { Segmented } from '../../shared/ui/controls.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
 import { PageHeading } from '../../shared/ui/page.tsx';
 import { DiscardButton, LeaveGuard } from './draft-guards.tsx';
+import { DraftSaved, DraftTrouble } from './draft-status.tsx';
 import { EditorPanes } from './editor-panes.tsx';
-import { ImpactView } from './impact-view.tsx';
-import { ReviewSteps } from './review-steps.tsx';
-import { applyLabel, canApply } from './review.ts';
-import { dryRunKey, useDryRun } from './use-dry-run.ts';
+import { lineOf } from './line-of.ts';
+import { useKeptDraft } from './use-kept-draft.ts';
 import { useWorkbench } from './use-workbench.ts';
 import type { View } from './workbench.ts';
 
+function untouched({ id, yaml }: ObjectDocument): Work {
+  return { objectId: id, base: yaml, yaml, reason: '', action: 'edit' };
+}
+
 export function EditSession({ opened }: { opened: ObjectDocument }): ReactNode {
   const { id } = opened;
-  // The base moves only when the user saves or discards, so nothing shifts under a draft.
-  const [base, setBase] = useState(opened);
+  const [object, setObject] = useState(opened);
+  const [slot] = useState(() => new DraftSlot(id));
+  // The base moves only when the user saves, merges or discards, so nothing shifts under a draft.
+  const [start, setStart] = useState<Work>(() => slot.open() ?? untouched(opened));
+  const [reason, setReason] = useState(start.reason);
+  const [applied, setApplied] = useState<Applied>();
   const [view, setView] = useState<View>('editor');
-  const queryClient = useQueryClient();
+  const [{ path }] = useUrlState();
   const schema = useQuery({
     queryKey: ['schema', id],
     queryFn: ({ signal }) => get<{ schema: JSONSchema }>(['objects', id, 'schema'], signal),
   });
   const { editorHost, diffHost, workbench, text, schemaProblems } = useWorkbench(
-    opened.yaml,
+    start,
     schema.data?.schema,
   );
-  const request = { base: base.yaml, yaml: text };
-  const dryRun = useDryRun(id, request);
-  const preview = dryRun.state === 'answered' ? dryRun.preview : undefined;
+  const work = useMemo(
+    // A quick action that has been typed over is no longer that action.
+    () => ({
+      objectId: id,
+      base: start.base,
+      yaml: text,
+      reason,
+      action: text === start.yaml ? start.action : 'edit',
+    }),
+    [id, start, text, reason],
+  );
+  const [keeping, keepMine] = useKeptDraft(slot, work);
 
-  const startFrom = (document: ObjectDocument): void => {
-    setBase(document);
-    workbench?.reset(document.yaml);
+  const startFrom = (next: Work): void => {
+    setStart(next);
+    setReason(next.reason);
+    workbench?.reset(next);
   };
-  const save = useMutation({
-    mutationFn: (edit: EditRequest) => send<ObjectDocument>('PUT', ['objects', id], edit),
-    onSuccess: startFrom,
-    onError: () => queryClient.invalidateQueries({ queryKey: dryRunKey(id) }),
+  const reopen = (latest: ObjectDocument, outcome?: Applied): void => {
+    // The user may have left the page while the request was under way.
+    slot.discard();
+    setObject(latest);
+    setApplied(outcome);
+    startFrom(untouched(latest));
+  };
+  const review = useReview(work, {
+    onApplied: (outcome) => reopen(outcome.saved, outcome),
+    onMerged: (draft) => startFrom({ ...work, ...draft }),
   });
   const discard = useMutation({
     mutationFn: () => get<ObjectDocument>(['objects', id]),
-    onMutate: () => save.reset(),
-    onSuccess: startFrom,
+    onSuccess: (latest) => reopen(latest),
+    onError: () => reopen(object),
   });
-  const busy = save.isPending || discard.isPending;
-  const dirty = dryRun.state !== 'unchanged';
+  const { preview } = review;
+  const busy = review.busy || discard.isPending;
+  const dirty = text !== start.base;
+  const goTo = (line: number): void => workbench?.goToLine(view, line);
+  const goToField = useEffectEvent((field: string) => goTo(lineOf(text, field)));
 
   useEffect(() => workbench?.setLocked(busy), [workbench, busy]);
-  useEffect(() => workbench?.markServerProblems(preview?.problems ?? []), [workbench, preview]);
+  useEffect(() => workbench?.markPreview(preview), [workbench, preview]);
   useEffect(() => {
     if (view === 'diff') workbench?.showFirstChange();
   }, [workbench, view]);
+  useEffect(() => {
+    if (workbench && path) goToField(path);
+  }, [workbench, path]);
 
   return (
     <>
-      <div className="border-b px-4 py-3 md:px-6">
-        <PageHeading title={`Edit ${base.name}`} note={dotted(base.kind, qualifiedName(base))}>
+      <div className="flex flex-col gap-2 border-b px-4 py-3 md:px-6">
+        <PageHeading
+          title={`Edit ${object.name}`}
+          note={dotted(object.kind, qualifiedName(object))}
+        >
+          {keeping.state === 'saved' && <DraftSaved savedAt={keeping.savedAt} />}
           <Segmented label="View" options={['editor', 'diff']} value={view} onChange={setView} />
           <DiscardButton disabled={!dirty || busy} discard={discard.mutate} />
         </PageHeading>
+        <DraftTrouble keeping={keeping} keepMine={keepMine} open={startFrom} />
       </div>
       <div className="flex min-h-0 flex-1 max-lg:flex-col">
         <EditorPanes
           view={view}
-          resourceVersion={base.resourceVersion}
-          masked={base.yaml.includes('<masked:')}
+          resourceVersion={start.base === object.yaml ? object.resourceVersion : null}
+          text={text}
           editorHost={editorHost}
           diffHost={diffHost}
         />
@@ -78,43 +119,28 @@ export function EditSession({ opened }: { opened: ObjectDocument }): ReactNode {
           className="flex shrink-0 flex-col max-lg:border-t lg:w-97 lg:border-l"
         >
           <div className="min-h-0 flex-1 overflow-y-auto">
-            <ReviewSteps
-              schema={schema}
-              schemaProblems={schemaProblems}
-              dryRun={dryRun}
-              goTo={(line) => workbench?.goToLine(view, line)}
-            />
-            {preview && <ImpactView preview={preview} />}
+            <ReviewSteps review={review} editor={{ schema, problems: schemaProblems, goTo }} />
+            <ImpactView review={review} />
+            {!preview?.impact.fields.length && <Owners owners={object.owners} />}
           </div>
           <div className="flex flex-col gap-3 border-t px-5 py-4">
-            {save.isSuccess && !dirty && (
-              <Notice tone="healthy" title="Applied">
-                The editor now shows the saved object.
+            {discard.error && !dirty && !applied && (
+              <Notice tone="unknown" title="This is the object as it was last read">
+                {discard.error.message}
               </Notice>
             )}
-            {save.error && save.variables.yaml === text && (
-              <Notice tone="failed" title="The save failed">
-                {problemOf(save.error).problems?.[0]?.message ?? save.error.message} Your draft is
-                kept.
-              </Notice>
+            {applied && !dirty ? (
+              <AppliedNotices applied={applied} />
+            ) : (
+              <>
+                <ApplyFields review={review} reason={reason} setReason={setReason} />
+                <ApplyButton review={review} />
+              </>
             )}
-            {discard.error && (
-              <Notice tone="failed" title="Could not read the object again">
-                {discard.error.message} Your draft is kept.
-              </Notice>
-            )}
-            <button
-              type="button"
-              className="button button-filled"
-              disabled={busy || !canApply(dryRun)}
-              onClick={() => save.mutate(request)}
-            >
-              {save.isPending ? 'Applying…' : applyLabel(dryRun)}
-            </button>
           </div>
         </section>
       </div>
-      <LeaveGuard dirty={dirty} />
+      <LeaveGuard atRisk={dirty && keeping.state !== 'saved'} />
     </>
   );
 }

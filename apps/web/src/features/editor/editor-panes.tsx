@@ -1,11 +1,13 @@
 import { EyeOff } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
+import { CopyButton } from '../../shared/ui/copy-button.tsx';
 import type { View } from './workbench.ts';
 
 interface Props {
   view: View;
+  /** Null when the draft began from an earlier version. */
   resourceVersion: string | null;
-  masked: boolean;
+  text: string;
   editorHost: Ref<HTMLDivElement>;
   diffHost: Ref<HTMLDivElement>;
 }
@@ -13,18 +15,21 @@ interface Props {
 export function EditorPanes({
   view,
   resourceVersion,
-  masked,
+  text,
   editorHost,
   diffHost,
 }: Props): ReactNode {
-  const version = (
-    <span className="ml-1 font-normal text-muted">resourceVersion {resourceVersion ?? '?'}</span>
+  const version = resourceVersion && (
+    <span className="ml-1 font-normal text-muted">resourceVersion {resourceVersion}</span>
   );
   return (
     <div className="flex min-w-0 flex-col max-lg:h-[70dvh] lg:flex-1">
       <div className="flex h-8 shrink-0 items-center border-b text-caption font-semibold *:flex-1 *:truncate *:px-4">
         {view === 'diff' && <p>As opened {version}</p>}
-        <p>Your draft {view === 'editor' && version}</p>
+        <div className="flex items-center justify-between">
+          <p>Your draft {view === 'editor' && version}</p>
+          <CopyButton text={text} what="the draft" />
+        </div>
       </div>
       <div className="relative min-h-0 flex-1 *:absolute *:inset-0">
         <div ref={editorHost} hidden={view !== 'editor'} />
@@ -34,7 +39,7 @@ export function EditorPanes({
         <EyeOff size={14} />
         <span className="mr-auto truncate">
           Status and managed fields are hidden.
-          {masked && ' Secrets left as <masked:…> keep their values.'}
+          {text.includes('<masked:') && ' Secrets left as <masked:…> keep their values.'}
         </span>
         <span className="flex shrink-0 items-center gap-1.5 max-md:hidden">
           <kbd className="key">Ctrl Space</kbd> complete

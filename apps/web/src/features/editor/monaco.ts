@@ -1,5 +1,4 @@
 import * as monaco from 'monaco-editor/editor';
-// oxlint-disable-next-line no-restricted-imports -- These are Monaco's features, not ours.
 import 'monaco-editor/features/register.all';
 import 'monaco-editor/languages/definitions/yaml/register';
 import { configureMonacoYaml, type JSONSchema } from 'monaco-yaml';
@@ -21,8 +20,20 @@ function createWebWorker({ createData }: { createData: unknown }): unknown {
   return monaco.editor.createWebWorker({ worker });
 }
 
+const PLACEHOLDER = /^["']?<masked:[^>]*>["']?$/;
+
+// A placeholder need not fit its field's schema, since the server puts the secret back.
+function setModelMarkers(
+  model: monaco.editor.ITextModel,
+  owner: string,
+  markers: monaco.editor.IMarkerData[],
+): void {
+  const real = markers.filter((marker) => !PLACEHOLDER.test(model.getValueInRange(marker).trim()));
+  monaco.editor.setModelMarkers(model, owner, real);
+}
+
 const yaml = configureMonacoYaml(
-  { ...monaco, editor: { ...monaco.editor, createWebWorker } } as Parameters<
+  { ...monaco, editor: { ...monaco.editor, createWebWorker, setModelMarkers } } as Parameters<
     typeof configureMonacoYaml
   >[0],
   { enableSchemaRequest: false, hoverSchemaSource: false, yamlVersion: '1.1' },

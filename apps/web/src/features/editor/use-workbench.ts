@@ -1,8 +1,9 @@
 import type { JSONSchema } from 'monaco-yaml';
 import { type RefObject, useEffect, useRef, useState } from 'react';
+import type { LineProblem } from '../../shared/edit/review.ts';
 import { useTheme } from '../../shared/state/theme.ts';
 import { setSchema, setTheme } from './monaco.ts';
-import { type LineProblem, Workbench } from './workbench.ts';
+import { type Texts, Workbench } from './workbench.ts';
 
 interface MountedWorkbench {
   editorHost: RefObject<HTMLDivElement | null>;
@@ -13,12 +14,12 @@ interface MountedWorkbench {
 }
 
 /** Monaco owns the draft from its first text on. React only hears of changes. */
-export function useWorkbench(firstText: string, schema: JSONSchema | undefined): MountedWorkbench {
+export function useWorkbench(first: Texts, schema: JSONSchema | undefined): MountedWorkbench {
   const editorHost = useRef<HTMLDivElement>(null);
   const diffHost = useRef<HTMLDivElement>(null);
-  const [start] = useState(firstText);
+  const [start] = useState(first);
   const [workbench, setWorkbench] = useState<Workbench>();
-  const [text, onText] = useState(start);
+  const [text, onText] = useState(start.yaml);
   const [schemaProblems, onSchemaProblems] = useState<LineProblem[]>([]);
   const theme = useTheme();
 

@@ -1,11 +1,10 @@
+import type { Draft, Preview } from '@rollcall/model';
+import { type LineProblem, VERDICTS } from '../../shared/edit/review.ts';
 import { DRAFT_FILE, monaco } from './monaco.ts';
 
 export type View = 'editor' | 'diff';
 
-export interface LineProblem {
-  message: string;
-  line: number | null;
-}
+export type Texts = Pick<Draft, 'base' | 'yaml'>;
 
 export interface WorkbenchListeners {
   onText: (text: string) => void;
@@ -31,6 +30,7 @@ const OPTIONS = {
   // Object text is untrusted, and Monaco would link any scheme.
   links: false,
   occurrencesHighlight: 'off',
+  suggest: { showInlineDetails: true },
   wordBasedSuggestions: 'off',
   quickSuggestions: { other: true, strings: true, comments: false },
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
@@ -45,12 +45,17 @@ export class Workbench {
   readonly #plain: monaco.editor.IStandaloneCodeEditor;
   readonly #diff: monaco.editor.IStandaloneDiffEditor;
   readonly #markers: monaco.IDisposable;
+  #verdicts: string[] = [];
 
-  constructor(hosts: Record<View, HTMLElement>, text: string, listeners: WorkbenchListeners) {
+  constructor(
+    hosts: Record<View, HTMLElement>,
+    { base, yaml }: Texts,
+    listeners: WorkbenchListeners,
+  ) {
     const folder = `file:///${opened++}`;
     const resource = monaco.Uri.parse(`${folder}/${DRAFT_FILE}`);
-    this.#base = monaco.editor.createModel(text, 'yaml', monaco.Uri.parse(`${folder}/base.yaml`));
-    this.#draft = monaco.editor.createModel(text, 'yaml', resource);
+    this.#base = monaco.editor.createModel(base, 'yaml', monaco.Uri.parse(`${folder}/base.yaml`));
+    this.#draft = monaco.editor.createModel(yaml, 'yaml', resource);
     this.#draft.updateOptions({ tabSize: 2, insertSpaces: true });
     this.#draft.onDidChangeContent(() => listeners.onText(this.#draft.getValue()));
     this.#markers = monaco.editor.onDidChangeMarkers(() =>
@@ -79,10 +84,14 @@ export class Workbench {
     this.#diff.setModel({ original: this.#base, modified: this.#draft });
   }
 
-  /** Starts again from this text, as after a save. */
-  reset(text: string): void {
-    this.#base.setValue(text);
-    if (this.#draft.getValue() !== text) this.#draft.setValue(text);
+  /** Starts again from these texts, as after a save or a merge. */
+  reset({ base, yaml }: Texts): void {
+    if (this.#draft.isDisposed()) return;
+    this.#base.setValue(base);
+    if (this.#draft.getValue() === yaml) return;
+    const place = this.#plain.saveViewState();
+    this.#draft.setValue(yaml);
+    this.#plain.restoreViewState(place);
   }
 
   setLocked(readOnly: boolean): void {
@@ -90,21 +99,48 @@ export class Workbench {
     this.#diff.updateOptions({ readOnly });
   }
 
-  markServerProblems(problems: LineProblem[]): void {
-    const draft = this.#draft;
-    const markers = problems.flatMap(({ message, line }) =>
-      line === null || line < 1 || line > draft.getLineCount()
-        ? []
-        : {
-            message,
-            severity: monaco.MarkerSeverity.Error,
-            startLineNumber: line,
-            endLineNumber: line,
-            startColumn: draft.getLineFirstNonWhitespaceColumn(line),
-            endColumn: draft.getLineMaxColumn(line),
-          },
-    );
-    monaco.editor.setModelMarkers(draft, 'server', markers);
+  /** Underlines the server's problems, and ends each changed line with its verdict. */
+  markPreview(preview: Preview | undefined): void {
+    const { Error, Warning } = monaco.MarkerSeverity;
+    const mark = (
+      problems: LineProblem[] = [],
+      severity: monaco.MarkerSeverity = Error,
+    ): monaco.editor.IMarkerData[] =>
+      problems.flatMap(({ message, line }) => {
+        const range = this.#textOf(line);
+        return range ? { ...range, message, severity } : [];
+      });
+    monaco.editor.setModelMarkers(this.#draft, 'server', [
+      ...mark(preview?.problems),
+      ...mark(preview?.notices, Warning),
+    ]);
+
+    const lines = Map.groupBy(preview?.impact.fields ?? [], ({ line }) => line);
+    const verdicts = [...lines].flatMap(([line, fields]) => {
+      const range = this.#textOf(line);
+      const [, worst] =
+        Object.entries(VERDICTS).find(([name]) => fields.some(({ verdict }) => verdict === name)) ??
+        [];
+      if (!range || !worst) return [];
+      const after = {
+        content: worst.label,
+        inlineClassName: `line-verdict ${worst.tone}`,
+        inlineClassNameAffectsLetterSpacing: true,
+        cursorStops: monaco.editor.InjectedTextCursorStops.Left,
+      };
+      return { range, options: { after, showIfCollapsed: true } };
+    });
+    this.#verdicts = this.#draft.deltaDecorations(this.#verdicts, verdicts);
+  }
+
+  #textOf(line: number | null): monaco.IRange | null {
+    if (line === null || line < 1 || line > this.#draft.getLineCount()) return null;
+    return {
+      startLineNumber: line,
+      endLineNumber: line,
+      startColumn: this.#draft.getLineFirstNonWhitespaceColumn(line),
+      endColumn: this.#draft.getLineMaxColumn(line),
+    };
   }
 
   showFirstChange(): void {
@@ -114,6 +150,7 @@ export class Workbench {
 
   goToLine(view: View, lineNumber: number): void {
     const editor = view === 'diff' ? this.#diff.getModifiedEditor() : this.#plain;
+    editor.layout();
     editor.setPosition({ lineNumber, column: Number.MAX_SAFE_INTEGER });
     editor.revealLineInCenter(lineNumber);
     editor.focus();

@@ -4,7 +4,7 @@ import { ChevronDown, ChevronUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { healthColumn, stateColumns } from '../../shared/fleet/group-columns.tsx';
 import { describeReadiness, worstFirst } from '../../shared/fleet/rows.ts';
-import { plural, qualifiedName } from '../../shared/format/words.ts';
+import { bareVersion, plural, qualifiedName } from '../../shared/format/words.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import type { Fleet } from '../../shared/stream/use-topic.ts';
 import { type Column, Table, textColumn } from '../../shared/ui/table.tsx';
@@ -34,7 +34,7 @@ function columnsOf({ clusters, sources, rolls }: Fleet): Column<Cluster>[] {
     },
     textColumn('Provider', 104, (cluster) => cluster.providerLabel),
     textColumn('Region', 130, (cluster) => cluster.region),
-    textColumn('Version', 80, (cluster) => cluster.version),
+    textColumn('Version', 80, (cluster) => bareVersion(cluster.version)),
     {
       title: 'Pools',
       width: 56,

@@ -1,7 +1,10 @@
-import type { Pool, PoolDetail, TopicRows } from '@rollcall/model';
+import type { PoolDetail, TopicRows } from '@rollcall/model';
 import { useParams } from '@tanstack/react-router';
 import { Inbox } from 'lucide-react';
-import { type ComponentType, type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
+import { ActivityList } from '../../shared/activity/activity-list.tsx';
+import { useCanWrite } from '../../shared/api/server-info.ts';
+import { QuickActions } from '../../shared/edit/quick-actions.tsx';
 import { AzureHint } from '../../shared/fleet/azure-hint.tsx';
 import { Conditions } from '../../shared/fleet/conditions.tsx';
 import { FactStrip, Sections } from '../../shared/fleet/details.tsx';
@@ -12,6 +15,7 @@ import { RollsTable } from '../../shared/fleet/rolls-table.tsx';
 import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
 import { trailTo } from '../../shared/fleet/trail.ts';
 import { shortPoolName } from '../../shared/format/words.ts';
+import { RollPoolButton } from '../../shared/roll/roll-pool-button.tsx';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
 import { Tabs } from '../../shared/ui/controls.tsx';
 import { Badge } from '../../shared/ui/health.tsx';
@@ -60,15 +64,17 @@ function PoolViews({ fleet, detail, instances }: ViewProps): ReactNode {
           ) : (
             <Blank title="No recent rolls of this pool" icon={Inbox} />
           ),
+        Activity: <ActivityList poolId={detail.id} />,
       }}
     />
   );
 }
 
-export function PoolPage({ RollButton }: { RollButton: ComponentType<{ pool: Pool }> }): ReactNode {
+export function PoolPage(): ReactNode {
   const { id } = useParams({ from: '/pools/$id' });
   const fleet = useTopic('fleet');
   const topic = useTopic(`pool:${id}`);
+  const canWrite = useCanWrite();
   const pool = fleet?.pools.find((one) => one.id === id);
   const detail = topic?.details[0];
   if (!fleet || !pool) {
@@ -86,8 +92,15 @@ export function PoolPage({ RollButton }: { RollButton: ComponentType<{ pool: Poo
           Azure portal
         </OutsideLink>
         <EditMenu objects={detail?.objects ?? []} />
-        <RollButton pool={pool} />
+        <QuickActions
+          target={{ collection: 'pools', id, name: `${pool.clusterName} / ${name}` }}
+          actions={detail?.actions ?? []}
+        />
+        <RollPoolButton pool={pool} />
       </PageHeading>
+      {canWrite && pool.rollRefusal && (
+        <p className="caption -mt-2.5 md:text-right">{pool.rollRefusal}</p>
+      )}
       <StaleSourceNotice since={pool.staleSince} />
       {detail ? (
         <PoolViews fleet={fleet} detail={detail} instances={topic.instances} />

@@ -1,5 +1,5 @@
 import type { Health, Instance, PoolDetail, Witness } from '@rollcall/model';
-import { capitalise } from '../../shared/format/words.ts';
+import { bareVersion, capitalise } from '../../shared/format/words.ts';
 
 export interface Reading {
   /** Null when it is not known. */
@@ -101,7 +101,10 @@ const FIELDS: Record<Side['key'], Field[]> = {
     {
       title: 'Kubelet',
       width: 76,
-      read: (instance) => ({ text: instance.node.version, tone: driftTone(instance, 'version') }),
+      read: (instance) => ({
+        text: bareVersion(instance.node.version),
+        tone: driftTone(instance, 'version'),
+      }),
     },
   ],
 };

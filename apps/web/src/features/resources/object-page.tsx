@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
 import { Inbox, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ActivityList } from '../../shared/activity/activity-list.tsx';
 import { get, statusOf } from '../../shared/api/request.ts';
 import { Conditions } from '../../shared/fleet/conditions.tsx';
 import { Sections } from '../../shared/fleet/details.tsx';
@@ -17,8 +18,8 @@ import { Tabs } from '../../shared/ui/controls.tsx';
 import { Blank, Loading, Notice, RequestFailure } from '../../shared/ui/notice.tsx';
 import { type Crumb, Page, PageHeading } from '../../shared/ui/page.tsx';
 import { type Column, Table, textColumn } from '../../shared/ui/table.tsx';
+import { YamlView } from '../../shared/ui/yaml-view.tsx';
 import { ObjectEvents } from './object-events.tsx';
-import { YamlView } from './yaml-view.tsx';
 
 type Related = ObjectDocument['related'][number];
 
@@ -82,6 +83,7 @@ function ObjectView({
               {statusYaml && <YamlView title="Status" yaml={statusYaml} />}
             </div>
           ),
+          Activity: <ActivityList objectId={id} />,
         }}
       />
     </>

@@ -31,16 +31,22 @@ export function apiUrl(segments: string[]): URL {
   return new URL(`api/v1/${segments.map(encodeURIComponent).join('/')}`, document.baseURI);
 }
 
-async function request<Reply>(segments: string[], init: RequestInit): Promise<Reply> {
-  const response = await fetch(apiUrl(segments), init).catch((cause: unknown) => {
+async function request<Reply>(url: URL, init: RequestInit): Promise<Reply> {
+  const response = await fetch(url, init).catch((cause: unknown) => {
     throw new Error('The Rollcall server did not answer.', { cause });
   });
   if (response.ok) return (await response.json()) as Reply;
   throw new ApiError(response.status, (await response.json().catch(() => ({}))) as ProblemBody);
 }
 
-export function get<Reply>(segments: string[], signal?: AbortSignal): Promise<Reply> {
-  return request(segments, { signal });
+export function get<Reply>(
+  segments: string[],
+  signal?: AbortSignal,
+  query: Record<string, string> = {},
+): Promise<Reply> {
+  const url = apiUrl(segments);
+  url.search = new URLSearchParams(query).toString();
+  return request(url, { signal });
 }
 
 export function send<Reply>(
@@ -49,7 +55,7 @@ export function send<Reply>(
   body: object,
   { headers, signal }: { headers?: Record<string, string>; signal?: AbortSignal } = {},
 ): Promise<Reply> {
-  return request(segments, {
+  return request(apiUrl(segments), {
     method,
     signal,
     headers: { 'content-type': 'application/json', ...headers },

@@ -86,7 +86,7 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
           <span className={isTroubled(group) ? 'font-semibold text-ink' : ''}>
             {count(group.ready)}
           </span>{' '}
-          / {count(group.desired)}
+          {group.desired === null && group.ready !== null ? 'ready' : `/ ${count(group.desired)}`}
         </>
       ),
     },

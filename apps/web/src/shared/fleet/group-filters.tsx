@@ -1,6 +1,6 @@
 import { countByHealth, HEALTHS } from '@rollcall/model/health';
 import type { ReactNode } from 'react';
-import { count, distinct } from '../format/words.ts';
+import { bareVersion, count, distinct } from '../format/words.ts';
 import { MenuFilter, TallyFilter, TextFilter } from '../ui/controls.tsx';
 import { HealthIcon } from '../ui/health.tsx';
 import type { Group } from './rows.ts';
@@ -23,7 +23,7 @@ export function GroupFilters({ label, rows }: { label: string; rows: Group[] }):
       <TextFilter label={label} hint="Filter, such as prod westeurope" />
       <MenuFilter name="provider" options={distinct(rows.map((row) => row.providerLabel))} />
       <MenuFilter name="region" options={distinct(rows.map((row) => row.region))} />
-      <MenuFilter name="version" options={distinct(rows.map((row) => row.version))} />
+      <MenuFilter name="version" options={distinct(rows.map((row) => bareVersion(row.version)))} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { Pool, RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { shortPoolName } from '../format/words.ts';
+import { bareVersion, shortPoolName } from '../format/words.ts';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
 import { healthColumn, stateColumns } from './group-columns.tsx';
 import { worstFirst } from './rows.ts';
@@ -29,7 +29,7 @@ export function PoolsTable({ pools, rolls, acrossClusters }: Props): ReactNode {
       ? textColumn('Provider', 100, (pool) => pool.providerLabel)
       : textColumn('Kind', 190, (pool) => pool.kind),
     textColumn('Size', 150, (pool) => pool.size),
-    textColumn('Version', 80, (pool) => pool.version),
+    textColumn('Version', 80, (pool) => bareVersion(pool.version)),
     ...stateColumns(rolls, 100),
   ];
   return <Table label="Pools" columns={columns} rows={worstFirst(pools)} />;

@@ -30,3 +30,16 @@ test('a total says what it leaves out, and never counts unknown as zero', () => 
   );
   expect(describeReadiness([unknown], 'pool')).toBe('? of 5 instances ready');
 });
+
+test('instances with no desired count are counted apart', () => {
+  const [sized, ocean] = [group({ ready: 2, desired: 3 }), group({ ready: 9, desired: null })];
+  expect(describeReadiness([ocean], 'pool')).toBe('9 instances ready');
+  expect(describeReadiness([sized, ocean], 'pool')).toBe(
+    '2 of 3 instances ready, and 9 with no desired count',
+  );
+});
+
+test('a version matches with or without its "v"', () => {
+  const rows = ['v1.33.5', '1.33.5', '1.32.1'].map((version) => group({ name: version, version }));
+  expect(names(filterGroups(rows, { version: '1.33.5' }))).toEqual(['v1.33.5', '1.33.5']);
+});

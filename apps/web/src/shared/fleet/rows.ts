@@ -1,6 +1,6 @@
 import type { Cluster, Health, Pool } from '@rollcall/model';
 import { byHealth, sumKnown } from '@rollcall/model/health';
-import { count, matchesText, naturally, plural } from '../format/words.ts';
+import { bareVersion, count, matchesText, naturally, plural } from '../format/words.ts';
 import type { UrlState } from '../state/url-state.ts';
 
 /** What clusters and pools have in common. */
@@ -26,7 +26,7 @@ export function filterGroups<Row extends Group>(rows: Row[], filters: UrlState):
       allows('health', row.health) &&
       allows('provider', row.providerLabel) &&
       allows('region', row.region) &&
-      allows('version', row.version) &&
+      (!filters.version || bareVersion(filters.version) === bareVersion(row.version)) &&
       matchesText(filters.q, [
         row.name,
         row.namespace,
@@ -41,10 +41,17 @@ export function filterGroups<Row extends Group>(rows: Row[], filters: UrlState):
 
 /** Adds up the rows whose counts are known, and says how many were left out. */
 export function describeReadiness(rows: Group[], noun: string): string {
-  const known = rows.filter(({ ready, desired }) => ready !== null && desired !== null);
+  const known = rows.filter(({ ready }) => ready !== null);
   const counted = known.length > 0 ? known : rows;
-  const ready = count(sumKnown(counted.map((row) => row.ready)));
-  const desired = plural(sumKnown(counted.map((row) => row.desired)), 'instance');
+  const ready = sumKnown(counted.map((row) => row.ready));
   const left = rows.length - counted.length;
-  return `${ready} of ${desired} ready${left > 0 ? `, not counting ${plural(left, noun)}` : ''}`;
+  const rest = left > 0 ? `, not counting ${plural(left, noun)}` : '';
+  // Some pools, such as Ocean's, have no desired count.
+  const sized = counted.filter(({ desired }) => desired !== null);
+  if (sized.length === 0) return `${plural(ready, 'instance')} ready${rest}`;
+  const sizedReady = sumKnown(sized.map((row) => row.ready));
+  const desired = plural(sumKnown(sized.map((row) => row.desired)), 'instance');
+  const unsized = (ready ?? 0) - (sizedReady ?? 0);
+  const more = unsized > 0 ? `, and ${count(unsized)} with no desired count` : '';
+  return `${count(sizedReady)} of ${desired} ready${more}${rest}`;
 }

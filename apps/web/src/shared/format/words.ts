@@ -28,6 +28,15 @@ export function distinct(values: (string | null | undefined)[]): string[] {
   return [...new Set(values)].filter((value) => typeof value === 'string').toSorted(naturally);
 }
 
+export function fieldValue(value: unknown): string {
+  return value === undefined || value === null ? 'not set' : JSON.stringify(value);
+}
+
+/** Providers differ on the leading "v". */
+export function bareVersion(version: string | null | undefined): string | null {
+  return version?.replace(/^v(?=\d)/, '') ?? null;
+}
+
 export function qualifiedName(object: { namespace: string | null; name: string }): string {
   return object.namespace ? `${object.namespace}/${object.name}` : object.name;
 }

@@ -38,3 +38,12 @@ export function CopyButton({ text, what }: { text: string; what: string }): Reac
     </button>
   );
 }
+
+export function CopyTextButton({ text, label }: { text: string; label: string }): ReactNode {
+  const [outcome, copy] = useCopy();
+  return (
+    <button type="button" className="button button-small" onClick={() => copy(text)}>
+      <Copy size={13} /> <span aria-live="polite">{outcome ?? label}</span>
+    </button>
+  );
+}

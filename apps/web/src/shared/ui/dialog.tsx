@@ -21,8 +21,9 @@ export function Dialog({ title, note, onClose, children }: DialogProps): ReactNo
     <dialog
       ref={ref}
       aria-labelledby={titleId}
-      onCancel={onClose}
-      className="m-auto w-150 max-w-[calc(100vw-2rem)] rounded-lg border border-edge bg-surface text-ink shadow-2xl backdrop:bg-night/55"
+      // React passes the event up from a dialog opened within this one.
+      onCancel={({ target, currentTarget }) => target === currentTarget && onClose()}
+      className="mx-auto mt-[6dvh] max-h-[88dvh] w-150 max-w-[calc(100vw-2rem)] rounded-lg border border-edge bg-surface text-ink shadow-2xl backdrop:bg-night/55"
     >
       <div className="px-5 pt-4">
         <h2 id={titleId} className="text-verdict font-semibold wrap-anywhere">

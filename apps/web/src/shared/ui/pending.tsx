@@ -73,7 +73,7 @@ export function NotFound({ noun }: { noun: string }): ReactNode {
 export function NoMatch({ noun }: { noun: string }): ReactNode {
   return (
     <Blank title={`No ${noun} matches these filters`} icon={SearchX}>
-      <Link to="." search={{}} className="link">
+      <Link to="." search={({ tab }) => ({ tab })} className="link">
         Clear the filters
       </Link>
     </Blank>

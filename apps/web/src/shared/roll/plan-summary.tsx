@@ -1,8 +1,8 @@
 import type { PoolPlan } from '@rollcall/model';
 import { Ban, Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FactStrip } from '../../shared/fleet/details.tsx';
-import { count } from '../../shared/format/words.ts';
+import { FactStrip } from '../fleet/details.tsx';
+import { count } from '../format/words.ts';
 
 export function PlanSummary({ plan }: { plan: PoolPlan }): ReactNode {
   const effects = [

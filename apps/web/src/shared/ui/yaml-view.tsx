@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CopyButton } from '../../shared/ui/copy-button.tsx';
+import { CopyButton } from './copy-button.tsx';
 
 const KEY = /^([\s-]*)([\w./-]+)(:(?: .*)?)$/;
 

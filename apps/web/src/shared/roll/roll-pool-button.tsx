@@ -3,13 +3,13 @@ import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { send } from '../../shared/api/request.ts';
-import { useCanWrite } from '../../shared/api/server-info.ts';
-import { runningRolls } from '../../shared/fleet/roll-state.ts';
-import { dotted, shortPoolName } from '../../shared/format/words.ts';
-import { useTopic } from '../../shared/stream/use-topic.ts';
-import { Dialog, DialogButtons } from '../../shared/ui/dialog.tsx';
-import { Loading, RequestFailure } from '../../shared/ui/notice.tsx';
+import { send } from '../api/request.ts';
+import { useCanWrite } from '../api/server-info.ts';
+import { runningRolls } from '../fleet/roll-state.ts';
+import { dotted, shortPoolName } from '../format/words.ts';
+import { useTopic } from '../stream/use-topic.ts';
+import { Dialog, DialogButtons } from '../ui/dialog.tsx';
+import { Loading, RequestFailure } from '../ui/notice.tsx';
 import { PlanForm } from './plan-form.tsx';
 
 function PlanDialog({ pool, onClose }: { pool: Pool; onClose: () => void }): ReactNode {
@@ -59,7 +59,13 @@ export function RollPoolButton({ pool }: { pool: Pool }): ReactNode {
         </Link>
       )}
       {!running && canWrite && (
-        <button type="button" className="button button-filled" onClick={() => setOpen(true)}>
+        <button
+          type="button"
+          className={`button ${pool.rollRefusal ? '' : 'button-filled'}`}
+          disabled={pool.rollRefusal !== null}
+          title={pool.rollRefusal ?? undefined}
+          onClick={() => setOpen(true)}
+        >
           <RefreshCw size={14} /> Roll pool…
         </button>
       )}

@@ -1,36 +1,15 @@
-import type { Roll, RollCheck, RollPlan, RollRequest } from '@rollcall/model';
+import type { Roll, RollPlan, RollRequest } from '@rollcall/model';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useRef, useState } from 'react';
-import { problemOf, send } from '../../shared/api/request.ts';
-import { distinct } from '../../shared/format/words.ts';
-import { DialogButtons } from '../../shared/ui/dialog.tsx';
-import { HealthIcon } from '../../shared/ui/health.tsx';
-import { Notice } from '../../shared/ui/notice.tsx';
+import { problemOf, send } from '../api/request.ts';
+import { distinct } from '../format/words.ts';
+import { DialogButtons } from '../ui/dialog.tsx';
+import { ConfirmNameField, ReasonField } from '../ui/fields.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { CheckLine, LEVELS } from './check-line.tsx';
 import { checkKey, isRefused, obstacleTo, warningsOf } from './consent.ts';
 import { PlanSummary } from './plan-summary.tsx';
-
-const LEVELS = {
-  refuse: { health: 'failed', label: 'Refused' },
-  warn: { health: 'degraded', label: 'Warning' },
-  ok: { health: 'healthy', label: 'Passed' },
-} as const;
-
-function CheckLine({ check, children }: { check: RollCheck; children: ReactNode }): ReactNode {
-  const { health, label } = LEVELS[check.level];
-  return (
-    <li
-      data-tone={health}
-      className={`flex gap-2.5 rounded-md px-2.5 ${check.level === 'ok' ? '' : 'bg-tint py-2'}`}
-    >
-      <span className="pt-0.5">
-        <HealthIcon health={health} label={label} />
-      </span>
-      <span className="min-w-0 flex-1 wrap-anywhere">{check.message}</span>
-      {children}
-    </li>
-  );
-}
 
 /** The same request always carries the same key, so that sending it twice starts one roll. */
 function useIdempotencyKey(): (request: RollRequest) => string {
@@ -99,30 +78,9 @@ export function PlanForm({ poolId, plan, replan, close }: Props): ReactNode {
             </CheckLine>
           ))}
         </ul>
-        {!isRefused(plan) && (
-          <label className="flex flex-col gap-1">
-            <span className="caption">Reason, kept in the record</span>
-            <input
-              className="field"
-              maxLength={1000}
-              value={reason}
-              onChange={({ target }) => setReason(target.value)}
-            />
-          </label>
-        )}
+        {!isRefused(plan) && <ReasonField value={reason} onChange={setReason} />}
         {!isRefused(plan) && plan.confirmName !== null && (
-          <label className="flex flex-col gap-1">
-            <span className="caption">
-              Type <strong className="font-semibold text-ink">{plan.confirmName}</strong> to confirm
-            </span>
-            <input
-              className="field"
-              autoComplete="off"
-              spellCheck={false}
-              value={typedName}
-              onChange={({ target }) => setTypedName(target.value)}
-            />
-          </label>
+          <ConfirmNameField name={plan.confirmName} value={typedName} onChange={setTypedName} />
         )}
         {start.error && (
           <Notice tone="failed" title="The roll was not confirmed">

@@ -1,0 +1,94 @@
+import type { Activity, Health } from '@rollcall/model';
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { utcMoment } from '../format/time.ts';
+import { capitalise, dotted } from '../format/words.ts';
+import { Age } from '../ui/age.tsx';
+import { Badge } from '../ui/health.tsx';
+import { Quote } from '../ui/quote.tsx';
+import type { Column } from '../ui/table.tsx';
+import { Changes } from './changes.tsx';
+
+const OUTCOME_TONES: Record<Activity['outcome'], Health> = {
+  pending: 'rolling',
+  succeeded: 'healthy',
+  failed: 'failed',
+  cancelled: 'paused',
+  unknown: 'unknown',
+};
+
+function Subject({ entry: { objectId, name } }: { entry: Activity }): ReactNode {
+  if (!objectId) return name;
+  return (
+    <Link to="/objects/$id" params={{ id: objectId }} className="hover:underline">
+      {name}
+    </Link>
+  );
+}
+
+/** `revert` is missing where the user cannot write. */
+export function activityColumns(
+  revert: ((entry: Activity) => void) | undefined,
+): Column<Activity>[] {
+  return [
+    {
+      title: 'When and who',
+      width: 240,
+      cell: ({ at, user }) => (
+        <>
+          <p>
+            <Age since={at} ago /> by {user}
+          </p>
+          <p className="caption">{utcMoment(at)}</p>
+        </>
+      ),
+    },
+    {
+      title: 'What',
+      width: 290,
+      cell: (entry) => (
+        <>
+          <p>
+            <span className="font-semibold">{capitalise(entry.action)}</span>{' '}
+            <Subject entry={entry} />
+          </p>
+          <p className="caption">{dotted(entry.kind, entry.namespace)}</p>
+        </>
+      ),
+    },
+    {
+      title: 'Why, and what changed',
+      cell: ({ reason, changes, message }) => (
+        <div className="flex flex-col gap-0.5">
+          <p className={reason ? '' : 'text-muted'}>{reason || 'No reason given'}</p>
+          <Changes changes={changes} />
+          {message && <Quote text={message} />}
+        </div>
+      ),
+    },
+    {
+      title: 'Outcome',
+      width: 120,
+      cell: ({ outcome }) => <Badge health={OUTCOME_TONES[outcome]}>{capitalise(outcome)}</Badge>,
+    },
+    {
+      title: 'Actions',
+      untitled: true,
+      width: 100,
+      align: 'right',
+      cell: (entry) =>
+        entry.rollId ? (
+          <Link to="/rolls/$id" params={{ id: entry.rollId }} className="button button-small">
+            View roll
+          </Link>
+        ) : (
+          entry.revertible &&
+          revert && (
+            <button type="button" className="button button-small" onClick={() => revert(entry)}>
+              Revert…
+            </button>
+          )
+        ),
+    },
+  ];
+}

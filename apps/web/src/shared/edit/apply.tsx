@@ -1,0 +1,100 @@
+import type { Pool } from '@rollcall/model';
+import type { ReactNode } from 'react';
+import { statusOf } from '../api/request.ts';
+import { shortPoolName, someOf } from '../format/words.ts';
+import { RollPoolButton } from '../roll/roll-pool-button.tsx';
+import { useTopic } from '../stream/use-topic.ts';
+import { ConfirmNameField, ReasonField } from '../ui/fields.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { applyLabel } from './review.ts';
+import type { Applied, Review } from './use-review.ts';
+
+interface FieldsProps {
+  review: Review;
+  reason: string;
+  setReason: (reason: string) => void;
+}
+
+export function ApplyFields({ review, reason, setReason }: FieldsProps): ReactNode {
+  const { preview, saveError, mergeError } = review;
+  return (
+    <>
+      {saveError && (
+        <Notice
+          tone="failed"
+          title={
+            (statusOf(saveError) ?? 500) < 500 ? 'The save failed' : 'The save was not confirmed'
+          }
+        >
+          {saveError.message}
+        </Notice>
+      )}
+      {mergeError && (
+        <Notice tone="failed" title="The conflict is not settled">
+          {mergeError.message}
+        </Notice>
+      )}
+      <ReasonField value={reason} onChange={setReason} />
+      {preview?.confirmName && (
+        <ConfirmNameField
+          name={preview.confirmName}
+          value={review.typedName}
+          onChange={review.setTypedName}
+        />
+      )}
+    </>
+  );
+}
+
+export function ApplyButton({ review }: { review: Review }): ReactNode {
+  return (
+    <button
+      type="button"
+      className="button button-filled"
+      disabled={!review.apply}
+      onClick={review.apply}
+    >
+      {review.saving ? 'Applying…' : applyLabel(review.preview, review.clone)}
+    </button>
+  );
+}
+
+function RollOffer({ pool }: { pool: Pool }): ReactNode {
+  return (
+    <Notice tone="degraded" title={`${shortPoolName(pool)} needs a roll`}>
+      Some of its nodes keep the old setting. {pool.rollRefusal}
+      {pool.rollRefusal === null && (
+        <div className="mt-2">
+          <RollPoolButton pool={pool} />
+        </div>
+      )}
+    </Notice>
+  );
+}
+
+export function AppliedNotices({
+  applied: { saved, preview, clone },
+}: {
+  applied: Applied;
+}): ReactNode {
+  const waiting = useTopic('fleet')?.pools.filter(({ id }) =>
+    preview.impact.pools.some(({ poolId, needsRoll }) => needsRoll && poolId === id),
+  );
+  return (
+    <>
+      <Notice tone="healthy" title="Applied">
+        {clone && preview.clone
+          ? `${preview.clone.name} was created, and is now used by ${someOf(preview.clone.pools, 5)}.`
+          : `${saved.kind} ${saved.name} is saved.`}
+      </Notice>
+      {saved.unrecorded && (
+        <Notice tone="degraded" title="Missing from Activity">
+          {saved.unrecorded}
+        </Notice>
+      )}
+      {waiting?.map((pool) => (
+        <RollOffer key={pool.id} pool={pool} />
+      ))}
+    </>
+  );
+}

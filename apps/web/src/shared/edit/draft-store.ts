@@ -1,0 +1,104 @@
+import type { Draft } from '@rollcall/model';
+
+export interface Work extends Draft {
+  reason: string;
+  /** What Activity will call it. */
+  action: string;
+}
+
+/** Kept in users' browsers. Changing its shape needs a new version, and this one must still open. */
+export interface StoredDraft extends Work {
+  version: 1;
+  savedAt: string;
+}
+
+export type Keeping =
+  | { state: 'empty' }
+  | { state: 'failed' }
+  | { state: 'saved'; savedAt: string }
+  /** Another draft is in its place. `theirs` is null if this version cannot read it. */
+  | { state: 'taken'; theirs: StoredDraft | null };
+
+/** A function, because a browser that forbids storage throws as soon as it is named. */
+type GetStorage = () => Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
+
+const PREFIX = 'rollcall.draft.';
+const WORK_FIELDS = ['objectId', 'base', 'yaml', 'reason', 'action'] as const;
+
+function parse(text: string | null): StoredDraft | null {
+  try {
+    const draft = JSON.parse(text ?? '') as StoredDraft;
+    const isWhole = [...WORK_FIELDS, 'savedAt' as const].every(
+      (key) => typeof draft[key] === 'string',
+    );
+    return draft.version === 1 && isWhole ? draft : null;
+  } catch {
+    return null;
+  }
+}
+
+/** One tab's hold on an object's stored draft. Unasked, it replaces only what it opened or wrote. */
+export class DraftSlot {
+  readonly #key: string;
+  readonly #storage: GetStorage;
+  #own: string | null = null;
+
+  constructor(objectId: string, storage: GetStorage = () => localStorage) {
+    this.#key = PREFIX + objectId;
+    this.#storage = storage;
+  }
+
+  open(): StoredDraft | null {
+    try {
+      const text = this.#storage().getItem(this.#key);
+      const draft = parse(text);
+      if (draft) this.#own = text;
+      return draft;
+    } catch {
+      return null;
+    }
+  }
+
+  keep(work: Work, { replace = false }: { replace?: boolean } = {}): Keeping {
+    try {
+      const text = this.#storage().getItem(this.#key);
+      const stored = parse(text);
+      if (stored && WORK_FIELDS.every((key) => stored[key] === work[key])) {
+        this.#own = text;
+        return { state: 'saved', savedAt: stored.savedAt };
+      }
+      if (text !== null && text !== this.#own && !replace)
+        return { state: 'taken', theirs: stored };
+      const draft: StoredDraft = { version: 1, ...work, savedAt: new Date().toISOString() };
+      const written = JSON.stringify(draft);
+      this.#storage().setItem(this.#key, written);
+      this.#own = written;
+      return { state: 'saved', savedAt: draft.savedAt };
+    } catch {
+      return { state: 'failed' };
+    }
+  }
+
+  discard(): Keeping {
+    if (this.#own !== null && this.#storage().getItem(this.#key) === this.#own)
+      this.#storage().removeItem(this.#key);
+    this.#own = null;
+    return { state: 'empty' };
+  }
+}
+
+/** Newest first. */
+export function storedDrafts(): StoredDraft[] {
+  try {
+    return Object.keys(localStorage)
+      .flatMap((key) => (key.startsWith(PREFIX) && parse(localStorage.getItem(key))) || [])
+      .toSorted((a, b) => b.savedAt.localeCompare(a.savedAt));
+  } catch {
+    return [];
+  }
+}
+
+/** Read from the text that the server printed, since the object itself may be gone. */
+export function subjectOf({ base }: Draft): string {
+  return [/^kind: (.+)/m, /^ {2}name: (.+)/m].map((field) => field.exec(base)?.[1]).join(' ');
+}

@@ -1,0 +1,115 @@
+import type { FieldImpact, Preview } from '@rollcall/model';
+import type { ReactNode } from 'react';
+import { plural, someOf } from '../format/words.ts';
+import { CheckLine } from '../roll/check-line.tsx';
+import { CopyTextButton } from '../ui/copy-button.tsx';
+import { Owners } from './owners.tsx';
+import { PoolImpactView } from './pool-impact.tsx';
+import { changesSomething, describeImpact, VERDICTS } from './review.ts';
+import type { Review } from './use-review.ts';
+
+const SECTION = 'flex flex-col gap-2.5 border-t px-5 py-4';
+
+function Field({ field: { path, verdict, reason } }: { field: FieldImpact }): ReactNode {
+  const { tone, label } = VERDICTS[verdict];
+  return (
+    <li>
+      <p className="flex items-baseline justify-between gap-3">
+        <span className="quote">{path}</span>
+        <span data-tone={tone} className="shrink-0 text-caption font-medium text-tone">
+          {label}
+        </span>
+      </p>
+      <p className="caption mt-0.5 wrap-anywhere">{reason}</p>
+    </li>
+  );
+}
+
+function Fields({ preview: { impact, patch, command } }: { preview: Preview }): ReactNode {
+  const { fields } = impact;
+  const patchText = JSON.stringify(patch, null, 2);
+  return (
+    <section aria-label="Fields sent" className={SECTION}>
+      <h2 className="caption">
+        {fields.length === 1
+          ? 'Only this field is sent'
+          : `Only these ${fields.length} fields are sent`}
+      </h2>
+      <ul className="flex flex-col gap-2.5">
+        {fields.map((field, place) => (
+          <Field key={place} field={field} />
+        ))}
+      </ul>
+      <details>
+        <summary className="caption rounded-xs hover:text-ink">The patch</summary>
+        <pre className="quote mt-2 rounded-md bg-raised px-2.5 py-1.5">{patchText}</pre>
+      </details>
+      <div className="flex flex-wrap gap-2">
+        <CopyTextButton text={patchText} label="Copy as patch" />
+        {command && <CopyTextButton text={command} label="Copy kubectl command" />}
+      </div>
+    </section>
+  );
+}
+
+function CloneOffer({ review: { preview, clone, setClone, busy } }: { review: Review }): ReactNode {
+  const copy = preview?.clone;
+  if (!copy && !clone) return null;
+  return (
+    <section aria-label="Copy of the template" className={SECTION}>
+      {copy && (
+        <p className="wrap-anywhere">
+          {clone ? 'This creates' : 'Rollcall can create'} <span className="code">{copy.name}</span>{' '}
+          with your change and {clone ? 'points' : 'point'} {someOf(copy.pools, 5)} at it. The
+          original stays as it is.
+        </p>
+      )}
+      <button
+        type="button"
+        className="button self-start"
+        disabled={busy}
+        onClick={() => setClone(!clone)}
+      >
+        {copy && !clone
+          ? `Save as a copy and repoint ${plural(copy.pools.length, 'pool')}`
+          : 'Change the original instead'}
+      </button>
+    </section>
+  );
+}
+
+export function ImpactView({ review }: { review: Review }): ReactNode {
+  const { preview } = review;
+  if (preview?.valid && !changesSomething(preview)) {
+    return (
+      <p className={`${SECTION} text-muted`}>
+        The draft changes no field, so there is nothing to send.
+      </p>
+    );
+  }
+  if (!preview || preview.impact.fields.length === 0) return <CloneOffer review={review} />;
+  const { pools, checks } = preview.impact;
+  return (
+    <>
+      <section aria-label="Impact" className={SECTION}>
+        <div>
+          <h2 className="caption mb-1">Impact</h2>
+          <p className="text-verdict font-semibold">{describeImpact(preview.impact)}</p>
+        </div>
+        <ul aria-label="Pools" className="flex flex-col gap-2 not-has-[li>*]:hidden">
+          {pools.map((pool) => (
+            <PoolImpactView key={pool.poolId} pool={pool} named={pools.length > 1} />
+          ))}
+        </ul>
+        <ul aria-label="Checks" className="-mx-2.5 flex flex-col gap-2 empty:hidden">
+          {checks.map((check, place) => (
+            <CheckLine key={place} check={check} />
+          ))}
+        </ul>
+      </section>
+      <CloneOffer review={review} />
+      <Owners owners={preview.owners} />
+      <Fields preview={preview} />
+    </>
+  );
+}

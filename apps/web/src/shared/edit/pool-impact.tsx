@@ -1,0 +1,61 @@
+import type { PoolImpact } from '@rollcall/model';
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { dotted, shortPoolName } from '../format/words.ts';
+import { Square } from '../ui/square.tsx';
+import { describeCapacity, describePace, describeReplaced } from './review.ts';
+import { Step } from './step.tsx';
+
+const MOST_SQUARES = 60;
+
+function Squares({
+  pool: { instances, replaces, highestCapacity },
+}: {
+  pool: PoolImpact;
+}): ReactNode {
+  if (instances === null || replaces === null) return null;
+  const extra = Math.max((highestCapacity ?? 0) - instances, 0);
+  if ((replaces === 0 && extra === 0) || instances + extra > MOST_SQUARES) return null;
+  const marked = replaces < instances ? replaces : 0;
+  return (
+    <div aria-hidden className="flex flex-wrap items-center gap-1">
+      {Array.from({ length: instances }, (_, place) => (
+        <Square key={place} look={place < marked ? 'rolling' : 'old'} size={20} />
+      ))}
+      {Array.from({ length: extra }, (_, place) => (
+        <span
+          key={place}
+          className="flex size-5 items-center justify-center rounded-sm border border-dashed border-accent text-accent"
+        >
+          <Plus size={12} strokeWidth={3} />
+        </span>
+      ))}
+      {extra > 0 && <span className="caption ml-1">{replaces > 0 ? 'surge' : 'new'}</span>}
+    </div>
+  );
+}
+
+export function PoolImpactView({ pool, named }: { pool: PoolImpact; named: boolean }): ReactNode {
+  const capacity = describeCapacity(pool);
+  return (
+    <li
+      className={`flex flex-col gap-2.5 empty:hidden ${named ? 'rounded-md border px-2.5 py-2' : ''}`}
+    >
+      {named && (
+        <p className="wrap-anywhere">
+          <span className="font-medium">
+            {pool.clusterName} / {shortPoolName(pool)}
+          </span>
+          <span className="caption block">
+            {dotted(
+              describeReplaced(pool.replaces, pool.instances) + describePace([pool]),
+              pool.needsRoll && 'Needs a roll',
+            )}
+          </span>
+        </p>
+      )}
+      <Squares pool={pool} />
+      {capacity && <Step {...capacity} />}
+    </li>
+  );
+}

@@ -1,0 +1,99 @@
+import type { Action } from '@rollcall/model';
+import { ChevronDown, SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useCanWrite } from '../api/server-info.ts';
+import { Menu, MENU_ITEM } from '../ui/menu.tsx';
+import { DraftDialog } from './draft-dialog.tsx';
+
+interface Target {
+  collection: 'pools' | 'clusters';
+  id: string;
+  name: string;
+}
+
+interface DialogProps {
+  target: Target;
+  action: Action;
+  onClose: () => void;
+}
+
+function ActionDialog({ target, action, onClose }: DialogProps): ReactNode {
+  const [values, setValues] = useState(() =>
+    Object.fromEntries(action.inputs.map(({ name, value }) => [name, value])),
+  );
+  return (
+    <DraftDialog
+      title={action.label}
+      note={target.name}
+      action={action.name}
+      segments={[target.collection, target.id, 'actions', action.name]}
+      body={{ values }}
+      onClose={onClose}
+    >
+      <p className="wrap-anywhere">{action.description}</p>
+      <div className="flex gap-3 empty:hidden">
+        {action.inputs.map(({ name, label, type, value }) => (
+          <label key={name} className="flex w-48 flex-col gap-1">
+            <span className="caption">
+              {label}
+              {value && `, now ${value}`}
+            </span>
+            <input
+              className="field"
+              autoComplete="off"
+              {...(type === 'count' && { type: 'number', min: 0 })}
+              value={values[name]}
+              onChange={(event) => setValues({ ...values, [name]: event.target.value })}
+            />
+          </label>
+        ))}
+      </div>
+    </DraftDialog>
+  );
+}
+
+export function QuickActions({
+  target,
+  actions,
+}: {
+  target: Target;
+  actions: Action[];
+}): ReactNode {
+  // Held whole, because saving "pause" takes it off the list while its dialog is open.
+  const [chosen, choose] = useState<Action>();
+  if (!useCanWrite()) return null;
+  const scale = actions.find(({ name }) => name === 'scale');
+  const others = actions.filter((action) => action !== scale);
+  return (
+    <>
+      {scale && (
+        <button type="button" className="button" onClick={() => choose(scale)}>
+          <SlidersHorizontal size={14} /> Scale
+        </button>
+      )}
+      {others.length > 0 && (
+        <Menu
+          label="Actions"
+          button={
+            <>
+              Actions <ChevronDown size={14} />
+            </>
+          }
+        >
+          {others.map((action) => (
+            <li key={action.name}>
+              <button
+                type="button"
+                className={`${MENU_ITEM} font-medium`}
+                onClick={() => choose(action)}
+              >
+                {action.label}…
+              </button>
+            </li>
+          ))}
+        </Menu>
+      )}
+      {chosen && <ActionDialog target={target} action={chosen} onClose={() => choose(undefined)} />}
+    </>
+  );
+}

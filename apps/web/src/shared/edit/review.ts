@@ -1,0 +1,115 @@
+import type { Health, Impact, PoolImpact, Preview, Verdict } from '@rollcall/model';
+import { sumKnown } from '@rollcall/model/health';
+import { count, plural } from '../format/words.ts';
+
+/** Where the server's dry run of the present text stands. */
+export type DryRun =
+  | { state: 'unchanged' | 'checking' }
+  | { state: 'unanswered'; error: Error; retry: () => void }
+  | { state: 'answered'; preview: Preview; at: string };
+
+export interface LineProblem {
+  message: string;
+  line: number | null;
+}
+
+/** Most serious first. */
+export const VERDICTS: Record<Verdict, { label: string; tone: Health }> = {
+  rejected: { label: 'Rejected', tone: 'failed' },
+  reverted: { label: 'Will be undone', tone: 'degraded' },
+  'needs-roll': { label: 'Needs a roll', tone: 'degraded' },
+  replaces: { label: 'Replaces nodes', tone: 'rolling' },
+  unknown: { label: 'Effect not known', tone: 'degraded' },
+  'in-place': { label: 'No replacement', tone: 'unknown' },
+};
+
+export function changesSomething({ patch }: Preview): boolean {
+  return Object.keys(patch).length > 0;
+}
+
+export function canApply(preview: Preview | undefined): preview is Preview {
+  if (!preview) return false;
+  return preview.valid && preview.impact.verdict !== 'rejected' && changesSomething(preview);
+}
+
+function total(pools: PoolImpact[], read: (pool: PoolImpact) => number | null): number | null {
+  return pools.length > 0 ? sumKnown(pools.map(read)) : null;
+}
+
+export function describeReplaced(replaces: number | null, instances: number | null): string {
+  if (replaces === null) return 'Replaces an unknown number of nodes';
+  if (replaces === 0) return 'No node is replaced';
+  const share = instances === null ? '' : `${count(replaces)} of `;
+  return `Replaces ${share}${plural(instances ?? replaces, 'node')}`;
+}
+
+export function describePace(pools: PoolImpact[]): string {
+  const replacing = pools.filter(({ replaces }) => replaces !== 0);
+  const [batch, other] = new Set(replacing.map((pool) => pool.batch));
+  if (!batch || other !== undefined || total(replacing, (pool) => pool.replaces) === 1) return '';
+  return `, ${count(batch)} at a time${replacing.length > 1 ? ' in each pool' : ''}`;
+}
+
+function describeKept({ pools, fields }: Impact): string {
+  const kept = total(
+    pools.filter(({ needsRoll }) => needsRoll),
+    ({ instances, replaces }) =>
+      instances === null || replaces === null ? null : instances - replaces,
+  );
+  const waiting = fields.filter(({ verdict }) => verdict === 'needs-roll');
+  const old = waiting.every(({ path }) => path.endsWith('.vmSize')) ? 'size' : 'setting';
+  if (kept === null) return `an unknown number keep the old ${old}`;
+  if (kept === 0) return `the old ${old} may stay`;
+  return `${count(kept)} ${kept === 1 ? 'keeps' : 'keep'} the old ${old}`;
+}
+
+export function describeImpact(impact: Impact): string {
+  const { verdict, replaces, pools } = impact;
+  const replaced = describeReplaced(
+    replaces,
+    total(pools, ({ instances }) => instances),
+  );
+  const headlines: Record<Verdict, string> = {
+    rejected: 'This change is not allowed',
+    reverted: 'Its owner will undo this change',
+    replaces: replaced + describePace(pools),
+    'needs-roll': `${replaced}; ${describeKept(impact)}`,
+    unknown: 'The effect on nodes is not known',
+    'in-place': 'No node is replaced',
+  };
+  return headlines[verdict];
+}
+
+/** Null where the edit leaves the pool's capacity as it is. */
+export function describeCapacity(
+  pool: PoolImpact,
+): { tone: Health; title: string; note?: string } | null {
+  const { instances, replaces, lowestCapacity: lowest, highestCapacity: highest } = pool;
+  if (lowest === null || highest === null)
+    return { tone: 'unknown', title: 'Lowest capacity not known' };
+  const falls = instances !== null && lowest < instances;
+  if (replaces === 0) {
+    if (lowest === highest) return null;
+    return falls
+      ? { tone: 'degraded', title: `Shrinks from ${count(highest)} to ${plural(lowest, 'node')}` }
+      : { tone: 'healthy', title: `Grows from ${count(lowest)} to ${plural(highest, 'node')}` };
+  }
+  return {
+    tone: falls ? 'degraded' : 'healthy',
+    title: `Capacity ${falls ? 'falls as low as' : 'never below'} ${count(lowest)}`,
+    note: `Peaks at ${count(highest)}`,
+  };
+}
+
+export function applyLabel(preview: Preview | undefined, clone: boolean): string {
+  const verb = clone ? 'Save the copy' : 'Apply';
+  if (!canApply(preview)) return verb;
+  const { verdict, replaces, pools } = preview.impact;
+  if (replaces) return `${verb} and replace ${plural(replaces, 'node')}`;
+  if (verdict === 'replaces' && replaces === null) return `${verb} and replace nodes`;
+  if (verdict === 'reverted') return `${verb} anyway`;
+  const removed = total(pools, ({ instances, lowestCapacity }) =>
+    instances === null || lowestCapacity === null ? null : Math.max(instances - lowestCapacity, 0),
+  );
+  return removed ? `${verb} and remove ${plural(removed, 'node')}` : verb;
+}

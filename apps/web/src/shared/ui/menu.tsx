@@ -1,0 +1,28 @@
+import { type ReactNode, useId } from 'react';
+
+export const MENU_ITEM = 'block w-full rounded-md px-2.5 py-1.5 text-left hover:bg-raised';
+
+interface Props {
+  button: ReactNode;
+  label: string;
+  children: ReactNode;
+}
+
+export function Menu({ button, label, children }: Props): ReactNode {
+  const menuId = useId();
+  return (
+    <>
+      <button type="button" popoverTarget={menuId} className="button">
+        {button}
+      </button>
+      <ul
+        id={menuId}
+        popover="auto"
+        aria-label={label}
+        className="m-auto max-h-96 max-w-96 rounded-lg border border-edge bg-surface p-1 text-ink shadow-xl [position-area:bottom_span-left] [position-try-fallbacks:flip-inline] supports-[position-area:bottom]:mx-0 supports-[position-area:bottom]:my-1"
+      >
+        {children}
+      </ul>
+    </>
+  );
+}
