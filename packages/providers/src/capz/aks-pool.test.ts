@@ -4,6 +4,7 @@ import {
   fleetOf,
   instanceOf,
   minutesAgo,
+  reading,
   scaleSetIn,
   SUBSCRIPTION,
   type TestFleet,
@@ -283,5 +284,38 @@ describe('AKS through Azure Service Operator', () => {
       'healthy',
       'unknown',
     ]);
+  });
+});
+
+describe('a VM that no object lists, and that has no Node', () => {
+  const [providerId] = providerIDList;
+  const node = {
+    name: `${SET}000000`,
+    providerId,
+    ready: true,
+    since: null,
+    message: null,
+    version: null,
+    unschedulable: false,
+    addresses: [],
+    labels: {},
+  };
+  const withReplicas = (replicas: number) => {
+    const [pool, agent] = poolOn(agentPool({ providerIDList: [providerId] }), {
+      replicas: 1,
+      readyReplicas: 1,
+    });
+    const scaled = { ...pool, spec: { ...pool.spec, replicas } };
+    return fleetOf([...cluster, scaled, agent], { ...azure(), nodes: reading([node]) });
+  };
+
+  it('never joined, if the pool wants it', () => {
+    expect(withReplicas(2).findings).toMatchObject([
+      { code: 'vm-without-node', subject: `${SET}_1` },
+    ]);
+  });
+
+  it('is on its way out, if the pool has shrunk', () => {
+    expect(codes(withReplicas(1))).toEqual([]);
   });
 });

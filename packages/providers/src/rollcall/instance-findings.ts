@@ -32,7 +32,11 @@ export function instanceFindings(
   const all = [...(member?.findings ?? [])];
   if (!leaving && member) all.push(...memberFindings(observed, member, view));
   if (!leaving && vm)
-    all.push(...vmFindings(observed, vm), ...driftFindings(observed, vm, driftSince));
+    all.push(
+      ...vmFindings(observed, vm),
+      ...joinFindings(observed, vm, view),
+      ...driftFindings(observed, vm, driftSince),
+    );
   return all
     .filter(({ code }) => !all.some((other) => EXPLAINED_BY[code]?.includes(other.code)))
     .toSorted((a, b) => ORDER.indexOf(a.code) - ORDER.indexOf(b.code));
@@ -73,31 +77,32 @@ function* memberFindings(
       evidence: nodeSide.message,
     });
   } else if (nodeSide.presence === 'absent') {
-    yield* neverJoined(observed, member, view);
+    yield* afterGrace(view, {
+      ...about,
+      code: 'provisioning-stuck',
+      since: member.startedAt,
+      message: `${subject} has not become a Node.`,
+      evidence: member.message,
+    });
   }
 }
 
-function* neverJoined(
-  { name: subject, vm }: Observed,
-  member: MemberDraft,
+function* joinFindings(
+  { member, nodeSide, pool }: Observed,
+  vm: AzureVm,
   view: FleetView,
 ): Generator<FindingDraft> {
-  const about = { subject, object: member.machine };
-  if (vm?.power === 'running') {
-    yield* afterGrace(view, {
-      ...about,
-      code: 'vm-without-node',
-      since: vm.createdAt ?? member.provisionedAt,
-      message: `${vm.name} is running, but no Node has joined.`,
-      evidence: vm.error ?? member.message,
-    });
-  }
+  if (vm.power !== 'running' || nodeSide.presence !== 'absent' || nodeSide.name) return;
+  // Without a Machine to say that it is leaving, a VM whose Node has just been removed looks the same.
+  const mayBeLeaving = pool.changing || (pool.vmSide.vms?.length ?? 0) > (pool.desired ?? 0);
+  if (!member?.machine && (mayBeLeaving || pool.machineWitness.state !== 'not-applicable')) return;
   yield* afterGrace(view, {
-    ...about,
-    code: 'provisioning-stuck',
-    since: member.startedAt,
-    message: `${subject} has not become a Node.`,
-    evidence: member.message,
+    code: 'vm-without-node',
+    subject: member?.machine?.name ?? vm.name,
+    object: member?.machine,
+    since: vm.createdAt ?? member?.provisionedAt ?? null,
+    message: `${vm.name} is running, but no Node has joined.`,
+    evidence: vm.error ?? member?.message,
   });
 }
 

@@ -9,11 +9,18 @@ import { useStreamStatus, useTopic } from '../stream/use-topic.ts';
 import { HealthIcon, Tag } from './health.tsx';
 import { Notice } from './notice.tsx';
 
+/** A saved dump is as old as the moment that it was taken, however live the stream that carries it. */
+function useDumpTime(): string | null {
+  return useTopic('fleet')?.sources.find(({ kind }) => kind === 'files')?.lastSuccessAt ?? null;
+}
+
 /** How long ago the server was last heard, which is the age of everything that it watches. */
 export function StreamAge(): ReactNode {
-  return useServerTime((now) =>
-    connection.heardAt === null ? '' : `${duration(now - connection.heardAt)} ago`,
-  );
+  const dumpTime = useDumpTime();
+  return useServerTime((now) => {
+    const asOf = dumpTime ? Date.parse(dumpTime) : connection.heardAt;
+    return asOf === null ? '' : `${duration(now - asOf)} ago`;
+  });
 }
 
 const LABELS = { connecting: 'Connecting', live: 'Live', stale: 'Stale' };
@@ -22,6 +29,7 @@ export function ConnectionStatus(): ReactNode {
   const { state } = useStreamStatus();
   const info = useServerInfo();
   const sources = useTopic('fleet')?.sources;
+  const isDump = useDumpTime() !== null;
   const trouble = state === 'live' && sources && summariseTrouble(sources);
   return (
     <div className="flex shrink-0 items-center gap-3 text-caption">
@@ -34,13 +42,13 @@ export function ConnectionStatus(): ReactNode {
         </Link>
       )}
       <span className="flex items-center gap-1.5 border-l pl-3 first:border-0">
-        {state === 'live' ? (
+        {state === 'live' && !isDump ? (
           <span className="size-2 rounded-full bg-healthy" />
         ) : (
           <HealthIcon health="unknown" size={14} label={null} />
         )}
         <output aria-label="Connection" className="font-medium">
-          {LABELS[state]}
+          {isDump && state === 'live' ? 'Saved dump' : LABELS[state]}
         </output>
         <span className="text-muted tabular-nums max-sm:hidden">
           <StreamAge />
