@@ -21,6 +21,24 @@ test('the fleet puts the worst first, and keeps its filters in the URL', async (
   await expect(clusters.getByRole('img', { name: 'Healthy' }).first()).toBeVisible();
 });
 
+test('all five providers are in the fleet, and hosts are listed', async ({ page, demo }) => {
+  await page.goto(demo.url);
+  for (const provider of ['AKS', 'BYOH', 'CAPZ', 'Gardener', 'Spot Ocean']) {
+    await page.getByRole('combobox', { name: 'Provider' }).selectOption(provider);
+    await expect(rows(page, 'Clusters').first()).toContainText(provider);
+  }
+  const versions = page.getByRole('combobox', { name: 'Version' }).getByRole('option');
+  await expect(versions.filter({ hasText: '1.33.5' })).toHaveText(['1.33.5']);
+  await link(rows(page, 'Clusters'), 'prod-weu-apps').click();
+  await link(page, 'general').click();
+  await expect(button(page, 'Roll pool…')).toBeDisabled();
+  await expect(page.getByText('Start the roll in the Spot console')).toBeVisible();
+
+  await goTo(page, 'Hosts');
+  await expect(region(page, 'Spare hosts')).toContainText('prod-eus2-data');
+  await expect(rows(page, 'Hosts').filter({ hasText: 'prod-eus2-data' }).first()).toBeVisible();
+});
+
 test('the roll call shows disagreements first, and works from the keyboard', async ({
   page,
   context,

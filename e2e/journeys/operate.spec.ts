@@ -12,6 +12,7 @@ import {
   region,
   rows,
   setValue,
+  suggestion,
 } from './steps.ts';
 
 test.skip(!hasKubectl, 'kubectl is not installed');
@@ -85,7 +86,7 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
     await page.keyboard.press('Enter');
     await page.keyboard.type('pau');
     await page.keyboard.press('Control+Space');
-    await page.getByRole('listbox', { name: 'Suggest' }).getByText('paused').click();
+    await suggestion(page, 'paused').click();
     await expect(editorLine(page, 'paused:')).toBeVisible();
     await page.keyboard.press('Escape');
     await page.keyboard.press('ControlOrMeta+Shift+K');
@@ -94,7 +95,7 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
     await setValue(page, 'maxSurge', '2');
     await button(page, 'Diff').click();
     await expect(page.locator('.line-insert:visible')).toHaveCount(1);
-    await expect(editorLine(page, 'maxSurge:')).toHaveText([/1$/, /2$/]);
+    await expect(editorLine(page, 'maxSurge:')).toHaveText([/1$/, /2\s+No.replacement$/]);
     await expect(region(page, 'Impact')).toContainText('No node is replaced');
     await expect(region(page, 'Fields sent').getByRole('listitem')).toHaveText([/maxSurge/]);
     await button(review, 'Apply').click();
@@ -121,41 +122,6 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
     await goTo(page, 'Rolls');
     await expect(rows(page, 'Rolls').filter({ hasText: 'Kernel patch' })).toHaveCount(1);
   });
-});
-
-test("a draft survives someone else's change, a failed save and a wrong click", async ({
-  page,
-  demo,
-  excuse,
-}) => {
-  excuse(/status of 409/);
-  const kubectl = (...args: string[]) => demo.kubectl('--namespace=payments', ...args);
-  const deployment = 'machinedeployment/prod-weu-payments-general';
-  const review = region(page, 'Review');
-  await openPool(page, demo.url, 'prod-weu-payments', 'general');
-  await openEditor(page, 'MachineDeployment');
-  await setValue(page, 'replicas', '7');
-  await expect(review).toContainText('Server dry run OK');
-
-  await kubectl('scale', deployment, '--replicas=4');
-  await button(review, 'Apply').click();
-  await expect(review).toContainText('The save failed');
-  await expect(region(page, 'Conflict in spec.replicas')).toContainText(/Yours7Theirs4/);
-  await expect(button(review, 'Apply')).toBeDisabled();
-  expect(await kubectl('get', deployment, '-o=jsonpath={.spec.replicas}')).toBe('4');
-
-  await goTo(page, 'Fleet');
-  await button(
-    page.getByRole('dialog', { name: 'Leave without applying?' }),
-    'Keep editing',
-  ).click();
-  await expect(editorLine(page, 'replicas: 7')).toBeVisible();
-
-  await button(page, 'Discard draft').click();
-  await button(page, 'Discard').click();
-  await expect(editorLine(page, 'replicas: 4')).toBeVisible();
-  await goTo(page, 'Fleet');
-  await expect(page.getByRole('heading', { name: 'Fleet' })).toBeVisible();
 });
 
 test('a row that turns worse keeps its place until the pointer leaves', async ({ page, demo }) => {

@@ -16,7 +16,7 @@ test('a namespace without clusters is an empty fleet', async ({ page, serve }) =
   await page.goto((await serve(sandbox.kubeconfigPath, '--namespace=default')).url);
   await expect(page.getByRole('heading', { name: 'No clusters' })).toBeVisible();
   await expect(page.getByText('--azure-credential cli')).toBeVisible();
-  for (const place of ['Pools', 'Findings', 'Rolls', 'Hosts']) {
+  for (const place of ['Pools', 'Findings', 'Rolls', 'Activity', 'Hosts']) {
     await goTo(page, place);
     await expect(page.getByRole('heading', { name: `No ${place}` })).toBeVisible();
   }

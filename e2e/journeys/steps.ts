@@ -48,6 +48,12 @@ export function editorLine(page: Page, text: string): Locator {
   return page.locator('.view-line:visible', { hasText: text });
 }
 
+export function suggestion(page: Page, text: string): Locator {
+  return page
+    .getByRole('listbox', { name: 'Suggest' })
+    .locator('.monaco-list-row', { hasText: text });
+}
+
 /** Types over the one-word value of the line that holds `key`. */
 export async function setValue(page: Page, key: string, value: string): Promise<void> {
   await editorLine(page, `${key}:`).click();

@@ -32,10 +32,34 @@ function setModelMarkers(
   monaco.editor.setModelMarkers(model, owner, real);
 }
 
+/** Shows what a value means, such as a VM size's vCPUs, in its row and not only in a side panel. */
+function describeInRow(item: monaco.languages.CompletionItem): monaco.languages.CompletionItem {
+  const { label, kind, documentation } = item;
+  if (kind === monaco.languages.CompletionItemKind.Property || typeof label !== 'string')
+    return item;
+  const description = typeof documentation === 'string' ? documentation : documentation?.value;
+  return { ...item, label: { label, description } };
+}
+
+function registerCompletionItemProvider(
+  language: string,
+  provider: monaco.languages.CompletionItemProvider,
+): monaco.IDisposable {
+  return monaco.languages.registerCompletionItemProvider(language, {
+    ...provider,
+    async provideCompletionItems(...request) {
+      const list = await provider.provideCompletionItems(...request);
+      return list && { ...list, suggestions: list.suggestions.map(describeInRow) };
+    },
+  });
+}
+
 const yaml = configureMonacoYaml(
-  { ...monaco, editor: { ...monaco.editor, createWebWorker, setModelMarkers } } as Parameters<
-    typeof configureMonacoYaml
-  >[0],
+  {
+    ...monaco,
+    editor: { ...monaco.editor, createWebWorker, setModelMarkers },
+    languages: { ...monaco.languages, registerCompletionItemProvider },
+  } as Parameters<typeof configureMonacoYaml>[0],
   { enableSchemaRequest: false, hoverSchemaSource: false, yamlVersion: '1.1' },
 );
 

@@ -30,7 +30,6 @@ const OPTIONS = {
   // Object text is untrusted, and Monaco would link any scheme.
   links: false,
   occurrencesHighlight: 'off',
-  suggest: { showInlineDetails: true },
   wordBasedSuggestions: 'off',
   quickSuggestions: { other: true, strings: true, comments: false },
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
@@ -75,6 +74,8 @@ export class Workbench {
       ...OPTIONS,
       originalAriaLabel: 'YAML as opened',
       modifiedAriaLabel: 'Your draft',
+      // Monaco stops wrapping the left side once the editor has been hidden.
+      diffWordWrap: 'off',
       ignoreTrimWhitespace: false,
       renderOverviewRuler: false,
       renderGutterMenu: false,
@@ -123,7 +124,8 @@ export class Workbench {
         [];
       if (!range || !worst) return [];
       const after = {
-        content: worst.label,
+        // A margin would carry the cursor away from the end of the text.
+        content: worst.label.padStart(worst.label.length + 6),
         inlineClassName: `line-verdict ${worst.tone}`,
         inlineClassNameAffectsLetterSpacing: true,
         cursorStops: monaco.editor.InjectedTextCursorStops.Left,

@@ -5,6 +5,8 @@ import { fieldValue, plural } from '../format/words.ts';
 const MOST_SHOWN = 3;
 
 function Change({ change: { path, before, after } }: { change: FieldChange }): ReactNode {
+  // The record of a refused or very large edit names its fields, but keeps no values.
+  if (before === null && after === null) return <p className="quote">{path}</p>;
   return (
     <p className="quote">
       {path}{' '}

@@ -15,7 +15,13 @@ function Field({ field: { path, verdict, reason } }: { field: FieldImpact }): Re
   return (
     <li>
       <p className="flex items-baseline justify-between gap-3">
-        <span className="quote">{path}</span>
+        <span className="quote">
+          {path.split(/(?<=\.)/).map((part, place) => (
+            <span key={place} className="inline-block">
+              {part}
+            </span>
+          ))}
+        </span>
         <span data-tone={tone} className="shrink-0 text-caption font-medium text-tone">
           {label}
         </span>

@@ -18,7 +18,7 @@ function Squares({
   if ((replaces === 0 && extra === 0) || instances + extra > MOST_SQUARES) return null;
   const marked = replaces < instances ? replaces : 0;
   return (
-    <div aria-hidden className="flex flex-wrap items-center gap-1">
+    <div aria-hidden className="flex flex-wrap items-center gap-0.75">
       {Array.from({ length: instances }, (_, place) => (
         <Square key={place} look={place < marked ? 'rolling' : 'old'} size={20} />
       ))}

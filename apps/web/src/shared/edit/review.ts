@@ -36,6 +36,12 @@ function total(pools: PoolImpact[], read: (pool: PoolImpact) => number | null): 
   return pools.length > 0 ? sumKnown(pools.map(read)) : null;
 }
 
+function removedFrom(pools: PoolImpact[]): number | null {
+  return total(pools, ({ instances, lowestCapacity }) =>
+    instances === null || lowestCapacity === null ? null : Math.max(instances - lowestCapacity, 0),
+  );
+}
+
 export function describeReplaced(replaces: number | null, instances: number | null): string {
   if (replaces === null) return 'Replaces an unknown number of nodes';
   if (replaces === 0) return 'No node is replaced';
@@ -69,13 +75,14 @@ export function describeImpact(impact: Impact): string {
     replaces,
     total(pools, ({ instances }) => instances),
   );
+  const removed = removedFrom(pools);
   const headlines: Record<Verdict, string> = {
     rejected: 'This change is not allowed',
     reverted: 'Its owner will undo this change',
     replaces: replaced + describePace(pools),
     'needs-roll': `${replaced}; ${describeKept(impact)}`,
     unknown: 'The effect on nodes is not known',
-    'in-place': 'No node is replaced',
+    'in-place': removed ? `Removes ${plural(removed, 'node')}` : 'No node is replaced',
   };
   return headlines[verdict];
 }
@@ -108,8 +115,6 @@ export function applyLabel(preview: Preview | undefined, clone: boolean): string
   if (replaces) return `${verb} and replace ${plural(replaces, 'node')}`;
   if (verdict === 'replaces' && replaces === null) return `${verb} and replace nodes`;
   if (verdict === 'reverted') return `${verb} anyway`;
-  const removed = total(pools, ({ instances, lowestCapacity }) =>
-    instances === null || lowestCapacity === null ? null : Math.max(instances - lowestCapacity, 0),
-  );
+  const removed = removedFrom(pools);
   return removed ? `${verb} and remove ${plural(removed, 'node')}` : verb;
 }

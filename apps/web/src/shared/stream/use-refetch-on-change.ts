@@ -15,7 +15,8 @@ export function useRefetchOnChange(
         last.current = { version, at: Date.now() };
         void refetch();
       },
-      last.current.at + THROTTLE_MS - Date.now(),
+      // A browser wraps a delay to 32 bits, which can turn a very negative one into days.
+      Math.max(last.current.at + THROTTLE_MS - Date.now(), 0),
     );
     return () => clearTimeout(timer);
   }, [version, refetch, isFetching]);

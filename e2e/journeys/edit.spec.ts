@@ -1,0 +1,163 @@
+import { expect } from '@playwright/test';
+import { hasKubectl, test } from '../support/demo.ts';
+import {
+  button,
+  editorLine,
+  goTo,
+  link,
+  openEditor,
+  openPool,
+  region,
+  rows,
+  setValue,
+  suggestion,
+} from './steps.ts';
+
+test("fields complete inside a Shoot's infrastructureConfig", async ({ page, demo }) => {
+  await page.goto(`${demo.url}/?q=prod-neu-payments`);
+  await link(rows(page, 'Clusters'), 'prod-neu-payments').click();
+  const editor = await link(page, 'Edit YAML').getAttribute('href');
+  await page.goto(
+    `${demo.url}${editor}?path=spec.provider.infrastructureConfig.networks.vnet.cidr`,
+  );
+  await expect(region(page, 'Review')).toContainText('Schema OK');
+  await page.keyboard.press('Enter');
+  await page.keyboard.type('ddos');
+  await page.keyboard.press('Control+Space');
+  await suggestion(page, 'ddosProtectionPlanID').click();
+  await expect(editorLine(page, 'ddosProtectionPlanID:')).toBeVisible();
+});
+
+test('a size change on a scale set replaces one node of four, and says what is left to do', async ({
+  page,
+  demo,
+}) => {
+  const review = region(page, 'Review');
+  await openPool(page, demo.url, 'dev-weu-platform', 'workers');
+  await openEditor(page, 'AzureMachinePool');
+  await editorLine(page, 'location:').click();
+  await page.keyboard.press('ControlOrMeta+End');
+  await setValue(page, 'vmSize', 'Standard_D8');
+  await page.keyboard.press('Control+Space');
+  await expect(suggestion(page, 'Standard_D8s_v5')).toContainText('8 vCPUs, 32 GiB');
+  await suggestion(page, 'Standard_D8s_v5').click();
+  await expect(region(page, 'Impact')).toContainText('Replaces 1 of 4 nodes; 3 keep the old size');
+  await expect(editorLine(page, 'vmSize:')).toContainText('Needs a roll');
+
+  await button(review, 'Apply and replace 1 node').click();
+  await expect(review).toContainText(/Applied.*workers needs a roll.*this is a MachinePool/);
+});
+
+test('a draft survives a reload, navigation, another tab and the loss of its object', async ({
+  page,
+  context,
+  demo,
+  excuse,
+}) => {
+  test.skip(!hasKubectl, 'kubectl is not installed');
+  excuse(/status of 404/);
+  await openPool(page, demo.url, 'prod-weu-platform', 'general');
+  await openEditor(page, 'MachineDeployment');
+  await setValue(page, 'replicas', '6');
+  await page.getByLabel('Reason').fill('Launch day');
+  await expect(page.getByText(/Draft saved \d\d:\d\d/)).toBeVisible();
+  await page.reload();
+  await expect(editorLine(page, 'replicas: 6')).toBeVisible();
+  await expect(page.getByLabel('Reason')).toHaveValue('Launch day');
+
+  await link(page, 'general').click();
+  await button(page, 'Scale').click();
+  await page.getByRole('spinbutton').fill('9');
+  await expect(region(page, 'Impact')).toContainText('Grows from 3 to 9 nodes');
+  await button(page, 'Open in editor').click();
+  await button(page, 'Keep it').click();
+  await button(page, 'Close').click();
+  await goTo(page, 'Activity');
+  await rows(page, 'Drafts').getByRole('link').click();
+  await expect(editorLine(page, 'replicas: 6')).toBeVisible();
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await setValue(other, 'replicas', '7');
+  await other.close();
+  await expect(page.getByText('Another tab saved a different draft')).toBeVisible();
+  await button(page, 'Replace it with this one').click();
+
+  await demo.kubectl(
+    '--namespace=platform',
+    'delete',
+    'machinedeployment/prod-weu-platform-general',
+  );
+  await page.reload();
+  await expect(region(page, 'Draft')).toContainText('replicas: 6');
+  await button(page, 'Discard draft').click();
+  await button(page, 'Discard').click();
+  await goTo(page, 'Activity');
+  await expect(page.getByRole('heading', { name: 'Activity', exact: true })).toBeVisible();
+  await expect(rows(page, 'Drafts')).toHaveCount(0);
+});
+
+test('a conflict is settled by choosing a value', async ({ page, demo, excuse }) => {
+  test.skip(!hasKubectl, 'kubectl is not installed');
+  excuse(/status of 409/);
+  const kubectl = (...args: string[]) => demo.kubectl('--namespace=payments', ...args);
+  const deployment = 'machinedeployment/prod-weu-payments-general';
+  const replicas = () => kubectl('get', deployment, '-o=jsonpath={.spec.replicas}');
+  const review = region(page, 'Review');
+  await openPool(page, demo.url, 'prod-weu-payments', 'general');
+  await openEditor(page, 'MachineDeployment');
+  await setValue(page, 'replicas', '5');
+  await expect(review).toContainText('Server dry run OK');
+
+  await kubectl('scale', deployment, '--replicas=4');
+  await button(review, 'Apply').click();
+  await expect(review).toContainText('The save failed');
+  await expect(region(page, 'Conflict in spec.replicas')).toContainText(/Yours 5Theirs 4/);
+  await expect(button(review, 'Apply')).toBeDisabled();
+  expect(await replicas()).toBe('4');
+
+  await page.getByRole('radio', { name: 'Yours 5' }).check();
+  await button(review, 'Keep the chosen value').click();
+  await button(review, 'Apply').click();
+  await expect(review).toContainText('Applied');
+  expect(await replicas()).toBe('5');
+
+  await setValue(page, 'replicas', '8');
+  await button(page, 'Discard draft').click();
+  await button(page, 'Discard').click();
+  await expect(editorLine(page, 'replicas: 5')).toBeVisible();
+});
+
+test('a pool is scaled without the editor, found in Activity and reverted', async ({
+  page,
+  demo,
+}) => {
+  const dialog = page.getByRole('dialog');
+  const scripts: string[] = [];
+  page.on('request', (request) => scripts.push(request.url()));
+  await openPool(page, demo.url, 'prod-sea-search', 'workers');
+  await button(page, 'Scale').click();
+  await dialog.getByRole('spinbutton').fill('10');
+  await expect(region(page, 'Impact')).toContainText('Grows from 9 to 10 nodes');
+  await dialog.getByLabel('Reason').fill('Reindexing');
+  await button(dialog, 'Apply').click();
+  await expect(dialog).toContainText('Applied');
+  await button(dialog, 'Close').click();
+  await expect(page.getByText('10 / 10')).toBeVisible();
+
+  await link(page.getByRole('main'), 'Activity').click();
+  const entries = rows(page, 'Activity');
+  await expect(entries).toHaveText([/Scale.*Reindexing.*spec.replicas 9 → 10.*Succeeded/]);
+  await button(entries, 'Revert…').click();
+  const apply = button(dialog, 'Apply and remove 1 node');
+  await expect(apply).toBeDisabled();
+  await dialog.getByLabel('to confirm').fill('prod-sea-search');
+  await apply.click();
+  await expect(dialog).toContainText('Applied');
+  await button(dialog, 'Close').click();
+  await expect(entries).toHaveText([/Revert.*10 → 9.*Succeeded/, /Scale/]);
+
+  await page.goto(`${demo.url}/activity?action=scale`);
+  await expect(entries).toHaveText([/Reindexing/]);
+  expect(scripts.filter((url) => url.includes('edit-page'))).toEqual([]);
+});
