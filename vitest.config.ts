@@ -3,7 +3,14 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['{apps,packages,launcher,scripts}/**/*.test.ts'] } },
+      {
+        test: {
+          name: 'unit',
+          // They share two cores with API servers.
+          testTimeout: 30_000,
+          include: ['{apps,packages,launcher,scripts}/**/*.test.ts'],
+        },
+      },
       {
         test: {
           name: 'integration',

@@ -436,13 +436,14 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
         status: 422,
         body: { detail: expect.stringContaining('budgets-unchecked') },
       });
-      const unsupported = await plan({ name: 'dev-weu-platform-workers' });
-      expect(
-        await api.send('POST', '/rolls', {
-          ...unsupported.request,
-          acknowledge: unsupported.refusals,
-        }),
-      ).toMatchObject({ status: 409 });
+      await patch(sandbox.client, await rowOf(DEPLOYMENT), { spec: { paused: true } });
+      onTestFinished(async () =>
+        patch(sandbox.client, await rowOf(DEPLOYMENT), { spec: { paused: null } }),
+      );
+      const acknowledge = [...request.acknowledge, 'paused'];
+      expect(await api.send('POST', '/rolls', { ...request, acknowledge })).toMatchObject({
+        status: 409,
+      });
       expect(await api.list('/rolls')).toEqual(before);
     });
 

@@ -31,7 +31,7 @@ export {
 } from './core/object.ts';
 export { type FieldPath, formatPath } from './core/paths.ts';
 export type { KindSpec } from './core/provider.ts';
-export type { Check, LiveOwner, Memo, RollProcedure, RollStep } from './core/roll.ts';
+export type { Check, LiveOwner, Memo, RollProcedure, RollStep, RollWish } from './core/roll.ts';
 export {
   isSecretPath,
   mapScalars,

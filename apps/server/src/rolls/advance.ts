@@ -1,18 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Clock } from '@rollcall/clock';
+import { type Clock, sleep } from '@rollcall/clock';
 import { hasStatus, KubeError } from '@rollcall/kube';
 import type { RollEvent } from '@rollcall/model';
 import {
+  type FleetObject,
   type JsonRecord,
   type LiveOwner,
   present,
   type RollProcedure,
   type RollStep,
+  type RollWish,
 } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { RecordStore } from '../records/record-store.ts';
+import type { WholeObject } from '../sources/object-source.ts';
 import type { Sources } from '../sources/sources.ts';
-import { toLiveOwner } from './planner.ts';
+import { apiServerOf, readWithMembers, toLiveOwner } from './planner.ts';
 import { blindness, eventsBetween, measure } from './progress.ts';
 import { type PoolRecord, poolRecordId, ROLL_POOL, withEvents } from './records.ts';
 import { blocked, failed, PAUSED, RUNNING, type Verdict } from './verdict.ts';
@@ -27,21 +30,27 @@ export interface TurnContext {
 
 interface Subject {
   rollId: string;
-  wish: 'run' | 'pause';
+  wish: RollWish;
   pool: PoolInCluster;
   procedure: RollProcedure;
   part: PoolRecord;
 }
 
-const STALL_MINUTES = 30;
+type Change = Extract<RollStep, { action: 'write' | 'delete' }>;
 
-/** Follows a begun pool's procedure as far as one observation and at most one write allow. */
+const STALL_MINUTES = 30;
+/** In one step of the runner. Two must be able to follow at once: marking a Machine, and lowering the count. */
+const MOST_CHANGES = 3;
+const URGENT_LOOKS_MS = [20, 20, 40, 80, 160, 320, 640];
+
+/** Follows a begun pool's procedure until it must wait. */
 export class Advance {
   readonly #context: TurnContext;
   readonly #subject: Subject;
   readonly #now: string;
   #part: PoolRecord;
-  #sent: JsonRecord | undefined;
+  readonly #sent: unknown[] = [];
+  readonly #looks = [...URGENT_LOOKS_MS];
 
   constructor(context: TurnContext, subject: Subject) {
     this.#context = context;
@@ -51,52 +60,85 @@ export class Advance {
   }
 
   async from(live: LiveOwner): Promise<Verdict | null> {
-    const step = this.#subject.procedure.next(live, this.#part.memo, this.#subject.wish);
-    if (step.action === 'write') return this.#write(live, step.patch);
-    if (step.action !== 'remember') return this.#judge(step);
+    const { procedure, wish } = this.#subject;
+    const { memo, originals } = this.#part;
+    const step = procedure.next(live, memo, wish, new Set(originals.map(({ uid }) => uid)));
+    if (step.action === 'wait' && step.urgent && this.#looks.length > 0) {
+      await sleep(this.#context.clock, this.#looks.shift() ?? 0);
+      return this.from(await this.#reread(live));
+    }
+    if (step.action === 'wait' || step.action === 'block' || step.action === 'fail')
+      return this.#judge(step);
+    // The cache is good enough to wait on, but not to act on.
+    if (procedure.members && !live.members) return this.from(await this.#reread(live));
+    if (step.action !== 'remember') return this.#change(live, step);
     await this.#store({ memo: step.memo }, step.note ? [this.#event('info', step.note)] : []);
     return this.from(live);
   }
 
-  async #write({ object }: LiveOwner, patch: JsonRecord): Promise<Verdict | null> {
-    if (isDeepStrictEqual(patch, this.#sent))
+  async #reread(live: LiveOwner): Promise<LiveOwner> {
+    const { pool, procedure } = this.#subject;
+    const fresh = procedure.members
+      ? await readWithMembers(this.#context.sources, pool, procedure.members)
+      : live;
+    if (fresh.object.uid !== live.object.uid)
+      throw new Error(`${live.object.name} has just been created again.`);
+    return fresh;
+  }
+
+  async #change(live: LiveOwner, step: Change): Promise<Verdict | null> {
+    const target = step.target ?? live.object;
+    const request = [target.id, step.action === 'write' && step.patch];
+    if (this.#sent.some((sent) => isDeepStrictEqual(sent, request)))
       return blocked(
-        `The API server accepts the change to ${object.name}, but does not keep it. An admission webhook may be undoing it.`,
+        `The API server accepts the change to ${target.name}, but does not keep it. An admission webhook may be undoing it.`,
       );
-    if (this.#sent || !(await this.#context.mayWrite())) return null;
-    this.#sent = patch;
-    const metadata = { ...(patch.metadata as JsonRecord), resourceVersion: object.resourceVersion };
-    const source = this.#context.sources.byId(object.sourceId);
-    const reply = await source
-      .patch(object, { ...patch, metadata }, false)
-      .catch((error: unknown) => {
-        if (hasStatus(error, 400, 403, 409, 422)) return error;
-        throw error;
-      });
-    return reply instanceof KubeError
-      ? this.#refused(reply)
-      : this.from(toLiveOwner(reply, object));
+    if (this.#sent.length === MOST_CHANGES || !(await this.#context.mayWrite())) return null;
+    this.#sent.push(request);
+    const reply = await this.#send(target, step).catch((error: unknown) => {
+      if (hasStatus(error, 400, 403, 404, 409, 422)) return error;
+      throw error;
+    });
+    if (reply instanceof KubeError) return this.#refused(reply);
+    return this.from(reply && !step.target ? toLiveOwner(reply, target) : await this.#reread(live));
+  }
+
+  async #send(target: FleetObject, step: Change): Promise<WholeObject | void> {
+    const { sources } = this.#context;
+    if (step.action === 'delete') return apiServerOf(sources, target).delete(target);
+    const metadata = {
+      ...(step.patch.metadata as JsonRecord),
+      resourceVersion: target.resourceVersion,
+    };
+    return sources.byId(target.sourceId).patch(target, { ...step.patch, metadata }, false);
   }
 
   #refused({ status, message }: KubeError): Verdict | null {
-    if (status === 409) return null;
+    if (status === 404 || status === 409) return null;
     // What follows may quote the object, secrets and all, and records are kept.
     const reason = message.replace(/Invalid value:[^]*/, 'Invalid value.').slice(0, 500);
     const refusal = `The API server refused the change: ${reason}`;
-    const { wish, procedure } = this.#subject;
+    const { wish } = this.#subject;
     // A right can be granted, and a roll that could not be paused is still going on.
-    if (status === 403 || wish === 'pause') return blocked(refusal);
-    return failed(present([refusal, procedure.leftByCancel(this.#part.memo)]).join(' '));
+    return wish !== 'cancel' && (status === 403 || wish === 'pause')
+      ? blocked(refusal)
+      : this.#end(refusal);
   }
 
-  async #judge(step: Exclude<RollStep, { action: 'remember' | 'write' }>): Promise<Verdict | null> {
+  #end(cause: string | null): Verdict {
+    const { wish, procedure } = this.#subject;
+    const message = present([cause, procedure.leftByCancel(this.#part.memo)]).join(' ') || null;
+    return { state: wish === 'cancel' ? 'cancelled' : 'failed', message };
+  }
+
+  async #judge(step: Exclude<RollStep, Change | { action: 'remember' }>): Promise<Verdict | null> {
     const { pool, wish } = this.#subject;
     const { name } = pool.row;
     const before = this.#part;
     const { instances, replaced, isComplete, obstacle } = blindness(pool)
       ? { ...before, isComplete: false, obstacle: null }
       : measure(before.originals, pool);
-    const done = isComplete && step.action === 'wait' && step.underWay;
+    const done = isComplete && step.action === 'wait' && step.underWay && !step.holdsSurge;
     const isHeld = wish === 'pause' || step.action === 'block';
     const since =
       (isDeepStrictEqual(instances, before.instances) && before.progressAt) || this.#now;
@@ -106,7 +148,11 @@ export class Advance {
         ? [this.#event('success', `${name}: every original is gone, and its replacement is Ready`)]
         : []),
     ]);
-    if (step.action !== 'wait') return (step.action === 'fail' ? failed : blocked)(step.message);
+    if (step.action !== 'wait') {
+      if (step.action === 'block') return blocked(step.message);
+      return this.#subject.procedure.members ? this.#end(step.message) : failed(step.message);
+    }
+    if (wish === 'cancel' && !step.underWay) return this.#end(null);
     if (wish === 'pause') return PAUSED;
     if (done) return RUNNING;
     if (obstacle) return blocked(obstacle);

@@ -5,10 +5,12 @@ import {
   kindOf,
   type LiveOwner,
   present,
+  type RollProcedure,
   toFleetObject,
 } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { found } from '../problem.ts';
+import { KubernetesSource } from '../sources/kubernetes-source.ts';
 import type { WholeObject } from '../sources/object-source.ts';
 import type { Sources } from '../sources/sources.ts';
 import { commonChecks } from './checks.ts';
@@ -24,6 +26,26 @@ export async function readOwner(
   { draft: { object } }: PoolInCluster,
 ): Promise<LiveOwner> {
   return toLiveOwner(await sources.byId(object.sourceId).read(object), object);
+}
+
+export function apiServerOf(sources: Sources, { sourceId }: FleetObject): KubernetesSource {
+  const source = sources.byId(sourceId);
+  return found(source instanceof KubernetesSource ? source : undefined, 'API server');
+}
+
+/** The pool's object, and then its members, so that they are never the older of the two. */
+export async function readWithMembers(
+  sources: Sources,
+  pool: PoolInCluster,
+  { type, labelSelector }: NonNullable<RollProcedure['members']>,
+): Promise<LiveOwner> {
+  const live = await readOwner(sources, pool);
+  const { object } = live;
+  const items = await apiServerOf(sources, object).select(type, object.namespace, labelSelector);
+  return {
+    ...live,
+    members: items.map((raw) => toFleetObject(raw, found(kindOf(type), 'kind'), object)),
+  };
 }
 
 export function toLiveOwner({ raw, serverTime }: WholeObject, object: FleetObject): LiveOwner {

@@ -30,7 +30,14 @@ export async function takeTurn(
   if (!stored && roll.begun >= place) return lostRecord(planned.name);
   sources.fleet.flush();
   const pool = sources.fleet.pool(planned.poolId);
-  if (roll.wish === 'cancel')
+  // Where Rollcall made the surge, a cancel must first give it back.
+  const unwinds =
+    stored &&
+    pool &&
+    !blindness(pool) &&
+    typeof pool.draft.roll === 'object' &&
+    pool.draft.roll.members;
+  if (roll.wish === 'cancel' && !unwinds)
     return {
       state: 'cancelled',
       message: stored ? await leftBehind(sources, pool, planned, stored) : null,
@@ -38,9 +45,9 @@ export async function takeTurn(
   if (!stored && roll.wish === 'pause') return PAUSED;
   if (!pool) return missing(sources, planned);
   // A pause needs only the pool's own object, so it is tried even when the rest cannot be seen.
+  const procedure = pool.draft.roll;
   const blind = roll.wish === 'run' && blindness(pool);
   if (blind) return blocked(blind);
-  const procedure = pool.draft.roll;
   if (typeof procedure === 'string') return blocked(procedure);
   const live = await readOwner(sources, pool);
   if (live.object.uid !== planned.uid)
@@ -87,7 +94,7 @@ async function begin(
 
 function lostRecord(name: string): Verdict {
   return failed(
-    `The record of ${name} was removed or altered, and beginning again could roll it twice. Any roll time or pause that was written stays.`,
+    `The record of ${name} was removed or altered, and beginning again could roll it twice. Any roll time, pause or surge that was written stays.`,
   );
 }
 
@@ -110,16 +117,16 @@ async function leftBehind(
   sources: Sources,
   pool: PoolInCluster | undefined,
   { name, uid }: PlannedPool,
-  { memo }: PoolRecord,
+  { memo, originals }: PoolRecord,
 ): Promise<string | null> {
-  const unread = `${name} could not be read, so any roll time or pause that was written stays.`;
+  const unread = `${name} could not be read, so any roll time, pause or surge that was written stays.`;
   const procedure = pool?.draft.roll;
   if (!pool || typeof procedure !== 'object') return unread;
   const live = await readOwner(sources, pool).catch(() => undefined);
   if (!live) return present([unread, procedure.leftByCancel(memo)]).join(' ');
   if (live.object.uid !== uid) return null;
   for (let known = memo; ;) {
-    const step = procedure.next(live, known, 'pause');
+    const step = procedure.next(live, known, 'pause', new Set(originals.map((one) => one.uid)));
     if (step.action === 'fail') return step.message;
     if (step.action !== 'remember') return procedure.leftByCancel(known);
     known = step.memo;

@@ -69,6 +69,25 @@ export abstract class KubernetesObjects {
     return this.#whole(await this.#send({ method: 'POST', path, query: writeQuery(dryRun), body }));
   }
 
+  /** A consistent read, not one from the watch cache. */
+  async select(
+    type: ObjectType,
+    namespace: string | null,
+    labelSelector: string,
+  ): Promise<unknown[]> {
+    const { body } = await this.#send({
+      path: resourcePath(this.resourceOf(type), namespace),
+      query: { labelSelector },
+    });
+    return list(body, 'items');
+  }
+
+  /** Fails with 409 if the object has changed since it was read. */
+  async delete(object: FleetObject): Promise<void> {
+    const body = { preconditions: { uid: object.uid, resourceVersion: object.resourceVersion } };
+    await this.#send({ method: 'DELETE', path: this.#pathOf(object), body });
+  }
+
   async events({ namespace, uid }: FleetObject): Promise<ObjectEvent[]> {
     const events = { group: '', version: 'v1', kind: 'Event', plural: 'events', namespaced: true };
     const { body } = await this.#send({

@@ -11,6 +11,7 @@ import { describeInstaller, describeTemplate } from './describe.ts';
 import { addressesOf, bootstrapFailureOf, inWords, osOf } from './host-fields.ts';
 import { type Hosts, sparesFor } from './hosts.ts';
 import { BYO_MACHINE } from './names.ts';
+import { withHostCheck } from './roll.ts';
 import { selectorOf } from './selector.ts';
 
 export function runsOnHosts({ infrastructure, members }: CapiPool): boolean {
@@ -21,12 +22,13 @@ export function runsOnHosts({ infrastructure, members }: CapiPool): boolean {
 export function hostPool(pool: CapiPool, hosts: Hosts, view: FleetView): CapiPool {
   const template = pool.infrastructure?.target;
   const installer = installerOf(template, view);
+  const spareHosts = (template && sparesFor(template, hosts)?.length) ?? null;
   const state = hosts.free ? 'live' : 'unread';
   return {
     ...pool,
     description: `BYOH ${pool.description}`,
     objects: present([...pool.objects, installer?.target]),
-    spareHosts: (template && sparesFor(template, hosts)?.length) ?? null,
+    spareHosts,
     members: pool.members.map((member) => onHost(member, hosts, view)),
     vmSide: withoutVms(witness('Host', 'What its agent registered', state, hosts.message)),
     sections: [
@@ -34,7 +36,7 @@ export function hostPool(pool: CapiPool, hosts: Hosts, view: FleetView): CapiPoo
       ...(installer?.target ? describeInstaller(installer.target) : []),
     ],
     findings: [...pool.findings, ...missingFindings(view, [installer])],
-    roll: 'Rollcall does not roll pools of BYOH hosts.',
+    roll: withHostCheck(pool.roll, pool.desired ?? 0, spareHosts),
   };
 }
 

@@ -60,6 +60,11 @@ export function isNodeUnseen(machine: FleetObject): boolean {
   return /ConnectionDown|InspectionFailed|InternalError/.test(nodeCondition(machine)?.reason ?? '');
 }
 
+export function isMachineReady(machine: FleetObject): boolean {
+  const node = reportedNode(machine);
+  return typeof node === 'object' && node.ready === true;
+}
+
 function reportedNode(machine: FleetObject): MemberDraft['node'] {
   const name = text(machine, 'status.nodeRef.name');
   // A manifest, which was never in a cluster, says nothing either way.

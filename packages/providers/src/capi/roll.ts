@@ -28,7 +28,7 @@ export function rollProcedure(
 ): RollProcedure | string {
   const { owner, kind } = group;
   if (kind !== 'MachineDeployment' && kind !== 'KubeadmControlPlane') {
-    return `Rollcall rolls MachineDeployments and KubeadmControlPlanes, and this is a ${kind}.`;
+    return `Rollcall knows no safe way to roll this ${kind}.`;
   }
   if (!owner) return `The ${kind} that owns these Machines cannot be read.`;
   if (!['v1beta1', 'v1beta2'].includes(versionOf(owner))) {
@@ -38,7 +38,7 @@ export function rollProcedure(
   return {
     plan: (live) => planRoll(live, cluster, members),
     next: (live, memo, wish) =>
-      nextStep(live, memo, wish, {
+      nextStep(live, memo, wish === 'run' ? wish : 'pause', {
         newest,
         clusterPaused: isPaused(cluster),
         checks: () => planRoll(live, cluster, members).checks,

@@ -67,7 +67,7 @@ export function aksPool(
       ...pool.findings,
       ...aksFindings(`AKS node pool ${name}`, azure, state?.provisioning, view),
     ],
-    roll: 'Rollcall rolls MachineDeployments and KubeadmControlPlanes, and this is an AKS node pool.',
+    roll: 'Rollcall does not roll AKS node pools. Upgrade the node image in AKS.',
   };
 }
 

@@ -105,6 +105,7 @@ const ONCE_EXPERIMENTAL: KindSpec[] = [
       'spec.strategy',
       'status.replicas',
       'status.provisioningState',
+      'status.longRunningOperationStates',
       'status.image',
     ],
     impact: SCALE_SET_IMPACT,

@@ -15,6 +15,7 @@ import { DOWNGRADE } from './editing/aks.ts';
 import { ZONES } from './editing/scale-set.ts';
 import { CAPZ_KINDS } from './kinds.ts';
 import { agentPoolOf, isOwnedBy } from './names.ts';
+import { scaleSetRoll } from './rolling/procedure.ts';
 import { scaleSetPool } from './scale-set-pool.ts';
 import { type Site, siteOf } from './site.ts';
 import { isStandalone, standalonePool, vmHomes } from './standalone-pool.ts';
@@ -34,7 +35,9 @@ function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
   const pools = cluster.pools.map((pool) => {
     if (isStandalone(pool)) return standalonePool(pool, site, homeOf, view);
     if (isAksPool(pool)) return aksPool(pool, site, aks, view);
-    return pool.infrastructure?.kind === 'AzureMachinePool' ? scaleSetPool(pool, site, view) : pool;
+    if (pool.infrastructure?.kind !== 'AzureMachinePool') return pool;
+    const refined = scaleSetPool(pool, site, view);
+    return { ...refined, roll: scaleSetRoll(refined, cluster, view) };
   });
   const plane = site.aks ? cluster.controlPlane?.target : undefined;
   const azure = site.aks ? undefined : cluster.infrastructure?.target;

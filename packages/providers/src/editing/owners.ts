@@ -87,7 +87,7 @@ export function toOwner({ name, message, reverts, objectId, path }: Claim): Owne
 }
 
 /** The deployment tools that have marked an object as theirs, or are known to have written its spec. */
-function toolClaims(raw: unknown): Claim[] {
+export function toolClaims(raw: unknown): Claim[] {
   const marks = { ...textMap(raw, 'metadata.labels'), ...textMap(raw, 'metadata.annotations') };
   const writes = list(raw, 'metadata.managedFields').filter((write) => !text(write, 'subresource'));
   const fieldsOf = (manager: RegExp): JsonRecord[] =>

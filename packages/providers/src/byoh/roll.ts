@@ -1,0 +1,50 @@
+import type { Check, ProcedurePlan, RollProcedure } from '../core/roll.ts';
+import { plural } from '../core/words.ts';
+
+/** Cluster API rolls these pools as it does any other, but each new Machine needs a free host. */
+export function withHostCheck(
+  roll: RollProcedure | string,
+  desired: number,
+  spare: number | null,
+): RollProcedure | string {
+  if (typeof roll === 'string') return roll;
+  return {
+    ...roll,
+    plan(live) {
+      const plan = roll.plan(live);
+      return { ...plan, checks: [...plan.checks, hostCheck(plan, desired, spare)] };
+    },
+  };
+}
+
+function hostCheck(
+  { lowestCapacity, highestCapacity }: ProcedurePlan,
+  desired: number,
+  spare: number | null,
+): Check {
+  const code = 'spare-hosts';
+  if (spare === null)
+    return {
+      code,
+      level: 'warn',
+      message: 'Spare hosts cannot be counted. Without one, the roll blocks.',
+    };
+  if (spare > 0) {
+    const surge = (highestCapacity ?? desired) - desired;
+    const message = `The surge needs ${plural(surge, 'spare host')}, and ${spare} can be taken. A host is not reimaged, and may come back as a replacement.`;
+    return { code, level: spare >= surge ? 'ok' : 'warn', message };
+  }
+  return (lowestCapacity ?? desired) < desired
+    ? {
+        code,
+        level: 'warn',
+        message:
+          'There is no spare host, so each replacement waits for a released host to be cleaned up.',
+      }
+    : {
+        code,
+        level: 'refuse',
+        message:
+          'There is no spare host to surge onto. Add one, or set maxSurge to 0 and maxUnavailable to 1.',
+      };
+}

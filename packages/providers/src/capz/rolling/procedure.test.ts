@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { instanceOf, scaleSetIn } from '../../testing/azure-fixtures.ts';
+import { cluster, condition, machinePool, poolMachine } from '../../testing/capi-fixtures.ts';
+import { fleetOf, inventoryOf, NOW, reading } from '../../testing/fleet-of.ts';
+
+const AUTOSCALED = {
+  'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size': '1',
+  'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size': '9',
+};
+const annotated = (annotations) => ({ metadata: { annotations } });
+const UNREADY = { status: { conditions: [condition('NodeReady', 'False', 1)] } };
+
+function rollOf(objects, world) {
+  const { draft } = fleetOf(objects, world).pool('shop-mp');
+  return { roll: draft.roll, live: { object: draft.object, serverTime: NOW } };
+}
+
+describe('the plan', () => {
+  const SET = scaleSetIn('shop', 'shop-mp');
+  const onOldImage = {
+    machine: {
+      spec: {
+        infrastructureRef: {
+          apiGroup: 'infrastructure.cluster.x-k8s.io',
+          kind: 'AzureMachinePoolMachine',
+          name: 'old',
+        },
+      },
+    },
+    more: [
+      {
+        apiVersion: 'infrastructure.cluster.x-k8s.io/v1beta1',
+        kind: 'AzureMachinePoolMachine',
+        metadata: { name: 'old', namespace: 'team' },
+        status: { provisioningState: 'Succeeded' },
+      },
+    ],
+  };
+
+  function planOf({ owner, pool, azure, first, machine, more = [], vm } = {}) {
+    const inventory = inventoryOf({
+      scaleSets: [SET],
+      vms: [instanceOf(SET, 1), instanceOf(SET, 2, vm)],
+    });
+    const { roll, live } = rollOf(
+      [
+        ...cluster(owner),
+        ...machinePool(pool, azure),
+        poolMachine(1, first),
+        poolMachine(2, machine),
+        ...more,
+      ],
+      { azure: () => inventory },
+    );
+    const plan = roll.plan(live);
+    const codes = (level) =>
+      plan.checks.filter((check) => check.level === level).map(({ code }) => code);
+    return { ...plan, refusals: codes('refuse'), warnings: codes('warn') };
+  }
+
+  test.each([
+    [[], {}],
+    [['paused'], { owner: { spec: { paused: true } } }],
+    [['paused'], { azure: annotated({ 'cluster.x-k8s.io/paused': 'false' }) }],
+    [
+      ['replicas-follow-azure'],
+      { pool: annotated({ 'cluster.x-k8s.io/replicas-managed-by': 'x' }) },
+    ],
+    [[], { pool: annotated({ 'cluster.x-k8s.io/replicas-managed-by': 'false' }) }],
+    [['failed'], { azure: { status: { failureReason: 'InvalidConfiguration' } } }],
+    [
+      ['no-drain'],
+      { machine: annotated({ 'machine.cluster.x-k8s.io/exclude-node-draining': '' }) },
+    ],
+    [['already-changing'], onOldImage],
+    [[], { ...onOldImage, azure: { spec: { orchestrationMode: 'Flexible' } } }],
+    [['already-changing'], { more: [poolMachine(3)] }],
+    [
+      ['already-changing'],
+      { azure: { status: { longRunningOperationStates: [{ type: 'PUT' }] } } },
+    ],
+    [['instance-protected'], { vm: { protection: 'scale-in' } }],
+    [['surge-held'], { pool: annotated({ 'rollcall/surged-from': '1' }) }],
+    [[], { machine: UNREADY }],
+    [['pool-health'], { first: UNREADY, machine: UNREADY }],
+  ])('refuses %j', (refusals, setting) => {
+    expect(planOf(setting).refusals).toEqual(refusals);
+  });
+
+  test('surges where the count is ours to raise, and shows the dip where it is not', () => {
+    expect(planOf()).toMatchObject({
+      batch: 1,
+      lowestCapacity: 2,
+      highestCapacity: 3,
+      warnings: ['controller-version-unknown'],
+    });
+    for (const pool of [
+      annotated(AUTOSCALED),
+      { metadata: { labels: { 'kustomize.toolkit.fluxcd.io/name': 'fleet' } } },
+    ]) {
+      expect(planOf({ pool })).toMatchObject({
+        lowestCapacity: 1,
+        highestCapacity: 2,
+        warnings: ['no-surge', 'controller-version-unknown'],
+      });
+    }
+  });
+
+  test('CAPZ v0.4 is not rolled at all', () => {
+    const objects = [...cluster(), ...machinePool()].map((raw) =>
+      raw.kind === 'MachinePool' ? { ...raw, apiVersion: 'exp.cluster.x-k8s.io/v1alpha3' } : raw,
+    );
+    expect(rollOf(objects).roll).toContain('deletes the whole scale set');
+  });
+});
+
+test('a cordoned survivor holds up the next removal', () => {
+  const node = (id, unschedulable) => ({
+    name: `shop-mp-${id}`,
+    providerId: null,
+    ready: true,
+    since: null,
+    message: null,
+    version: null,
+    unschedulable,
+    addresses: [],
+    labels: {},
+  });
+  const objects = [
+    ...cluster(),
+    ...machinePool(annotated(AUTOSCALED)),
+    poolMachine(1),
+    poolMachine(2),
+  ];
+  const step = (cordoned) => {
+    const { roll, live } = rollOf(objects, { nodes: reading([node(1, false), node(2, cordoned)]) });
+    return roll.next(
+      live,
+      { size: '2', surges: false, removing: 'Machine-shop-mp-1' },
+      'run',
+      new Set(['Machine-shop-mp-1']),
+    ).action;
+  };
+  expect([step(false), step(true)]).toEqual(['delete', 'wait']);
+});

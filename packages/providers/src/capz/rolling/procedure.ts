@@ -1,0 +1,180 @@
+import type { AzureVm } from '@rollcall/model';
+import { autoscalerBounds, followsCloud, isPaused, topologyEntryOf } from '../../capi/fields.ts';
+import type { CapiCluster, CapiPool } from '../../capi/infrastructure.ts';
+import { isMachineReady } from '../../capi/machine.ts';
+import { ANNOTATIONS, LABELS, MACHINE } from '../../capi/names.ts';
+import { failureOf } from '../../core/conditions.ts';
+import { count, list, present, text } from '../../core/json.ts';
+import { type FleetObject, versionOf } from '../../core/object.ts';
+import type { Check, LiveOwner, ProcedurePlan, RollProcedure } from '../../core/roll.ts';
+import type { FleetView } from '../../core/view.ts';
+import { plural } from '../../core/words.ts';
+import { toolClaims } from '../../editing/owners.ts';
+import { capacityDuring } from '../../editing/pace.ts';
+import { leftBehind, nextStep, SURGE_MARK } from './steps.ts';
+
+const refuse = (code: string, message: string): Check => ({ code, level: 'refuse', message });
+const warn = (code: string, message: string): Check => ({ code, level: 'warn', message });
+
+export function scaleSetRoll(
+  pool: CapiPool,
+  cluster: CapiCluster,
+  view: FleetView,
+): RollProcedure | string {
+  const azure = pool.infrastructure?.target;
+  if (versionOf(pool.object) === 'v1alpha3') {
+    return 'CAPZ v0.4 cannot be rolled safely: new nodes may be unable to join, and it deletes the whole scale set if Azure reports it Failed. Migrate to a new pool.';
+  }
+  if (!azure) return 'Its AzureMachinePool cannot be read.';
+  if (pool.members.some(({ machine }) => machine?.type !== MACHINE)) {
+    return 'This CAPZ release makes no Machines for the pool, so Rollcall cannot choose which node leaves.';
+  }
+  const cached = present(pool.members.map(({ machine }) => machine));
+  const cordoned = new Set(
+    view
+      .nodes(cluster.id)
+      ?.value?.filter(({ unschedulable }) => unschedulable)
+      .map(({ name }) => name),
+  );
+  const machinesOf = ({ object, members = cached }: LiveOwner): FleetObject[] =>
+    members.filter(({ owners }) => owners.some(({ uid }) => uid === object.uid));
+  const dangers = (live: LiveOwner): Check[] =>
+    dangersOf(live.object, machinesOf(live), { azure, pool, cluster });
+  return {
+    members: { type: MACHINE, labelSelector: `${LABELS.cluster}=${cluster.name}` },
+    plan: (live) => planOf(live.object, machinesOf(live), { azure, pool, cluster }, dangers(live)),
+    next: (live, memo, wish, originals) =>
+      nextStep(
+        {
+          pool: live.object,
+          machines: machinesOf(live),
+          originals,
+          cordoned,
+          surges: countOwner(live.object, cluster) === null,
+          obstacle: dangers(live)[0]?.message ?? null,
+        },
+        memo,
+        wish,
+      ),
+    leftByCancel: leftBehind,
+  };
+}
+
+interface Setting {
+  azure: FleetObject;
+  pool: CapiPool;
+  cluster: CapiCluster;
+}
+
+/** Whatever would undo a surge. */
+function countOwner(object: FleetObject, cluster: CapiCluster): string | null {
+  if (autoscalerBounds(object)) return 'The cluster autoscaler';
+  if (count(topologyEntryOf(object, cluster.object), 'replicas') !== null)
+    return "The Cluster's topology";
+  return toolClaims({ metadata: object }).find(({ reverts }) => reverts)?.name ?? null;
+}
+
+/** Checked in the plan, and again before each Machine is removed. */
+function dangersOf(
+  object: FleetObject,
+  machines: FleetObject[],
+  { azure, pool, cluster }: Setting,
+): Check[] {
+  const failure = failureOf(azure) ?? failureOf(object);
+  // A Flexible set stalls on its old images, and this roll is what finishes it.
+  const isStalled =
+    text(azure, 'spec.orchestrationMode') === 'Flexible' && pool.pace?.unavailable === 0;
+  const hasOldImages = pool.members.some(
+    ({ machine, differences }) =>
+      machine &&
+      !machine.deletingSince &&
+      isMachineReady(machine) &&
+      differences?.includes('image'),
+  );
+  const isProtected = ({ protection }: AzureVm): boolean => protection !== null;
+  return present([
+    cluster.object.kind !== 'Cluster' &&
+      refuse('cluster-missing', 'Its Cluster cannot be read, so it may be paused or gone.'),
+    (cluster.paused || isPaused(object) || isPaused(azure)) &&
+      refuse(
+        'paused',
+        'The pool or its Cluster is paused, so a deleted Machine would not be replaced.',
+      ),
+    (object.deletingSince ?? cluster.object.deletingSince) &&
+      refuse('deleting', 'It is being deleted.'),
+    failure &&
+      refuse(
+        'failed',
+        `CAPZ would delete but never replace, because it has recorded a failure: ${failure}`,
+      ),
+    followsCloud(object) &&
+      refuse('replicas-follow-azure', 'The pool would shrink: its replica count follows Azure.'),
+    machines.some(({ annotations }) => ANNOTATIONS.excludeDraining in annotations) &&
+      refuse(
+        'no-drain',
+        'A Machine is marked to be deleted without a drain, so its pods would not be drained.',
+      ),
+    hasOldImages &&
+      !isStalled &&
+      refuse(
+        'already-changing',
+        'CAPZ is already changing this pool: it is replacing instances on an old image.',
+      ),
+    pool.vmSide.vms?.some(isProtected) &&
+      refuse('instance-protected', 'An instance is protected in Azure. Lift the protection first.'),
+  ]);
+}
+
+function planOf(
+  object: FleetObject,
+  machines: FleetObject[],
+  { azure, cluster }: Setting,
+  dangers: Check[],
+): ProcedurePlan {
+  const size = count(object, 'spec.replicas') ?? machines.length;
+  const owner = countOwner(object, cluster);
+  const unready = machines.filter((machine) => !isMachineReady(machine)).length;
+  const isChanging =
+    machines.length !== size ||
+    machines.some(({ deletingSince }) => deletingSince) ||
+    list(azure, 'status.longRunningOperationStates').length > 0;
+  const removal = `Delete ${plural(machines.length, 'Machine')}, one at a time, each once all the others are Ready. Cluster API drains it, and CAPZ replaces it.`;
+  return {
+    ...capacityDuring(size, owner ? { surge: 0, unavailable: 1 } : { surge: 1, unavailable: 0 }),
+    steps: present([
+      !owner && `Raise the replica count to ${size + 1}, and wait for the new node.`,
+      removal,
+      !owner && `Return the count to ${size} as the last original leaves.`,
+      'Finish when every original is gone and every replacement is Ready.',
+    ]),
+    pause: `Pausing deletes no further Machine. One that is draining carries on${owner ? '' : ', and the surge is kept'}.`,
+    cancel: `Cancelling deletes no further original${owner ? '' : ', and removes one node to give the surge back'}. Nothing is restored.`,
+    checks: present([
+      ...dangers,
+      isChanging &&
+        refuse(
+          'already-changing',
+          'CAPZ is already changing this pool: it is scaling, or has an operation pending.',
+        ),
+      SURGE_MARK in object.annotations &&
+        refuse(
+          'surge-held',
+          `An earlier roll left a surge. Check the replica count, which was ${object.annotations[SURGE_MARK]}, and remove the ${SURGE_MARK} annotation.`,
+        ),
+      unready > 1 &&
+        refuse(
+          'pool-health',
+          `${unready} Machines are not ready, so none could be removed with all the others Ready.`,
+        ),
+      owner &&
+        warn(
+          size > 1 ? 'no-surge' : 'no-capacity',
+          `${owner} would undo a surge, so there is none: capacity dips to ${Math.max(size - 1, 0)}.`,
+        ),
+      warn(
+        'controller-version-unknown',
+        "Rollcall cannot see CAPZ's version. Before v1.17 it may remove other nodes than those chosen.",
+      ),
+    ]),
+  };
+}
