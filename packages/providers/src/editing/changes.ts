@@ -26,7 +26,8 @@ export function listKeyOf(...lists: (readonly unknown[])[]): string | undefined 
 /** The deepest fields that differ. An added or removed list item is one change, and so is a list of plain values. */
 export function changesBetween(before: unknown, after: unknown, path: FieldPath = []): Change[] {
   if (before === after) return [];
-  const whole = [{ path, before, after }];
+  // A null field is an unset one.
+  const whole = [{ path, before: before ?? undefined, after: after ?? undefined }];
   if (Array.isArray(before) && Array.isArray(after))
     return listChanges(before, after, path) ?? whole;
   const [from, to] = [before ?? {}, after ?? {}];

@@ -9,7 +9,7 @@ import { type FieldPath, pathMatcher } from '../core/paths.ts';
 import type { Change } from './changes.ts';
 import { type Edit, type EditedPool, instancesOf, ownPools } from './edit.ts';
 import type { Claim } from './owners.ts';
-import { capacityDuring, type Pace } from './pace.ts';
+import { type Capacity, capacityDuring, type Pace } from './pace.ts';
 
 export interface ImpactRule {
   /** Patterns, each covering everything beneath it. See `pathMatcher`. */
@@ -139,7 +139,6 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
   const resized = effects.find(({ rule }) => rule.desired !== undefined);
   const desired =
     resized?.rule.desired?.(pool, edit, resized.change) ?? (next ? (next.desired ?? instances) : 0);
-  const steady = replaces === 0 && desired !== null && instances !== null;
   return {
     pool,
     poolId: draft.id,
@@ -153,12 +152,23 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
         (!isTotal || rule.outlastsRoll) &&
         (rule.keepsOld?.(pool, edit) ?? true),
     ),
-    ...(pace && desired !== null && replaces
-      ? capacityDuring(desired, pace, replaces)
-      : {
-          batch: null,
-          lowestCapacity: steady ? Math.min(desired, instances) : null,
-          highestCapacity: steady ? Math.max(desired, instances) : null,
-        }),
+    ...capacityOf(instances, desired, replaces, pace),
+  };
+}
+
+/** From the size that the pool has now, which an edit that also scales it does not start at. */
+function capacityOf(
+  instances: number | null,
+  desired: number | null,
+  replaces: number | null,
+  pace: Pace | null | undefined,
+): Capacity {
+  if (desired === null || replaces === null || (replaces === 0 ? instances === null : !pace))
+    return { batch: null, lowestCapacity: null, highestCapacity: null };
+  const during = pace && replaces > 0 ? capacityDuring(desired, pace, replaces) : null;
+  return {
+    batch: during?.batch ?? null,
+    lowestCapacity: Math.min(during?.lowestCapacity ?? desired, instances ?? Infinity),
+    highestCapacity: during?.highestCapacity ?? Math.max(desired, instances ?? 0),
   };
 }

@@ -74,8 +74,18 @@ function mergeInto(target: JsonRecord, addition: JsonRecord): void {
 
 export function overlayViolations(overlays: readonly Overlay[], object: unknown): Violation[] {
   return overlays.flatMap(({ path: pattern, schema }) =>
-    valuesAt(object, pattern).flatMap(({ path, value }) => violationsOf(schema, value, path)),
+    valuesAt(object, pattern).flatMap(({ path, value }) =>
+      violationsOf(schema, withoutNullFields(value), path),
+    ),
   );
+}
+
+// A list is sent whole, nulls and all, and its reader takes a null field as unset.
+function withoutNullFields(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNullFields);
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(fields.map(([key, field]) => [key, withoutNullFields(field)]));
 }
 
 function violationsOf(schema: JsonRecord, value: unknown, path: FieldPath): Violation[] {

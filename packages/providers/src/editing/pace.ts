@@ -26,8 +26,8 @@ export function amountOf(
   total: number,
   round: (share: number) => number,
 ): number | null {
-  if (typeof value === 'number') return value;
-  const [, digits, percent] = /^(\d+)(%?)$/.exec(typeof value === 'string' ? value : '') ?? [];
+  if (typeof value === 'number') return Number.isSafeInteger(value) && value >= 0 ? value : null;
+  const [, digits, percent] = /^(\d{1,9})(%?)$/.exec(typeof value === 'string' ? value : '') ?? [];
   if (!digits) return null;
   return percent ? round((Number(digits) * total) / 100) : Number(digits);
 }

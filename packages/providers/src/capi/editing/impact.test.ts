@@ -90,6 +90,14 @@ table('MachineDeployment', [
     2,
     shop({ md: { spec: { paused: true, rollout: { after: minutesAgo(1) } } } }),
   ],
+  ['spec.template.metadata.labels.team', 'b', 'replaces', 2, older(shop(), 'v1alpha4')],
+  [
+    'spec.rollout.strategy.type',
+    'RollingUpdate',
+    'replaces',
+    2,
+    shop({ md: { spec: { rollout: { after: minutesAgo(1), strategy: { type: 'OnDelete' } } } } }),
+  ],
   ['spec.clusterName', 'other', 'rejected', 0],
   ['spec.somethingNew', true, 'unknown', null],
 ]);
@@ -188,6 +196,13 @@ describe('several fields at once', () => {
     ]);
   });
 
+  test('growing while replacing starts from the present size', () => {
+    const fields = { 'spec.template.spec.version': 'v1.33.4', 'spec.replicas': 10 };
+    expect(edit(shop(), 'MachineDeployment', fields).pools).toMatchObject([
+      { lowestCapacity: 2, highestCapacity: 11 },
+    ]);
+  });
+
   test('a field without a rule makes a harmless edit unknown', () => {
     expect(
       edit(shop(), 'MachineDeployment', { 'spec.replicas': 3, 'spec.somethingNew': 1 }).verdict,
@@ -221,13 +236,14 @@ describe('under a class', () => {
     metadata: { name: 'standard', namespace: 'team' },
     spec: { variables },
   };
-  const classed = (entry = { replicas: 2 }) =>
+  const classed = (entry = { replicas: 2 }, { paused = false, version = 'v1.33.5' } = {}) =>
     shop({
       owner: {
         spec: {
+          paused,
           topology: {
             classRef: { name: 'standard' },
-            version: 'v1.33.5',
+            version,
             variables: [{ name: 'size', value: 'small' }],
             workers: { machineDeployments: [{ name: 'md', ...entry }] },
           },
@@ -249,6 +265,15 @@ describe('under a class', () => {
       classed(annotated({ 'topology.cluster.x-k8s.io/defer-upgrade': '' })),
     ],
     ['spec.topology.version', 'v1.33.4', 'rejected', 0, classed()],
+    ['spec.paused', undefined, 'replaces', 3, classed({}, { paused: true, version: 'v1.34.1' })],
+    [ENTRY.slice(0, -2), undefined, 'replaces', 2, classed()],
+    [
+      `${ENTRY}.rollout.after`,
+      null,
+      'unknown',
+      null,
+      classed({ rollout: { after: minutesAgo(1) } }),
+    ],
     ['spec.topology.rolloutAfter', minutesAgo(1), 'in-place', 0, classed()],
     [`${ENTRY}.replicas`, 5, 'in-place', 0, classed()],
     [`${ENTRY}.rollout.after`, minutesAgo(1), 'replaces', 2, classed()],

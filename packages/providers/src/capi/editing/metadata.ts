@@ -13,13 +13,14 @@ export function reachedPools(edit: Edit): EditedPool[] {
   return edit.before.kind === 'Cluster' ? edit.pools : ownPools(edit);
 }
 
-function awaiting({ members }: PoolDraft): number {
+/** How many Machines its controller already means to replace. */
+export function awaiting({ members }: PoolDraft): number {
   return members.filter(({ differences }) =>
     differences?.some((one) => one === 'template' || one === 'image'),
   ).length;
 }
 
-const PAUSE = ['spec.paused', annotationPath(ANNOTATIONS.paused)];
+export const PAUSE = ['spec.paused', annotationPath(ANNOTATIONS.paused)];
 
 /** For every kind under Cluster API. */
 export const METADATA: ImpactRule[] = [
@@ -31,6 +32,17 @@ export const METADATA: ImpactRule[] = [
     reason: 'Resuming lets the controller replace the Machines that are already outdated.',
     pools: reachedPools,
     replaces: ({ draft, next }) => (next?.paused ? 0 : awaiting(draft)),
+  },
+  {
+    paths: PAUSE,
+    when: (edit) =>
+      isPaused(edit.before) &&
+      !isPaused(edit.after) &&
+      reachedPools(edit).some(({ draft }) => draft.members.some((one) => one.differences === null)),
+    verdict: 'unknown',
+    reason:
+      'Resuming applies whatever was changed during the pause, and Rollcall cannot tell which nodes are outdated.',
+    pools: reachedPools,
   },
   {
     paths: PAUSE,

@@ -5,15 +5,16 @@ import { plural } from '../../core/words.ts';
 import { type Edit, instancesOf, ownPools } from '../../editing/edit.ts';
 import type { ImpactRule } from '../../editing/impact.ts';
 import { kubernetesVersionOf, replacesOnlyOnDelete, rollTimeOf } from '../fields.ts';
-import { METADATA } from './metadata.ts';
+import { awaiting, METADATA } from './metadata.ts';
 
 export function under(prefix: string, fields: readonly string[]): string[] {
   return fields.map((field) => `${prefix}.${field}`);
 }
 
 export function scalingReason(before: unknown, after: unknown): string {
-  const change = Number(after) - Number(before);
-  if (Number.isNaN(change)) return 'Instances are added or removed. The others stay.';
+  if (typeof before !== 'number' || typeof after !== 'number')
+    return 'Instances are added or removed. The others stay.';
+  const change = after - before;
   return `${plural(Math.abs(change), 'instance')} will be ${change > 0 ? 'added' : 'removed'}. The others stay.`;
 }
 
@@ -46,6 +47,12 @@ const STRATEGY: ImpactRule = {
   paths: ['spec.strategy', 'spec.rolloutStrategy', 'spec.rollout.strategy'],
   verdict: 'in-place',
   reason: 'It sets the pace of rolls, and starts none.',
+};
+
+export const LEAVING_ON_DELETE: Omit<ImpactRule, 'paths'> = {
+  verdict: 'replaces',
+  reason: 'Without OnDelete, the controller replaces the Machines that are already outdated.',
+  replaces: ({ draft }) => awaiting(draft),
 };
 
 const PASSED_ON = {
@@ -81,11 +88,19 @@ export const DEPLOYMENT_IMPACT: ImpactRule[] = [
   { paths: TEMPLATE, verdict: 'replaces', reason: 'Machines are replaced to apply it.' },
   {
     paths: ['spec.template'],
-    when: ({ before }) => versionOf(before) === 'v1alpha3',
+    when: ({ before }) => versionOf(before).startsWith('v1alpha'),
     verdict: 'replaces',
-    reason: 'In v1alpha3, any change to the template replaces the Machines.',
+    reason: 'Before v1beta1, any change to the template replaces the Machines.',
   },
   ROLL_TIME,
+  {
+    ...LEAVING_ON_DELETE,
+    paths: STRATEGY.paths,
+    when: (edit) =>
+      replacesOnlyOnDelete(edit.before) &&
+      !replacesOnlyOnDelete(edit.after) &&
+      ownPools(edit).some(({ draft }) => awaiting(draft) > 0),
+  },
   STRATEGY,
   {
     ...PASSED_ON,

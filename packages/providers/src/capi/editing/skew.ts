@@ -1,18 +1,21 @@
 import { allowedLag, minorsAhead, parseVersion } from '../../core/versions.ts';
 import type { Edit, Violation } from '../../editing/edit.ts';
+import { kubernetesVersionOf } from '../fields.ts';
 
 const CONTROL_PLANE = ['spec.version', 'spec.topology.version'];
 const WORKERS = 'spec.template.spec.version';
 
 /** Checks a changed Kubernetes version against the rest of its cluster. */
-export function skewViolations({ changes, pools }: Edit): Violation[] {
-  return changes.flatMap(({ path, before, after }): Violation[] => {
+export function skewViolations({ before: object, changes, pools }: Edit): Violation[] {
+  return changes.flatMap(({ path, after }): Violation[] => {
     const field = path.join('.');
     if (![...CONTROL_PLANE, WORKERS].includes(field) || typeof after !== 'string') return [];
     const violation = (level: Violation['level'], message: string): Violation[] => [
       { path, level, message },
     ];
-    if ((parseVersion(after)?.patch ?? null) === null)
+    const version = parseVersion(after);
+    // AKS picks the patch itself, and this kind passes the version straight on.
+    if (!version || (version.patch === null && object.kind !== 'AzureASOManagedControlPlane'))
       return violation('error', `${field} must be a full version, such as v1.33.5.`);
     if (field === WORKERS) {
       const controlPlane = pools[0]?.cluster.version ?? null;
@@ -29,7 +32,7 @@ export function skewViolations({ changes, pools }: Edit): Violation[] {
           )
         : [];
     }
-    if ((minorsAhead(after, String(before)) ?? 0) < 0)
+    if ((minorsAhead(after, kubernetesVersionOf(object)) ?? 0) < 0)
       return violation(
         'warning',
         'Kubernetes does not support taking a control plane back a minor version.',

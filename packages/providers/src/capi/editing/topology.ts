@@ -1,13 +1,19 @@
-import { list, record } from '../../core/json.ts';
+import { count, list, record } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
 import { compareVersions } from '../../core/versions.ts';
 import type { Change } from '../../editing/changes.ts';
-import type { Edit, EditedPool, Violation } from '../../editing/edit.ts';
+import { type Edit, type EditedPool, instancesOf, type Violation } from '../../editing/edit.ts';
 import type { ImpactRule } from '../../editing/impact.ts';
-import { kubernetesVersionOf, topologyPathOf } from '../fields.ts';
+import { isPaused, kubernetesVersionOf, replacesOnlyOnDelete, topologyPathOf } from '../fields.ts';
 import { ANNOTATIONS, LABELS } from '../names.ts';
-import { METADATA } from './metadata.ts';
-import { minorsMoved, scalingReason, under, upgradeRules } from './pool-impact.ts';
+import { awaiting, METADATA, PAUSE } from './metadata.ts';
+import {
+  LEAVING_ON_DELETE,
+  minorsMoved,
+  scalingReason,
+  under,
+  upgradeRules,
+} from './pool-impact.ts';
 
 const ENTRIES = ['spec.topology.controlPlane', 'spec.topology.workers.*.*'];
 const inEntries = (...fields: string[]): string[] =>
@@ -59,7 +65,40 @@ const HOLDS = [ANNOTATIONS.deferUpgrade, ANNOTATIONS.holdUpgrade].map(
 const released = (edit: Edit): EditedPool[] =>
   upgrading(edit).filter(({ draft }) => isWaiting(draft.object, edit.before));
 
+/** A version that was set during a pause has not reached the pools yet. */
+const resumed = (edit: Edit): EditedPool[] =>
+  isPaused(edit.before) && !isPaused(edit.after) ? upgrading(edit) : [];
+
+function removed({ before, after, pools }: Edit): EditedPool[] {
+  return pools.filter(
+    ({ draft }) => topologyPathOf(draft.object, before) && !topologyPathOf(draft.object, after),
+  );
+}
+
+function upgradesOf(paths: string[], pools: (edit: Edit) => EditedPool[]): ImpactRule[] {
+  return upgradeRules(paths, pools).map((rule) => ({
+    ...rule,
+    when: (edit, change) => pools(edit).length > 0 && (rule.when?.(edit, change) ?? true),
+  }));
+}
+
+const POOL_REMOVAL = {
+  verdict: 'replaces',
+  reason: 'The pool is deleted with all of its nodes, and nothing takes their place.',
+  desired: () => 0,
+  pace: () => ({ surge: 0, unavailable: Infinity }),
+} as const;
+
 export const CLUSTER_IMPACT: ImpactRule[] = [
+  ...upgradesOf(PAUSE, resumed).map((rule): ImpactRule => ({
+    ...rule,
+    pools: (edit) =>
+      edit.pools.filter((pool) => resumed(edit).includes(pool) || awaiting(pool.draft) > 0),
+    replaces: (pool, edit) =>
+      resumed(edit).includes(pool)
+        ? (rule.replaces?.(pool, edit) ?? instancesOf(pool.draft))
+        : awaiting(pool.draft),
+  })),
   ...METADATA,
   {
     paths: ['spec.topology.version'],
@@ -77,11 +116,7 @@ export const CLUSTER_IMPACT: ImpactRule[] = [
     pools: upgrading,
   },
   ...upgradeRules(['spec.topology.version'], upgrading, waitingAside),
-  ...upgradeRules(HOLDS, released).map((rule) => ({
-    ...rule,
-    when: (edit: Edit, change: Change) =>
-      released(edit).length > 0 && (rule.when?.(edit, change) ?? true),
-  })),
+  ...upgradesOf(HOLDS, released),
   {
     paths: ['spec.topology.rolloutAfter'],
     verdict: 'in-place',
@@ -92,7 +127,7 @@ export const CLUSTER_IMPACT: ImpactRule[] = [
     verdict: 'in-place',
     reason: (_edit, { before, after }) => scalingReason(before, after),
     pools: poolsAt,
-    desired: (_pool, _edit, { after }) => (typeof after === 'number' ? after : null),
+    desired: (_pool, _edit, { after }) => count({ after }, 'after'),
   },
   {
     paths: inEntries('rollout.after'),
@@ -105,6 +140,17 @@ export const CLUSTER_IMPACT: ImpactRule[] = [
     paths: ['spec.topology.workers.machineDeployments.*.failureDomain'],
     verdict: 'replaces',
     reason: 'Machines are replaced to move them.',
+    pools: poolsAt,
+  },
+  {
+    ...LEAVING_ON_DELETE,
+    paths: inEntries('strategy', 'rollout.strategy'),
+    when: (edit, change) =>
+      change.path.at(-1) === 'type' &&
+      change.after !== 'OnDelete' &&
+      poolsAt(edit, change).some(
+        ({ draft }) => replacesOnlyOnDelete(draft.object) && awaiting(draft) > 0,
+      ),
     pools: poolsAt,
   },
   {
@@ -133,10 +179,14 @@ export const CLUSTER_IMPACT: ImpactRule[] = [
   {
     paths: ['spec.topology.workers.*.*'],
     when: (_edit, { path, after }) => path.length === 5 && after === undefined,
-    verdict: 'replaces',
-    reason: 'The pool is deleted with all of its nodes, and nothing takes their place.',
+    ...POOL_REMOVAL,
     pools: poolsAt,
-    desired: () => 0,
+  },
+  {
+    paths: ['spec.topology.workers.*'],
+    when: (edit, { path }) => path.length === 4 && removed(edit).length > 0,
+    ...POOL_REMOVAL,
+    pools: removed,
   },
   {
     paths: ['spec.topology.workers.*.*'],

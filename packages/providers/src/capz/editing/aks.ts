@@ -71,9 +71,9 @@ export const MANAGED_POOL_IMPACT: ImpactRule[] = [
 /** On the MachinePool. */
 export const DOWNGRADE: ImpactRule = {
   paths: ['spec.template.spec.version'],
-  when: (edit, { before, after }) =>
+  when: (edit) =>
     managedPools({ pools: ownPools(edit) }).length > 0 &&
-    compareVersions(String(after), String(before)) < 0,
+    compareVersions(kubernetesVersionOf(edit.after), kubernetesVersionOf(edit.before)) < 0,
   verdict: 'reverted',
   reason: 'CAPZ ignores a lower version for an AKS pool, so the nodes stay as they are.',
 };

@@ -1,4 +1,4 @@
-import { METADATA } from '../../capi/editing/metadata.ts';
+import { awaiting, METADATA } from '../../capi/editing/metadata.ts';
 import { under } from '../../capi/editing/pool-impact.ts';
 import { followsCloud } from '../../capi/fields.ts';
 import type { PoolDraft } from '../../core/draft.ts';
@@ -85,6 +85,12 @@ export const SCALE_SET_IMPACT: ImpactRule[] = [
     outlastsRoll: true,
     reason:
       'CAPZ leaves network settings out of updates, so not even new instances get it. Create a new pool.',
+  },
+  {
+    paths: ['spec.strategy'],
+    when: (edit) => ownPools(edit).some(({ draft }) => surges(draft.object) && awaiting(draft) > 0),
+    verdict: 'unknown',
+    reason: 'Some instances are on an old image, and a new pace may let CAPZ replace them.',
   },
   {
     paths: ['spec.strategy'],
