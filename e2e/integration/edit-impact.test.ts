@@ -1,5 +1,6 @@
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
 import { openEditor } from '../support/editor.ts';
 import { patch, read, userWith } from '../support/kube.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
@@ -175,6 +176,48 @@ describe('the nodes replaced are those predicted', () => {
   });
 });
 
+describe('a copy of a template', () => {
+  const SIZE = 'spec.template.spec.vmSize';
+  const templateOf = async (name) => {
+    const objects = await api.list(`/pools/${(await api.pool(name)).id}/objects`);
+    return open(
+      'AzureMachineTemplate',
+      objects.find(({ kind }) => kind === 'AzureMachineTemplate').name,
+    );
+  };
+
+  test('is not offered where the topology would point the pool back', async () => {
+    const edit = await templateOf(`${CLASSED}-general`);
+    const yaml = edit.with(SIZE, 'Standard_E8s_v5');
+    const why = [{ message: expect.stringContaining('pointed back') }];
+    expect(await edit.preview(yaml)).toMatchObject({ clone: null, notices: why });
+    expect(await edit.save(yaml, { clone: true })).toMatchObject({
+      status: 422,
+      body: { problems: why },
+    });
+  });
+
+  test('has the marks that the edit sets, and warns of a paused cluster', async () => {
+    const edit = await templateOf(GENERAL);
+    const draft = parse(edit.with(SIZE, 'Standard_D8s_v5'));
+    draft.metadata.labels = { ...draft.metadata.labels, team: 'a' };
+    draft.metadata.annotations = { note: 'b' };
+    const yaml = JSON.stringify(draft);
+    const cluster = await api.object('Cluster', 'dev-weu-platform');
+    await patch(sandbox.client, cluster, { spec: { paused: true } });
+    await expect
+      .poll(async () => (await edit.preview(yaml, { clone: true })).impact.checks)
+      .toContainEqual(expect.objectContaining({ code: 'paused' }));
+    await patch(sandbox.client, cluster, { spec: { paused: null } });
+    const { name } = (await edit.preview(yaml)).clone;
+    await replacedBy(() => edit.save(yaml, { clone: true }), [GENERAL], renewed);
+    expect((await read(sandbox.client, { ...edit.row, name })).metadata).toMatchObject({
+      labels: { team: 'a' },
+      annotations: { note: 'b' },
+    });
+  });
+});
+
 describe('VM sizes', () => {
   test('are offered with their vCPUs and memory, and an unknown one is an error', async () => {
     const edit = await open('AzureMachinePool', WORKERS);
@@ -303,7 +346,10 @@ describe('activity', () => {
     expect((await edit.save(edit.with('spec.template.spec.format', 'hieroglyphs'))).status).toBe(
       422,
     );
+    const misplaced = edit.with('spec.template.spec.files', [{ path: '/a', contnet: 'hunter2' }]);
+    expect((await edit.save(misplaced)).status).toBe(422);
     expect(await api.list(`/activity?objectId=${edit.row.id}`)).toMatchObject([
+      { outcome: 'failed', message: expect.stringContaining('contnet') },
       { outcome: 'failed', message: expect.stringContaining('hieroglyphs'), revertible: false },
       { outcome: 'succeeded', changes: [{ after: [expect.stringMatching(/^<masked:/)] }] },
     ]);

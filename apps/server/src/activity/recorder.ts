@@ -5,8 +5,7 @@ import type { EditRequest } from '@rollcall/model';
 import { changesBetween, formatPath, objectId, stableId, text } from '@rollcall/providers';
 import { mergePatch } from '../edit/merge.ts';
 import type { Review } from '../edit/reviewer.ts';
-import type { Write } from '../edit/write.ts';
-import { ProblemError } from '../problem.ts';
+import type { Sent, Write } from '../edit/write.ts';
 import type { ActivityRecord } from './record.ts';
 
 // A ConfigMap holds 1 MiB.
@@ -17,11 +16,16 @@ const MOST_CHANGES = 200;
 export class Recorder {
   /** Why a record could not be stored. The save goes ahead, since an outage must not wait for its log. */
   failure: string | null = null;
+  hasWritten: boolean = false;
   readonly #request: EditRequest;
   readonly #store: (record: ActivityRecord) => Promise<void>;
   readonly #now: () => number;
   /** By object, so that a retry updates its record and adds no other. */
   readonly #pending = new Map<string, ActivityRecord>();
+  /** Those that have not been sent at all. */
+  readonly #expected = new Map<string, ActivityRecord>();
+  /** The write that was sent, and has had no clear answer. */
+  #unanswered: string | null = null;
 
   constructor(
     request: EditRequest,
@@ -33,28 +37,44 @@ export class Recorder {
     this.#now = now;
   }
 
-  async intend(write: Write, review: Review | null): Promise<void> {
-    const earlier = this.#pending.get(keyOf(write));
+  /** Notes a write that has yet to pass its dry run. If it never does, only its fields are recorded. */
+  expect(write: Write, review: Review | null): void {
+    if (this.#pending.has(keyOf(write))) return;
+    const record = this.#describe(write, review);
+    this.#expected.set(keyOf(write), {
+      ...record,
+      changes: withoutValues(record.changes),
+      reversal: null,
+    });
+  }
+
+  async record(write: Write, review: Review | null, send: () => Promise<Sent>): Promise<Sent> {
+    const key = keyOf(write);
+    const earlier = this.#pending.get(key);
     const record = {
       ...this.#describe(write, review),
       ...(earlier && { id: earlier.id, at: earlier.at }),
     };
-    this.#pending.set(keyOf(write), record);
+    this.#expected.delete(key);
+    this.#pending.set(key, record);
     if (!isDeepStrictEqual(record, earlier)) await this.#save(record);
+    const sent = await send().catch((error: unknown) => {
+      if (!(error instanceof KubeError) || error.status >= 500) this.#unanswered = key;
+      throw error;
+    });
+    if ('rejections' in sent) return sent;
+    this.hasWritten = true;
+    this.#pending.delete(key);
+    await this.#save({ ...record, outcome: 'succeeded' });
+    return sent;
   }
 
-  async succeed(write: Write): Promise<void> {
-    const record = this.#pending.get(keyOf(write));
-    this.#pending.delete(keyOf(write));
-    if (record) await this.#save({ ...record, outcome: 'succeeded' });
-  }
-
-  async abandon(error: unknown): Promise<void> {
-    const wasRefused =
-      (error instanceof KubeError || error instanceof ProblemError) && error.status < 500;
-    const outcome = wasRefused ? 'failed' : 'unknown';
-    for (const record of this.#pending.values())
-      await this.#save({ ...record, outcome, message: explainFailure(error).slice(0, 2000) });
+  /** Ends the records of the writes that did not succeed. */
+  async close(message: string): Promise<void> {
+    for (const [key, record] of [...this.#pending, ...this.#expected]) {
+      const outcome = key === this.#unanswered ? 'unknown' : 'failed';
+      await this.#save({ ...record, outcome, message: message.slice(0, 2000) });
+    }
   }
 
   async #save(record: ActivityRecord): Promise<void> {
@@ -94,12 +114,14 @@ export class Recorder {
       action: verb === 'create' ? 'clone' : (this.#request.action ?? 'edit'),
       outcome: 'pending',
       message: fits ? null : 'The change was too large to keep its values.',
-      changes: fits
-        ? shown
-        : shown.slice(0, MOST_CHANGES).map(({ path }) => ({ path, before: null, after: null })),
+      changes: fits ? shown : withoutValues(shown),
       reversal: fits && verb === 'patch' ? reversal : null,
     };
   }
+}
+
+function withoutValues(changes: ActivityRecord['changes']): ActivityRecord['changes'] {
+  return changes.slice(0, MOST_CHANGES).map(({ path }) => ({ path, before: null, after: null }));
 }
 
 function keyOf({ opened, verb }: Write): string {

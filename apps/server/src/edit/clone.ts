@@ -9,6 +9,8 @@ import {
   type JsonRecord,
   mapScalars,
   ownField,
+  present,
+  record,
   setField,
   stableId,
 } from '@rollcall/providers';
@@ -19,9 +21,12 @@ import { toWrite, type Write } from './write.ts';
 // A template that cannot change, or whose changes reach no machine, is copied under a new name.
 
 /** Named by its contents, so that a preview, a save and a retry all mean the same object. */
-export function cloneName({ opened, next }: Write): string {
-  const stem = opened.object.name.replace(/-(?=[0-9a-f]*\d)[0-9a-f]{6}$/, '').slice(0, 246);
-  return `${stem}-${stableId(JSON.stringify(next.spec)).slice(0, 5)}0`;
+function cloneName(edit: Write): string {
+  const { object, masks } = edit.opened;
+  const stem = object.name.replace(/-(?=[0-9a-f]*\d)[0-9a-f]{6}$/, '').slice(0, 246);
+  // Masked, since anyone could test a guess at a secret against a plain hash.
+  const contents = masks.hide({ spec: edit.next.spec, metadata: copiedMarks(edit) });
+  return `${stem}-${stableId(JSON.stringify(contents)).slice(0, 5)}0`;
 }
 
 export function isCloneable({ opened: { kind }, changes }: Write): boolean {
@@ -29,40 +34,64 @@ export function isCloneable({ opened: { kind }, changes }: Write): boolean {
   return changes.some(({ path }) => matches(path));
 }
 
-/** The copy, unless it is there from an earlier attempt, and then a patch for each pool that uses the original. */
-export async function cloneWrites(
+export interface Clone {
+  name: string;
+  copy: Write;
+  /** One for each pool that still uses the original. */
+  repoints: Write[];
+}
+
+export async function cloneOf(
   edit: Write,
   users: readonly FleetObject[],
   documents: Documents,
-): Promise<{ copy: Write; exists: boolean; repoints: Write[] }> {
+): Promise<Clone> {
   const { opened, next } = edit;
   const name = cloneName(edit);
-  const copy = toWrite(opened, 'create', { ...next, metadata: copyMetadata(next.metadata, name) });
-  const existing = await opened.source.read({ ...opened.object, name }).catch((error: unknown) => {
-    if (!hasStatus(error, 404)) throw error;
-  });
-  if (existing && !holds(existing.raw.spec, copy.body.spec)) {
-    throw new ProblemError(409, `${opened.kind.kind} ${name} already exists with other contents.`, {
-      conflicts: [],
-    });
-  }
+  const metadata = { name, namespace: opened.object.namespace, ...copiedMarks(edit) };
   const pools = await Promise.all(users.map(({ id }) => documents.open(documents.writable(id))));
   const repoints = pools
     .map((pool) => repoint(pool, opened.object, name))
     .filter(({ changes }) => changes.length > 0);
-  return { copy, exists: existing !== undefined, repoints };
+  return { name, copy: toWrite(opened, 'create', { ...next, metadata }), repoints };
 }
 
-// The original's other marks would make its deployment tool take the copy for its own, and prune it.
-function copyMetadata(metadata: unknown, name: string): JsonRecord {
-  const labels = Object.entries(Object(at(metadata, 'labels')) as JsonRecord).filter(([key]) =>
-    key.startsWith('cluster.x-k8s.io/'),
-  );
-  return {
-    name,
-    namespace: at(metadata, 'namespace'),
-    ...(labels.length > 0 && { labels: Object.fromEntries(labels) }),
-  };
+/** Leaves out the copy, if it is there from an earlier attempt. */
+export async function cloneWrites({ name, copy, repoints }: Clone): Promise<Write[]> {
+  const { source, object, kind } = copy.opened;
+  const existing = await source.read({ ...object, name }).catch((error: unknown) => {
+    if (!hasStatus(error, 404)) throw error;
+  });
+  if (!existing) return [copy, ...repoints];
+  if (holds(existing.raw.spec, copy.body.spec)) return repoints;
+  throw new ProblemError(409, `${kind.kind} ${name} already exists with other contents.`, {
+    conflicts: [],
+  });
+}
+
+/** The changes to metadata that a copy cannot carry. */
+export function leftBehind({ changes }: Write): FieldPath[] {
+  return changes
+    .map(({ path }) => path)
+    .filter(([root, field]) => root === 'metadata' && !MARKS.includes(String(field)));
+}
+
+const MARKS = ['labels', 'annotations'];
+
+/**
+ * Cluster API's labels, and the marks that the edit sets. The original's others would make its
+ * deployment tool take the copy for its own, and prune it.
+ */
+function copiedMarks({ opened, next }: Write): JsonRecord {
+  const groups = MARKS.map((field) => {
+    const old = record(opened.current, `metadata.${field}`);
+    const marks = Object.entries(record(next, `metadata.${field}`) ?? {}).filter(
+      ([key, value]) =>
+        value !== ownField(old, key) || (field === 'labels' && key.startsWith('cluster.x-k8s.io/')),
+    );
+    return marks.length > 0 && ([field, Object.fromEntries(marks)] as const);
+  });
+  return Object.fromEntries(present(groups));
 }
 
 /** Whether `actual` has all of `wanted`. The API server may have added defaults. */

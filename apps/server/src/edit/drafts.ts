@@ -5,7 +5,7 @@ import type { ActivityLog } from '../activity/activity-log.ts';
 import type { Documents, Opened } from '../objects/documents.ts';
 import { ProblemError } from '../problem.ts';
 import { mergeEdit } from './merge-edit.ts';
-import { applyPatch, type Choose } from './merge.ts';
+import { type Choose, reversalSides } from './merge.ts';
 import { printYaml } from './yaml-text.ts';
 
 /** Makes edits on the user's behalf. None is saved here: each goes through the same preview. */
@@ -55,7 +55,8 @@ export class Drafts {
     const opened = await this.#open(objectId);
     if (text(opened.raw, 'metadata.uid') !== uid)
       throw new ProblemError(409, 'The object was deleted and created again since that edit.');
-    return toDraft(opened, applyPatch(opened.current, redo), applyPatch(opened.current, undo));
+    const { left, found } = reversalSides(opened.current, { redo, undo });
+    return toDraft(opened, left, found);
   }
 
   #open(id: string): Promise<Opened> {

@@ -1,11 +1,12 @@
-import { hasStatus } from '@rollcall/kube';
-import type { EditRequest, Preview, Saved } from '@rollcall/model';
+import { explainFailure, hasStatus } from '@rollcall/kube';
+import type { EditRequest, ObjectDocument, Preview, Saved } from '@rollcall/model';
 import { present } from '@rollcall/providers';
 import type { ActivityLog } from '../activity/activity-log.ts';
 import type { Recorder } from '../activity/recorder.ts';
 import type { Documents } from '../objects/documents.ts';
 import { ProblemError } from '../problem.ts';
-import { type Plan, planEdit, refused } from './plan.ts';
+import { type Plan, planEdit } from './plan.ts';
+import { refused } from './preview.ts';
 import type { Reviewer } from './reviewer.ts';
 import { send, type Sent, type Write } from './write.ts';
 
@@ -33,19 +34,21 @@ export class Editor {
   async save(id: string, request: EditRequest): Promise<Saved> {
     const recorder = this.#activity.recorder(request);
     try {
-      return await retrying(async () =>
+      const saved = await retrying(async () =>
         this.#commit(await planEdit(id, request, this.#documents, this.#reviewer), recorder),
       );
+      await recorder.close('Someone else made the same change first.');
+      return { ...saved, unrecorded: recorder.failure };
     } catch (error) {
-      await recorder.abandon(error);
-      throw error;
+      await recorder.close(explainFailure(error));
+      throw recorder.hasWritten ? partlySaved(error) : error;
     }
   }
 
   async #rehearse(plan: Plan): Promise<Preview> {
     const warnings: string[] = [];
     for (const write of plan.writes) {
-      const sent = await this.#send(write, true);
+      const sent = await send(write, true);
       if ('rejections' in sent) return rejectedBy(plan, write, sent);
       warnings.push(...sent.warnings);
     }
@@ -55,23 +58,18 @@ export class Editor {
     return { ...plan.preview, warnings, notices: [...plan.preview.notices, ...unrecordable] };
   }
 
-  async #commit(plan: Plan, recorder: Recorder): Promise<Saved> {
-    // Of several writes, none is made unless all would pass.
-    assertValid(plan.writes.length > 1 ? await this.#rehearse(plan) : plan.preview);
+  async #commit(plan: Plan, recorder: Recorder): Promise<ObjectDocument> {
+    // None is made unless all would pass. Nor are values recorded, since a secret that is
+    // typed in the wrong place is not masked.
+    for (const write of plan.writes) recorder.expect(write, plan.review);
+    assertValid(await this.#rehearse(plan), recorder);
     let { raw } = plan.opened;
     for (const write of plan.writes) {
-      await recorder.intend(write, plan.review);
-      const sent = await this.#send(write, false);
-      if ('rejections' in sent)
-        assertValid(rejectedBy(plan, write, sent), write === plan.writes[0]);
+      const sent = await recorder.record(write, plan.review, () => send(write, false));
+      if ('rejections' in sent) assertValid(rejectedBy(plan, write, sent), recorder);
       else if (write.opened === plan.opened && write.verb === 'patch') raw = sent.raw;
-      await recorder.succeed(write);
     }
-    return { ...this.#documents.present(plan.opened, raw), unrecorded: recorder.failure };
-  }
-
-  #send(write: Write, dryRun: boolean): Promise<Sent> {
-    return send(write, this.#documents.masks(write.opened, write.body), dryRun);
+    return this.#documents.present(plan.opened, raw);
   }
 }
 
@@ -92,16 +90,17 @@ function rejectedBy(
   return refused(preview, problems);
 }
 
-function assertValid(
-  { valid, problems, conflicts }: Preview,
-  nothingWritten: boolean = true,
-): void {
+function assertValid({ valid, problems, conflicts }: Preview, { hasWritten }: Recorder): void {
   if (valid) return;
   const status = problems.some(({ stage }) => stage === 'conflict') ? 409 : 422;
-  const outcome = nothingWritten
-    ? 'Nothing was saved.'
-    : 'Only part was saved. Activity shows which.';
-  throw new ProblemError(status, `${outcome} ${problems[0]?.message}`, { problems, conflicts });
+  const outcome = hasWritten ? '' : 'Nothing was saved. ';
+  throw new ProblemError(status, `${outcome}${problems[0]?.message}`, { problems, conflicts });
+}
+
+function partlySaved(error: unknown): unknown {
+  if (error instanceof Error)
+    error.message = `Only part was saved. Activity shows which. ${error.message}`;
+  return error;
 }
 
 async function retrying<Result>(attempt: () => Promise<Result>): Promise<Result> {

@@ -1,16 +1,19 @@
 import { createHmac } from 'node:crypto';
 import {
   type FieldPath,
+  isRecord,
   isSecretPath,
   type JsonRecord,
   type KindSpec,
   mapScalars,
-  MASKED_PATTERN,
   maskSecrets,
   type Scalar,
 } from '@rollcall/providers';
 
 const SHORTEST_UNQUOTED = 8;
+const PLACEHOLDER = /^<masked:[0-9a-f]{12}>$/;
+// A slip of the keyboard must not turn a placeholder into a new secret.
+const PLACEHOLDER_REMAINS = /<masked[:>]|^<masked$|masked:[0-9a-f]{12}|:[0-9a-f]{12}>$/;
 
 export interface Unmasked {
   value: JsonRecord;
@@ -40,18 +43,30 @@ export class Masks {
     });
   }
 
-  /** Values that are already placeholders stay as they are. */
-  hide(value: JsonRecord): JsonRecord {
-    return maskSecrets(this.#kind, value, (secret) =>
-      isPlaceholder(secret) ? secret : this.#placeholder(secret),
-    );
+  /** Values that are already placeholders stay as they are. `path` is for part of an object. */
+  hide<Value>(value: Value, path: FieldPath = []): Value {
+    const mask = (secret: Scalar): string =>
+      isPlaceholder(secret) ? secret : this.#placeholder(secret);
+    return maskSecrets(this.#kind, value, mask, path);
+  }
+
+  /** Text from kubectl or Git spells out the stored secrets, which is not a change to them. */
+  hideStored(value: JsonRecord): JsonRecord {
+    return mapScalars(value, (scalar, path) => {
+      if (!isSecretPath(this.#kind, path)) return scalar;
+      const placeholder = this.#placeholder(scalar);
+      return this.#secrets.get(placeholder)?.fields.has(fieldOf(path)) ? placeholder : scalar;
+    }) as JsonRecord;
   }
 
   /** Puts the secrets back. One may move within its own field's lists, and nowhere else. */
   restore(masked: JsonRecord): Unmasked {
-    const faults: Unmasked['faults'] = [];
+    const faults: Unmasked['faults'] = maskedKeys(masked, []).map((path) => ({
+      path,
+      message: 'A masked value cannot be used as a key.',
+    }));
     const value = mapScalars(masked, (scalar, path) => {
-      if (!isPlaceholder(scalar)) return scalar;
+      if (typeof scalar !== 'string' || !PLACEHOLDER_REMAINS.test(scalar)) return scalar;
       const secret = this.#secrets.get(scalar);
       if (secret?.fields.has(fieldOf(path))) return secret.value;
       const message = secret
@@ -63,13 +78,18 @@ export class Masks {
     return { value: value as JsonRecord, faults };
   }
 
-  /** For upstream messages, which quote values, sometimes as JSON inside JSON. */
-  scrub(message: string): string {
+  /**
+   * For upstream messages, which quote values, sometimes as JSON inside JSON. The secrets in `sent`
+   * go in the same pass, longest first, because a typed one may contain a stored one.
+   */
+  scrub(message: string, sent: JsonRecord = {}): string {
+    const secrets = Array.from(this.#secrets.values(), ({ value }) => value);
+    mapScalars(sent, (value, path) => isSecretPath(this.#kind, path) && secrets.push(value));
     const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
     const escapeAsGo = (text: string): string =>
       escape(text).replaceAll(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
-    const spellings = [...this.#secrets.values()]
-      .map(({ value }) => String(value))
+    const spellings = secrets
+      .map(String)
       .filter((secret) => secret !== '')
       .flatMap((secret) =>
         secret.length < SHORTEST_UNQUOTED
@@ -89,7 +109,16 @@ export class Masks {
 }
 
 function isPlaceholder(value: Scalar): value is string {
-  return typeof value === 'string' && MASKED_PATTERN.test(value);
+  return typeof value === 'string' && PLACEHOLDER.test(value);
+}
+
+function maskedKeys(value: unknown, path: FieldPath): FieldPath[] {
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => maskedKeys(item, [...path, index]));
+  if (!isRecord(value)) return [];
+  return Object.entries(value).flatMap(([key, field]) =>
+    PLACEHOLDER_REMAINS.test(key) ? [[...path, key]] : maskedKeys(field, [...path, key]),
+  );
 }
 
 function fieldOf(path: FieldPath): string {

@@ -3,9 +3,8 @@ import type { Conflict, EditProblem, EditRequest } from '@rollcall/model';
 import { at, formatPath, type JsonRecord, text } from '@rollcall/providers';
 import type { Opened } from '../objects/documents.ts';
 import { editableFields } from './editable.ts';
-
 import { type Choose, mergeThreeWays, withoutNulls } from './merge.ts';
-import { parseField, type Rejection } from './rejection.ts';
+import type { Rejection } from './rejection.ts';
 import { parseYaml, type YamlText } from './yaml-text.ts';
 
 export interface MergedEdit {
@@ -22,7 +21,7 @@ const IDENTITY = ['apiVersion', 'kind', 'metadata.name', 'metadata.namespace'];
 /** Puts what the user changed on top of the object as it is now. */
 export function mergeEdit(
   request: Pick<EditRequest, 'base' | 'yaml'>,
-  { raw: live, current }: Opened,
+  { raw: live, current, masks }: Pick<Opened, 'raw' | 'current' | 'masks'>,
   choose?: Choose,
 ): MergedEdit {
   const [base, yours] = [parseYaml(request.base), parseYaml(request.yaml)];
@@ -50,19 +49,24 @@ export function mergeEdit(
     return refused(forbidden.map((rejection) => locate('syntax', rejection)));
 
   const { value, conflicts } = mergeThreeWays(
-    comparable(base, live),
-    comparable(yours, live),
+    masks.hideStored(comparable(base, live)),
+    masks.hideStored(comparable(yours, live)),
     current,
     choose,
   );
   if (conflicts.length === 0) return { next: value as JsonRecord, problems: [], conflicts, locate };
-  const clashes = conflicts.map(({ path }) =>
+  const clashes = conflicts.map(({ path, field }) =>
     locate('conflict', {
       message: `${path} was also changed by someone else since you began.`,
-      path: parseField(path),
+      path: field,
     }),
   );
-  return refused(clashes, conflicts);
+  const shown = conflicts.map(({ field, ...conflict }) => ({
+    ...conflict,
+    base: masks.hide(conflict.base, field),
+    yours: masks.hide(conflict.yours, field),
+  }));
+  return refused(clashes, shown);
 }
 
 // Text pasted from a manifest has no UID, which is not a request to remove it.

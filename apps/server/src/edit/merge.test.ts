@@ -1,7 +1,7 @@
 import { changesBetween } from '@rollcall/providers';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyPatch, mergePatch, mergeThreeWays, withoutNulls } from './merge.ts';
+import { applyPatch, mergePatch, mergeThreeWays, reversalSides, withoutNulls } from './merge.ts';
 
 const SEEDED = { seed: 7655, numRuns: 300 };
 
@@ -106,4 +106,16 @@ describe('lists', () => {
 
 test('a null field is a missing one, but a null list item stays', () => {
   expect(withoutNulls({ a: null, b: { c: null }, d: [null] })).toEqual({ b: {}, d: [null] });
+});
+
+test('reverting an edit that created a map does not take along what others put in it', () => {
+  const reversal = { redo: { labels: { mine: 'a' } }, undo: { labels: null } };
+  const revert = (current) => {
+    const { left, found } = reversalSides(current, reversal);
+    return mergeThreeWays(left, found, current);
+  };
+  expect(revert({ labels: { mine: 'a' }, size: 2 })).toEqual({ value: { size: 2 }, conflicts: [] });
+  expect(revert({ labels: { mine: 'a', theirs: 'b' } }).conflicts).toMatchObject([
+    { path: 'labels' },
+  ]);
 });

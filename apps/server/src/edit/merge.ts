@@ -13,7 +13,7 @@ import {
 export interface Merge {
   /** Holds the user's side wherever there is a conflict. */
   value: unknown;
-  conflicts: Conflict[];
+  conflicts: (Conflict & { field: FieldPath })[];
 }
 
 /** Settles a conflict, or leaves it standing. */
@@ -26,7 +26,7 @@ export function mergeThreeWays(
   theirs: unknown,
   choose?: Choose,
 ): Merge {
-  const conflicts: Conflict[] = [];
+  const conflicts: Merge['conflicts'] = [];
   const merge = (was: unknown, mine: unknown, other: unknown, path: FieldPath): unknown => {
     if (isEqual(was, mine)) return other;
     if (isEqual(was, other) || isEqual(mine, other)) return mine;
@@ -54,7 +54,7 @@ export function mergeThreeWays(
       theirs: other ?? null,
     };
     const choice = choose?.(conflict);
-    if (!choice) conflicts.push(conflict);
+    if (!choice) conflicts.push({ ...conflict, field: path });
     return choice === 'theirs' ? other : mine;
   };
   return { value: merge(base, yours, theirs, []), conflicts };
@@ -100,12 +100,9 @@ function inOldOrder(value: unknown, old: unknown): unknown {
   if (isEqual(value, old)) return old;
   if (Array.isArray(value) && Array.isArray(old)) {
     const key = listKeyOf(value, old);
-    return value.map((item, index) =>
-      inOldOrder(
-        item,
-        key ? old.find((one) => ownField(one, key) === ownField(item, key)) : old[index],
-      ),
-    );
+    const nameOf = (item: unknown, index: number): unknown => (key ? ownField(item, key) : index);
+    const olds = new Map(old.map((item: unknown, index) => [nameOf(item, index), item]));
+    return value.map((item, index) => inOldOrder(item, olds.get(nameOf(item, index))));
   }
   if (!isRecord(value) || !isRecord(old)) return value;
   return Object.fromEntries(
@@ -123,6 +120,18 @@ export function applyPatch(target: unknown, patch: JsonRecord): JsonRecord {
     return [key, isRecord(change) ? applyPatch(ownField(from, key), change) : change] as const;
   });
   return Object.fromEntries(entries.filter(([, value]) => value !== null));
+}
+
+/**
+ * What an edit left and what it found, each laid over the object as it is now. A map that the edit
+ * created is taken as it was left, so that keys which others added since are not removed with it.
+ */
+export function reversalSides(
+  current: JsonRecord,
+  { redo, undo }: { redo: JsonRecord; undo: JsonRecord },
+): { left: JsonRecord; found: JsonRecord } {
+  const found = applyPatch(current, undo);
+  return { left: applyPatch(found, redo), found };
 }
 
 /** A merge patch cannot set a field to null, so a null field means the same as a missing one. */

@@ -1,9 +1,10 @@
-import type { EditProblem, EditRequest, Impact, Preview } from '@rollcall/model';
-import { formatPath, maskSecrets, present } from '@rollcall/providers';
+import type { EditRequest, Preview } from '@rollcall/model';
+import { formatPath } from '@rollcall/providers';
 import type { Documents, Opened } from '../objects/documents.ts';
-import { cloneName, cloneWrites, isCloneable } from './clone.ts';
-import { kubectlPatch } from './kubectl.ts';
+import { type Clone, cloneOf, cloneWrites, isCloneable, leftBehind } from './clone.ts';
 import { type MergedEdit, mergeEdit } from './merge-edit.ts';
+import { previewOf, UNREVIEWED } from './preview.ts';
+import type { Rejection } from './rejection.ts';
 import type { Review, Reviewer } from './reviewer.ts';
 import { toWrite, type Write } from './write.ts';
 
@@ -16,19 +17,14 @@ export interface Plan {
   locate: MergedEdit['locate'];
 }
 
-const REJECTED: Impact = { verdict: 'rejected', replaces: 0, fields: [], pools: [], checks: [] };
-const NOTHING: Preview = {
-  valid: false,
-  problems: [],
-  notices: [],
-  warnings: [],
-  conflicts: [],
-  patch: {},
-  command: null,
-  impact: REJECTED,
-  owners: [],
-  clone: null,
-  confirmName: null,
+type Outcome = Pick<Plan, 'preview' | 'writes' | 'review'>;
+
+/** A copy, or why a change to a template that is in use cannot be one. */
+type Offer = { clone: Clone; pools: string[] } | { obstacle: Rejection };
+
+const NOT_A_TEMPLATE: Rejection = {
+  message: 'Only a change to a template that a pool uses can be saved as a copy.',
+  path: null,
 };
 
 /** Everything about an edit that can be known without sending it. */
@@ -42,92 +38,76 @@ export async function planEdit(
   const { next, problems, conflicts, locate } = mergeEdit(request, opened);
   const stop = (found: Partial<Preview>): Plan => ({
     opened,
-    preview: { ...NOTHING, ...found },
+    locate,
+    preview: { ...UNREVIEWED, ...found },
     writes: [],
     review: null,
-    locate,
   });
   if (!next) return stop({ problems, conflicts });
   const edit = toWrite(opened, 'patch', next);
   if (edit.faults.length > 0)
     return stop({ problems: edit.faults.map((fault) => locate('syntax', fault)) });
-
-  const violations = edit.changes.length > 0 ? await reviewer.violations(edit) : [];
-  const at = (level: string): EditProblem[] =>
-    violations.filter((one) => one.level === level).map((one) => locate('schema', one));
-  const users = isCloneable(edit) ? reviewer.usersOf(edit) : [];
-  const clone =
-    users.length > 0 ? { name: cloneName(edit), pools: users.map(({ name }) => name) } : null;
-  if (request.clone && !clone) {
-    return stop({
-      problems: [
-        locate('schema', {
-          message: 'Only a change to a template that a pool uses can be saved as a copy.',
-          path: null,
-        }),
-      ],
-    });
-  }
-  const cloning = request.clone ? await cloneWrites(edit, users, documents) : null;
-  const review = await reviewer.review(cloning ? [cloning.copy, ...cloning.repoints] : [edit]);
-  // For a copy, the user's fields do what pointing the pools at it does.
-  const fields = cloning
-    ? edit.changes.map(({ path }) => ({
-        path,
-        verdict: review.verdict,
-        reason: review.fields[0]?.reason ?? 'The pools already use the copy.',
-      }))
-    : review.fields;
-  const refusals = fields
-    .filter(({ verdict }) => verdict === 'rejected')
-    .map(({ path, reason }) =>
-      locate('schema', { path, message: `${formatPath(path)}: ${reason}` }),
-    );
-  const errors = [
-    ...at('error'),
-    ...refusals.filter(({ path }) => !at('error').some((error) => error.path === path)),
-  ];
-  const patch = maskSecrets(opened.kind, edit.body);
-  const impact: Impact = {
-    verdict: review.verdict,
-    replaces: review.replaces,
-    fields: fields.map(({ path, verdict, reason }) => ({
-      path: formatPath(path),
-      line: locate('schema', { path, message: reason }).line,
-      verdict,
-      reason,
-    })),
-    pools: review.pools.map(({ pool: _pool, ...pool }) => pool),
-    checks: review.checks,
-  };
-  const preview: Preview = {
-    ...NOTHING,
-    notices: at('warning'),
-    patch,
-    command: cloning ? null : kubectlPatch(opened.object, patch),
-    owners: review.owners,
-    clone,
-    confirmName: review.confirmName,
-    valid: true,
-    impact,
-  };
-  if (errors.length > 0) return stop(refused(preview, errors));
-  const writes = cloning ? present([!cloning.exists && cloning.copy, ...cloning.repoints]) : [edit];
-  return {
-    opened,
-    preview,
-    writes: writes.filter(({ changes }) => changes.length > 0),
-    review,
-    locate,
-  };
+  const offer = await offerCopy(edit, documents, reviewer);
+  if (!request.clone) return { opened, locate, ...(await asPatch(edit, offer, reviewer, locate)) };
+  if (offer && 'clone' in offer)
+    return { opened, locate, ...(await asCopy(edit, offer, reviewer, locate)) };
+  return stop({ problems: [locate('schema', offer?.obstacle ?? NOT_A_TEMPLATE)] });
 }
 
-export function refused(preview: Preview, problems: EditProblem[]): Preview {
-  const fields = preview.impact.fields.map((field) => {
-    const problem = problems.find(({ path }) => path === field.path);
-    return problem && field.verdict !== 'rejected'
-      ? { ...field, verdict: 'rejected' as const, reason: problem.message }
-      : field;
+async function offerCopy(
+  edit: Write,
+  documents: Documents,
+  reviewer: Reviewer,
+): Promise<Offer | null> {
+  const users = isCloneable(edit) ? reviewer.usersOf(edit) : [];
+  if (users.length === 0) return null;
+  const obstacle = (why: string, path: Rejection['path'] = null): Offer => ({
+    obstacle: { message: `This cannot be saved as a copy. ${why}`, path },
   });
-  return { ...preview, valid: false, problems, impact: { ...REJECTED, fields }, confirmName: null };
+  const [stray] = leftBehind(edit);
+  if (stray) return obstacle(`A copy would not have your change to ${formatPath(stray)}.`, stray);
+  const clone = await cloneOf(edit, users, documents);
+  const fault = [clone.copy, ...clone.repoints].flatMap(({ faults }) => faults)[0];
+  if (fault) return obstacle(fault.message);
+  const undoer = reviewer.undoerOf(clone.repoints);
+  if (undoer) return obstacle(`A pool would be pointed back at the original. ${undoer.message}`);
+  return { clone, pools: users.map(({ name }) => name) };
+}
+
+async function asPatch(
+  edit: Write,
+  offer: Offer | null,
+  reviewer: Reviewer,
+  locate: Plan['locate'],
+): Promise<Outcome> {
+  const changed = edit.changes.length > 0;
+  const violations = changed ? await reviewer.violations(edit) : [];
+  if (offer && 'obstacle' in offer)
+    violations.push({ ...offer.obstacle, path: offer.obstacle.path ?? ['spec'], level: 'warning' });
+  const review = await reviewer.review([edit]);
+  const preview = previewOf(edit, review, violations, locate);
+  if (offer && 'clone' in offer) preview.clone = { name: offer.clone.name, pools: offer.pools };
+  return { preview, review, writes: preview.valid && changed ? [edit] : [] };
+}
+
+async function asCopy(
+  edit: Write,
+  { clone, pools }: Extract<Offer, { clone: Clone }>,
+  reviewer: Reviewer,
+  locate: Plan['locate'],
+): Promise<Outcome> {
+  const writes = await cloneWrites(clone);
+  const review = await reviewer.review([clone.copy, ...clone.repoints]);
+  // The user's fields do what pointing the pools at the copy does.
+  const { verdict } = review;
+  const reason =
+    review.fields.find((field) => field.verdict === verdict)?.reason ??
+    'The pools already use the copy.';
+  const fields = edit.changes.map(({ path }) => ({ path, verdict, reason }));
+  const preview = previewOf(edit, { ...review, fields }, await reviewer.violations(edit), locate);
+  return {
+    preview: { ...preview, command: null, clone: { name: clone.name, pools } },
+    review,
+    writes: preview.valid ? writes : [],
+  };
 }

@@ -10,9 +10,10 @@ export interface Rejection {
 const LONG_VALUE = /"(?:[^"\\]|\\.){200,}"/g;
 
 /** What the API server objected to, field by field where it says. */
-export function rejectionsOf(error: KubeError): Rejection[] {
-  const message = error.message.replaceAll(LONG_VALUE, '(the object)');
-  const unknown = [...message.matchAll(/unknown field "([^"]+)"/g)].map(([, field = '']) => field);
+export function rejectionsOf(error: KubeError, scrub: (message: string) => string): Rejection[] {
+  const unknown = [
+    ...error.message.replaceAll(LONG_VALUE, '').matchAll(/unknown field "([^"]+)"/g),
+  ].map(([, field = '']) => field);
   if (unknown.length > 0) {
     return unknown.map((field) => ({
       message: `${field} is not a field of this kind.`,
@@ -20,15 +21,16 @@ export function rejectionsOf(error: KubeError): Rejection[] {
     }));
   }
   const causes = error.causes.filter(({ field }) => field && !/^(<nil>|patch)$/.test(field));
-  if (causes.length === 0) return [{ message, path: null }];
+  if (causes.length === 0)
+    return [{ message: scrub(error.message).replaceAll(LONG_VALUE, '(the object)'), path: null }];
   return causes.map(({ field = '', message: cause = '' }) => ({
-    message: `${field}: ${cause.replaceAll(LONG_VALUE, '(the value)')}`,
+    message: `${field}: ${scrub(cause).replaceAll(LONG_VALUE, '(the value)')}`,
     path: parseField(field),
   }));
 }
 
 /** Reads `spec.files[0].path` and `metadata.labels[example.com/team]`. */
-export function parseField(field: string): FieldPath {
+function parseField(field: string): FieldPath {
   return [...field.matchAll(/\[([^\]]*)\]|([^.[]+)/g)].map(([, bracketed, plain = '']) => {
     if (bracketed === undefined) return plain;
     return /^\d+$/.test(bracketed) ? Number(bracketed) : bracketed;

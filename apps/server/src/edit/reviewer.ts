@@ -3,6 +3,7 @@ import {
   type Assessment,
   assessImpact,
   type Check,
+  type Claim,
   claimsOn,
   type Edit,
   editedPools,
@@ -21,7 +22,6 @@ import {
   type Violation,
   violationsOf,
 } from '@rollcall/providers';
-
 import { checkQuota } from '../rolls/quota.ts';
 import type { Sources } from '../sources/sources.ts';
 import type { Schemas } from './schemas.ts';
@@ -50,7 +50,9 @@ export class Reviewer {
     const oldSizes = (field: string): unknown[] =>
       valuesAt(opened.current, field).map(({ value }) => value);
     const newSizes = (opened.kind.sizeFields ?? []).flatMap((field) =>
-      valuesAt(next, field).filter(({ value }) => !oldSizes(field).includes(value)),
+      valuesAt(next, field).filter(
+        ({ value }) => typeof value === 'string' && !oldSizes(field).includes(value),
+      ),
     );
     const [schema, sizes] = await Promise.all([
       this.#schemas.served(opened),
@@ -71,24 +73,31 @@ export class Reviewer {
     return ownPools(this.#situate(write, []).edit).map(({ draft }) => draft.object);
   }
 
+  /** The first owner that would undo one of these patches. */
+  undoerOf(writes: readonly Write[]): Claim | undefined {
+    return writes
+      .flatMap((write) => claimsAgainst(write, this.#situate(write, []).edit))
+      .find(({ reverts }) => reverts);
+  }
+
   /** The joint effect of the patches among these writes. */
   async review(writes: readonly Write[]): Promise<Review> {
     const parts = writes
       .filter(({ verb }) => verb === 'patch')
       .map((write) => {
         const { edit, clusters, foreseen } = this.#situate(write, writes);
-        const { kind, raw } = write.opened;
-        const claims = claimsOn(kind, raw, edit).filter((claim) =>
-          edit.changes.some(({ path }) => claim.covers(path)),
-        );
+        const { kind } = write.opened;
+        const claims = claimsAgainst(write, edit);
         return { ...assessImpact(kind.impact ?? [], claims, edit), claims, clusters, foreseen };
       });
     const pools = parts.flatMap((part) => part.pools);
-    const foreseen = parts.flatMap((part) => part.foreseen).flatMap((cluster) => cluster.pools);
+    const foreseenClusters = parts.flatMap((part) => part.foreseen);
+    const foreseen = foreseenClusters.flatMap((cluster) => cluster.pools);
     const checks = await Promise.all(
       pools.map(async (impact) => {
         const pool = foreseen.find(({ row }) => row.id === impact.poolId);
-        return (pool ? await this.#checks(impact, pool) : []).map((check) => ({
+        const cluster = foreseenClusters.find((one) => pool && one.pools.includes(pool));
+        return (pool && cluster ? await this.#checks(impact, pool, cluster) : []).map((check) => ({
           ...check,
           poolId: impact.poolId,
         }));
@@ -116,7 +125,11 @@ export class Reviewer {
     };
   }
 
-  async #checks(impact: Assessment['pools'][number], pool: ProjectedPool): Promise<Check[]> {
+  async #checks(
+    impact: Assessment['pools'][number],
+    pool: ProjectedPool,
+    cluster: ProjectedCluster,
+  ): Promise<Check[]> {
     const { row, draft } = pool;
     const extra = (impact.highestCapacity ?? 0) - (impact.instances ?? Infinity);
     const acts = extra > 0 || impact.replaces !== 0;
@@ -127,10 +140,10 @@ export class Reviewer {
         message: `These figures are from ${row.staleSince}, when ${row.clusterName} last answered.`,
       },
       acts &&
-        draft.paused && {
+        (draft.paused || cluster.draft.paused) && {
           code: 'paused',
           level: 'warn',
-          message: `${row.name} is paused, so this may wait until it is resumed.`,
+          message: `${draft.paused ? row.name : row.clusterName} is paused, so this may wait until it is resumed.`,
         },
       await checkQuota(this.#sources.azure, pool, extra),
       extra > 0 && draft.spareHosts !== undefined && hostCheck(extra, draft.spareHosts),
@@ -160,6 +173,12 @@ export class Reviewer {
     };
     return { edit, clusters, foreseen };
   }
+}
+
+function claimsAgainst({ opened: { kind, raw } }: Write, edit: Edit): Claim[] {
+  return claimsOn(kind, raw, edit).filter((claim) =>
+    edit.changes.some(({ path }) => claim.covers(path)),
+  );
 }
 
 /** Editable fields, with the status and the rest of the metadata put back. */

@@ -61,7 +61,7 @@ export function sizeViolations(
       ? [{ path, level: 'warning', message: `Azure restricts ${size} here: ${known.restriction}` }]
       : [];
   const nearest = closest(
-    size,
+    size.slice(0, 64),
     sizes.map(({ name }) => name),
   );
   return [

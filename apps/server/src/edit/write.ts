@@ -1,7 +1,6 @@
 import { KubeError } from '@rollcall/kube';
-import { at, type Change, changesBetween, type JsonRecord } from '@rollcall/providers';
+import { at, type Change, changesBetween, type JsonRecord, mapScalars } from '@rollcall/providers';
 import type { Opened } from '../objects/documents.ts';
-import type { Masks } from './masks.ts';
 import { mergePatch } from './merge.ts';
 import { type Rejection, rejectionsOf } from './rejection.ts';
 
@@ -15,7 +14,7 @@ export interface Write {
   changes: Change[];
   /** The patch or the new object, with real secrets. For the API server only. */
   body: JsonRecord;
-  /** Masked values that could not be put back. */
+  /** Values that would not be written as they read. */
   faults: Rejection[];
 }
 
@@ -24,19 +23,32 @@ export function toWrite(opened: Opened, verb: Write['verb'], next: JsonRecord): 
   const { value: body, faults } = masks.restore(
     verb === 'patch' ? mergePatch(current, next) : next,
   );
-  return { opened, verb, next, changes: changesBetween(current, next), body, faults };
+  return {
+    opened,
+    verb,
+    next,
+    changes: changesBetween(current, next),
+    body,
+    faults: [...faults, ...roundedNumbers(body)],
+  };
+}
+
+/** Whether typed, or stored in a list that is sent whole, these lost their last digits when read. */
+function roundedNumbers(body: JsonRecord): Rejection[] {
+  const faults: Rejection[] = [];
+  const message =
+    'This number is too large for Rollcall to send exactly. Use kubectl for this edit.';
+  mapScalars(body, (value, path) => {
+    if (Number.isInteger(value) && !Number.isSafeInteger(value)) faults.push({ path, message });
+  });
+  return faults;
 }
 
 export type Sent = { raw: JsonRecord; warnings: string[] } | { rejections: Rejection[] };
 
-/** `typed` knows the secrets in the request, since a message may quote those as well as the object's. */
-export async function send(
-  { opened, verb, body }: Write,
-  typed: Masks,
-  dryRun: boolean,
-): Promise<Sent> {
+export async function send({ opened, verb, body }: Write, dryRun: boolean): Promise<Sent> {
   const { source, object, raw: live, masks } = opened;
-  const scrub = (message: string): string => typed.scrub(masks.scrub(message));
+  const scrub = (message: string): string => masks.scrub(message, body);
   const guard = {
     ...(body.metadata as JsonRecord),
     resourceVersion: at(live, 'metadata.resourceVersion'),
@@ -53,11 +65,6 @@ export async function send(
       [400, 422].includes(error.status) || /denied (the )?request/.test(error.message);
     if (!isVerdict)
       throw new KubeError(error.status, { reason: error.reason, message: scrub(error.message) });
-    return {
-      rejections: rejectionsOf(error).map(({ message, path }) => ({
-        message: scrub(message),
-        path,
-      })),
-    };
+    return { rejections: rejectionsOf(error, scrub) };
   }
 }

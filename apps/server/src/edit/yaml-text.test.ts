@@ -17,6 +17,7 @@ test.each([
   ['CRLF', 'a: 1\r\nb: 2\r\n'],
   ['JSON', '{\n\t"a": 1,\n\t"b": 2\n}'],
   ['empty documents around it', '---\n# note\n---\na: 1\nb: 2\n---\n'],
+  ['a merged alias', '<<: &one {a: 1}\nb: !!int 2'],
   ['a byte-order mark', '\uFEFFa: 1\nb: 2'],
 ])('reads %s', (_name, text) => {
   expect(parseYaml(text).value).toEqual({ a: 1, b: 2 });
@@ -27,6 +28,8 @@ const laughs = Array.from(
   (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`).join()}]`,
 ).join('\n');
 
+const nest = (inner) => `${'['.repeat(60)}${inner}${']'.repeat(60)}`;
+
 test.each([
   ['a tab', 'a:\n\tb: 1', 2, /tab/i],
   ['a duplicate key', 'a: 1\nb: 2\na: 3', 3, /unique/],
@@ -34,10 +37,17 @@ test.each([
   ['a number that JSON lacks', 'a: 1\nb: .inf', 2, /quotes/],
   ['a list', '- a', 1, /one Kubernetes object/],
   ['nothing', '', 1, /one Kubernetes object/],
-  ['an alias bomb', `k0: &k0 x\n${laughs}`, 1, /alias/i],
+  ['an alias bomb', `k0: &k0 x\n${laughs}`, 6, /alias/i],
   ['too many aliases', `a: &a 1\nb: [${Array(101).fill('*a').join()}]`, 2, /100 aliases/],
   ['deep nesting', `a: 1\nb: ${'['.repeat(100_000)}`, 2, /100 levels/],
   ['too much text', `a: ${'x'.repeat(600_000)}`, 1, /512 KiB/],
+  ['aliases to long text', `a: &a ${'x'.repeat(300_000)}\nb: *a`, 2, /too large/],
+  ['aliases that nest', `a: &a ${nest('1')}\nb: ${nest('*a')}`, 2, /too deep/],
+  ['an alias without an anchor', 'a: 1\nb: *hunter2', 2, /^This alias has no anchor/],
+  ['too many tokens', `a: 1\nb: [${'1,'.repeat(61_000)}]`, 2, /120,000/],
+  ['endless documents', '---\n'.repeat(100_000), 101, /many documents/],
+  ['a tag that JSON lacks', 'a: 1\nb: !!omap [c: 1]', 2, /tag/],
+  ['a key that is a map', 'a: 1\n{b: 1}: 2', 2, /plain text/],
   ['an alias to itself', 'a: &a [*a]', 1, /alias/i],
 ])('refuses %s, with its line', (_name, text, line, message) => {
   expect(parseYaml(text)[0]).toMatchObject({

@@ -14,7 +14,6 @@ import {
   toWholeObject,
 } from '@rollcall/providers';
 import { editableFields } from '../edit/editable.ts';
-
 import { Masks } from '../edit/masks.ts';
 import { withoutNulls } from '../edit/merge.ts';
 import { printYaml } from '../edit/yaml-text.ts';
@@ -71,11 +70,11 @@ export class Documents {
   /** Reads the object now. */
   async open(target: Target): Promise<Opened> {
     const { raw } = await target.source.read(target.object);
-    const masks = this.masks(target, raw);
+    const masks = this.#masks(target, raw);
     return { ...target, raw, masks, current: withoutNulls(masks.hide(editableFields(raw))) };
   }
 
-  masks({ kind, object }: Target, raw: JsonRecord): Masks {
+  #masks({ kind, object }: Target, raw: JsonRecord): Masks {
     return new Masks(kind, raw, this.#maskKey(), object.id);
   }
 
@@ -100,7 +99,7 @@ export class Documents {
       );
     return {
       ...toObjectRow(whole),
-      yaml: printYaml(this.masks(target, raw).hide(editableFields(raw))),
+      yaml: printYaml(this.#masks(target, raw).hide(editableFields(raw))),
       statusYaml: masked.status ? printYaml({ status: masked.status }) : null,
       readOnlyReason,
       owners: claimsOn(kind, raw, {
@@ -120,7 +119,7 @@ export class Documents {
     const target = this.target(id);
     const { source, object } = target;
     const [events, { raw }] = await Promise.all([source.events(object), source.read(object)]);
-    const masks = this.masks(target, raw);
+    const masks = this.#masks(target, raw);
     return events.map((event) => ({
       ...event,
       message: event.message && masks.scrub(event.message),

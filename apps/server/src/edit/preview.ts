@@ -1,0 +1,83 @@
+import type { EditProblem, Impact, Preview } from '@rollcall/model';
+import { formatPath, maskSecrets, type Violation } from '@rollcall/providers';
+import { kubectlPatch } from './kubectl.ts';
+import type { MergedEdit } from './merge-edit.ts';
+import type { Review } from './reviewer.ts';
+import type { Write } from './write.ts';
+
+type Locate = MergedEdit['locate'];
+
+const REJECTED: Impact = { verdict: 'rejected', replaces: 0, fields: [], pools: [], checks: [] };
+
+/** Of an edit that got no further than its text. */
+export const UNREVIEWED: Preview = {
+  valid: false,
+  problems: [],
+  notices: [],
+  warnings: [],
+  conflicts: [],
+  patch: {},
+  command: null,
+  impact: REJECTED,
+  owners: [],
+  clone: null,
+  confirmName: null,
+};
+
+export function previewOf(
+  { opened, body }: Write,
+  review: Review,
+  violations: readonly Violation[],
+  locate: Locate,
+): Preview {
+  const at = (level: Violation['level']): EditProblem[] =>
+    violations.filter((one) => one.level === level).map((one) => locate('schema', one));
+  const patch = maskSecrets(opened.kind, body);
+  const preview: Preview = {
+    ...UNREVIEWED,
+    valid: true,
+    notices: at('warning'),
+    patch,
+    command: kubectlPatch(opened.object, patch),
+    impact: impactOf(review, locate),
+    owners: review.owners,
+    confirmName: review.confirmName,
+  };
+  const errors = at('error');
+  const faulty = new Set(errors.map(({ path }) => path));
+  const refusals = preview.impact.fields
+    .filter(({ verdict, path }) => verdict === 'rejected' && !faulty.has(path))
+    .map(({ path, line, reason }): EditProblem => ({
+      stage: 'schema',
+      path,
+      line,
+      message: `${path}: ${reason}`,
+    }));
+  const problems = [...errors, ...refusals];
+  return problems.length > 0 ? refused(preview, problems) : preview;
+}
+
+function impactOf({ verdict, replaces, fields, pools, checks }: Review, locate: Locate): Impact {
+  return {
+    verdict,
+    replaces,
+    fields: fields.map((field) => ({
+      ...field,
+      path: formatPath(field.path),
+      line: locate('schema', { path: field.path, message: field.reason }).line,
+    })),
+    pools: pools.map(({ pool: _pool, ...pool }) => pool),
+    checks,
+  };
+}
+
+export function refused(preview: Preview, problems: EditProblem[]): Preview {
+  const byPath = new Map(problems.toReversed().map((problem) => [problem.path, problem]));
+  const fields = preview.impact.fields.map((field) => {
+    const problem = byPath.get(field.path);
+    return problem && field.verdict !== 'rejected'
+      ? { ...field, verdict: 'rejected' as const, reason: problem.message }
+      : field;
+  });
+  return { ...preview, valid: false, problems, impact: { ...REJECTED, fields }, confirmName: null };
+}
