@@ -13,6 +13,8 @@ import {
   suggestion,
 } from './steps.ts';
 
+// The demo is shared, so each journey changes a pool that no other relies on.
+
 test("fields complete inside a Shoot's infrastructureConfig", async ({ page, demo }) => {
   await page.goto(`${demo.url}/?q=prod-neu-payments`);
   await link(rows(page, 'Clusters'), 'prod-neu-payments').click();
@@ -28,7 +30,7 @@ test("fields complete inside a Shoot's infrastructureConfig", async ({ page, dem
   await expect(editorLine(page, 'ddosProtectionPlanID:')).toBeVisible();
 });
 
-test('a size change on a scale set replaces one node of four, and says what is left to do', async ({
+test('a size change on a scale set replaces one node of four, and offers the roll', async ({
   page,
   demo,
 }) => {
@@ -45,7 +47,9 @@ test('a size change on a scale set replaces one node of four, and says what is l
   await expect(editorLine(page, 'vmSize:')).toContainText('Needs a roll');
 
   await button(review, 'Apply and replace 1 node').click();
-  await expect(review).toContainText(/Applied.*workers needs a roll.*this is a MachinePool/);
+  await expect(review).toContainText(/Applied.*workers needs a roll/);
+  await button(review, 'Roll pool…').click();
+  await expect(page.getByRole('dialog', { name: 'Roll workers' })).toContainText('Nodes replaced');
 });
 
 test('a draft survives a reload, navigation, another tab and the loss of its object', async ({
@@ -56,7 +60,7 @@ test('a draft survives a reload, navigation, another tab and the loss of its obj
 }) => {
   test.skip(!hasKubectl, 'kubectl is not installed');
   excuse(/status of 404/);
-  await openPool(page, demo.url, 'prod-weu-platform', 'general');
+  await openPool(page, demo.url, 'prod-eus2-data', 'workers');
   await openEditor(page, 'MachineDeployment');
   await setValue(page, 'replicas', '6');
   await page.getByLabel('Reason').fill('Launch day');
@@ -65,7 +69,7 @@ test('a draft survives a reload, navigation, another tab and the loss of its obj
   await expect(editorLine(page, 'replicas: 6')).toBeVisible();
   await expect(page.getByLabel('Reason')).toHaveValue('Launch day');
 
-  await link(page, 'general').click();
+  await link(page, 'workers').click();
   await button(page, 'Scale').click();
   await page.getByRole('spinbutton').fill('9');
   await expect(region(page, 'Impact')).toContainText('Grows from 3 to 9 nodes');
@@ -83,11 +87,7 @@ test('a draft survives a reload, navigation, another tab and the loss of its obj
   await expect(page.getByText('Another tab saved a different draft')).toBeVisible();
   await button(page, 'Replace it with this one').click();
 
-  await demo.kubectl(
-    '--namespace=platform',
-    'delete',
-    'machinedeployment/prod-weu-platform-general',
-  );
+  await demo.kubectl('--namespace=data', 'delete', 'machinedeployment/prod-eus2-data-workers');
   await page.reload();
   await expect(region(page, 'Draft')).toContainText('replicas: 6');
   await button(page, 'Discard draft').click();

@@ -42,19 +42,18 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
     await page.goto(demo.url);
     await expect(connection(page)).toHaveText('Live');
     await expect(page.getByRole('banner')).toContainText('Sandbox');
-    await page.getByRole('searchbox', { name: 'Filter clusters' }).fill('dev-weu-platform');
-    await link(page, 'dev-weu-platform').click();
+    await page.getByRole('searchbox', { name: 'Filter clusters' }).fill('prod-weu-platform');
+    await link(page, 'prod-weu-platform').click();
     await link(page, 'workers').click();
     await expect(rows(page, 'Roll call').first()).toContainText(/Running.*Running.*Latest.*Ready/);
     await region(page, 'Zones').getByRole('button').first().click();
     await expect(page.getByRole('region', { name: /^About / })).toContainText(
-      /virtualMachineScaleSets\/dev-weu-platform-workers\/virtualMachines\/\d+/,
+      /virtualMachineScaleSets\/prod-weu-platform-workers\/virtualMachines\/\d+/,
     );
   });
 
   await test.step('see kubectl scale arrive', async () => {
-    await link(page, 'dev-weu-platform').click();
-    await link(page, 'general').click();
+    await openPool(page, demo.url, 'dev-weu-platform', 'general');
     await expect(page.getByText('3 / 3')).toBeVisible();
     await kubectl('scale', deployment, '--replicas=4');
     await expect(page.getByText('4 / 4')).toBeVisible();
@@ -129,12 +128,12 @@ test('a row that turns worse keeps its place until the pointer leaves', async ({
     demo.kubectl(
       '--namespace=platform',
       'patch',
-      'machinedeployment/dev-weu-platform-general',
+      'machinedeployment/prod-weu-platform-general',
       '--type=merge',
       `--patch=${JSON.stringify({ spec: { paused } })}`,
     );
-  await page.goto(demo.url);
-  await link(page, 'dev-weu-platform').click();
+  await page.goto(`${demo.url}/?q=prod-weu-platform`);
+  await link(page, 'prod-weu-platform').click();
   const pools = rows(page, 'Pools');
   await expect(pools.getByRole('img', { name: 'Healthy' })).toHaveCount(3);
   await pools.first().hover();

@@ -1,10 +1,9 @@
-import type { FieldImpact, Preview } from '@rollcall/model';
+import type { FieldImpact, Preview, RollCheck } from '@rollcall/model';
 import type { ReactNode } from 'react';
 import { plural, someOf } from '../format/words.ts';
-import { CheckLine } from '../roll/check-line.tsx';
 import { CopyTextButton } from '../ui/copy-button.tsx';
 import { Owners } from './owners.tsx';
-import { PoolImpactView } from './pool-impact.tsx';
+import { Checks, PoolImpactView } from './pool-impact.tsx';
 import { changesSomething, describeImpact, VERDICTS } from './review.ts';
 import type { Review } from './use-review.ts';
 
@@ -95,6 +94,7 @@ export function ImpactView({ review }: { review: Review }): ReactNode {
   }
   if (!preview || preview.impact.fields.length === 0) return <CloneOffer review={review} />;
   const { pools, checks } = preview.impact;
+  const checksOf = (id: string | null): RollCheck[] => checks.filter(({ poolId }) => poolId === id);
   return (
     <>
       <section aria-label="Impact" className={SECTION}>
@@ -104,14 +104,15 @@ export function ImpactView({ review }: { review: Review }): ReactNode {
         </div>
         <ul aria-label="Pools" className="flex flex-col gap-2 not-has-[li>*]:hidden">
           {pools.map((pool) => (
-            <PoolImpactView key={pool.poolId} pool={pool} named={pools.length > 1} />
+            <PoolImpactView
+              key={pool.poolId}
+              pool={pool}
+              checks={checksOf(pool.poolId)}
+              named={pools.length > 1}
+            />
           ))}
         </ul>
-        <ul aria-label="Checks" className="-mx-2.5 flex flex-col gap-2 empty:hidden">
-          {checks.map((check, place) => (
-            <CheckLine key={place} check={check} />
-          ))}
-        </ul>
+        <Checks checks={checksOf(null)} />
       </section>
       <CloneOffer review={review} />
       <Owners owners={preview.owners} />

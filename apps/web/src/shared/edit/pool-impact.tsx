@@ -1,7 +1,8 @@
-import type { PoolImpact } from '@rollcall/model';
+import type { PoolImpact, RollCheck } from '@rollcall/model';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dotted, shortPoolName } from '../format/words.ts';
+import { CheckLine } from '../roll/check-line.tsx';
 import { Square } from '../ui/square.tsx';
 import { describeCapacity, describePace, describeReplaced } from './review.ts';
 import { Step } from './step.tsx';
@@ -35,7 +36,25 @@ function Squares({
   );
 }
 
-export function PoolImpactView({ pool, named }: { pool: PoolImpact; named: boolean }): ReactNode {
+export function Checks({ checks }: { checks: RollCheck[] }): ReactNode {
+  return (
+    checks.length > 0 && (
+      <ul aria-label="Checks" className="-mx-2.5 flex flex-col gap-2">
+        {checks.map((check, place) => (
+          <CheckLine key={place} check={check} />
+        ))}
+      </ul>
+    )
+  );
+}
+
+interface Props {
+  pool: PoolImpact;
+  checks: RollCheck[];
+  named: boolean;
+}
+
+export function PoolImpactView({ pool, checks, named }: Props): ReactNode {
   const capacity = describeCapacity(pool);
   return (
     <li
@@ -56,6 +75,7 @@ export function PoolImpactView({ pool, named }: { pool: PoolImpact; named: boole
       )}
       <Squares pool={pool} />
       {capacity && <Step {...capacity} />}
+      <Checks checks={checks} />
     </li>
   );
 }

@@ -55,7 +55,11 @@ function Problems({
 
 function SchemaStep({ review: { dryRun, preview }, editor }: Props): ReactNode {
   const refusals = problemsAt(preview, 'syntax', 'schema');
-  const problems = [...(editor?.problems ?? []), ...refusals];
+  // The editor and the server often report the same slip.
+  const unrepeated = (editor?.problems ?? []).filter(
+    (one) => !refusals.some(({ line, message }) => line === one.line && message === one.message),
+  );
+  const problems = [...refusals, ...unrepeated];
   if (problems.length > 0) {
     return (
       <Step
