@@ -63,17 +63,24 @@ export class Advance {
     const { procedure, wish } = this.#subject;
     const { memo, originals } = this.#part;
     const step = procedure.next(live, memo, wish, new Set(originals.map(({ uid }) => uid)));
-    if (step.action === 'wait' && step.urgent && this.#looks.length > 0) {
-      await sleep(this.#context.clock, this.#looks.shift() ?? 0);
-      return this.from(await this.#reread(live));
-    }
-    if (step.action === 'wait' || step.action === 'block' || step.action === 'fail')
-      return this.#judge(step);
-    // The cache is good enough to wait on, but not to act on.
+    if (step.action === 'wait' && step.urgent && this.#looks.length > 0)
+      return this.#lookAgain(live);
+    if (step.action === 'wait' || step.action === 'block') return this.#judge(step);
+    // The cache is good enough to wait on, but not to act or give up on.
     if (procedure.members && !live.members) return this.from(await this.#reread(live));
+    if (step.action === 'fail') return this.#judge(step);
     if (step.action !== 'remember') return this.#change(live, step);
-    await this.#store({ memo: step.memo }, step.note ? [this.#event('info', step.note)] : []);
+    // A new intent restarts the stall clock, so the cancel of a stalled roll has time to work.
+    await this.#store(
+      { memo: step.memo, ...(procedure.members && { progressAt: null }) },
+      step.note ? [this.#event('info', step.note)] : [],
+    );
     return this.from(live);
+  }
+
+  async #lookAgain(live: LiveOwner): Promise<Verdict | null> {
+    await sleep(this.#context.clock, this.#looks.shift() ?? 0);
+    return this.from(await this.#reread(live));
   }
 
   async #reread(live: LiveOwner): Promise<LiveOwner> {
@@ -90,7 +97,7 @@ export class Advance {
     const target = step.target ?? live.object;
     const request = [target.id, step.action === 'write' && step.patch];
     if (this.#sent.some((sent) => isDeepStrictEqual(sent, request)))
-      return blocked(
+      return this.#stuck(
         `The API server accepts the change to ${target.name}, but does not keep it. An admission webhook may be undoing it.`,
       );
     if (this.#sent.length === MOST_CHANGES || !(await this.#context.mayWrite())) return null;
@@ -99,6 +106,11 @@ export class Advance {
       if (hasStatus(error, 400, 403, 404, 409, 422)) return error;
       throw error;
     });
+    // A pool's status changes just as its count must go down, and the next step may be too late.
+    if (hasStatus(reply, 409) && live.members && this.#looks.length > 0) {
+      this.#sent.pop();
+      return this.#lookAgain(live);
+    }
     if (reply instanceof KubeError) return this.#refused(reply);
     return this.from(reply && !step.target ? toLiveOwner(reply, target) : await this.#reread(live));
   }
@@ -118,11 +130,15 @@ export class Advance {
     // What follows may quote the object, secrets and all, and records are kept.
     const reason = message.replace(/Invalid value:[^]*/, 'Invalid value.').slice(0, 500);
     const refusal = `The API server refused the change: ${reason}`;
-    const { wish } = this.#subject;
     // A right can be granted, and a roll that could not be paused is still going on.
-    return wish !== 'cancel' && (status === 403 || wish === 'pause')
-      ? blocked(refusal)
+    return status === 403 || this.#subject.wish === 'pause'
+      ? this.#stuck(refusal)
       : this.#end(refusal);
+  }
+
+  /** A cancel must end, so it gives up where a roll would wait. */
+  #stuck(cause: string): Verdict {
+    return this.#subject.wish === 'cancel' ? this.#end(cause) : blocked(cause);
   }
 
   #end(cause: string | null): Verdict {
@@ -155,11 +171,12 @@ export class Advance {
     if (wish === 'cancel' && !step.underWay) return this.#end(null);
     if (wish === 'pause') return PAUSED;
     if (done) return RUNNING;
-    if (obstacle) return blocked(obstacle);
     if (Date.parse(this.#now) - Date.parse(since) > STALL_MINUTES * 60_000)
-      return blocked(
-        `Nothing has changed in ${name} for ${STALL_MINUTES} minutes. Read its conditions.`,
+      return this.#stuck(
+        obstacle ??
+          `Nothing has changed in ${name} for ${STALL_MINUTES} minutes. Read its conditions.`,
       );
+    if (obstacle) return blocked(obstacle);
     return step.underWay ? RUNNING : null;
   }
 

@@ -178,7 +178,7 @@ export class RollService {
     const { signal } = this.#closing;
     if (!records || readOnlyReason || signal.aborted) return;
     for (const { id, user, finishedAt, wish } of records.all(ROLL)) {
-      // Cancelling writes nothing to a pool, and must work after the roll's owner has gone home.
+      // A cancel at most gives a surge back, and must work after the roll's owner has gone home.
       const isOurs = user === sources.home?.user || wish === 'cancel';
       if (finishedAt || !isOurs || this.#running.has(id)) continue;
       const runner = new Runner(id, { sources, records, clock, log, holder: this.#holder, signal });

@@ -10,7 +10,7 @@ import { waitForChange } from '../waiting.ts';
 import { unlockPools } from './locks.ts';
 import { takeTurn } from './pool-turn.ts';
 import { type PlannedPool, poolRecordId, ROLL, ROLL_POOL, type RollRecord } from './records.ts';
-import { blocked, type Verdict, withVerdict } from './verdict.ts';
+import { afterFailures, FAILURES_TO_BLOCK, type Verdict, withVerdict } from './verdict.ts';
 
 export interface RunnerOptions {
   sources: Sources;
@@ -25,8 +25,6 @@ export interface RunnerOptions {
 const SHORTEST_REST_MS = 1000;
 /** Each step renews the Lease, so this must stay well inside its term. */
 const LONGEST_REST_MS = 5000;
-/** Fewer in a row are a hiccup, and not worth a change of state. */
-const FAILURES_TO_BLOCK = 3;
 
 /**
  * Runs one roll until it ends or the signal aborts, whenever this server holds the roll's Lease.
@@ -89,8 +87,8 @@ export class Runner {
     const message = explainFailure(error);
     if (++this.#failures <= FAILURES_TO_BLOCK) this.#options.log.warn({ roll: this.#id }, message);
     const roll = this.#unfinished();
-    if (roll && this.#failures >= FAILURES_TO_BLOCK)
-      await this.#record(roll, blocked(message)).catch(() => {});
+    const verdict = roll && afterFailures(this.#failures, roll.wish, message);
+    if (verdict) await this.#record(roll, verdict).catch(() => {});
     return Math.min(backoffDelay(this.#failures), LONGEST_REST_MS);
   }
 

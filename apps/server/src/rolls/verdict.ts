@@ -13,6 +13,24 @@ export const PAUSED: Verdict = { state: 'paused', message: null };
 export const blocked = (message: string): Verdict => ({ state: 'blocked', message });
 export const failed = (message: string): Verdict => ({ state: 'failed', message });
 
+/** Fewer in a row are a hiccup, and not worth a change of state. */
+export const FAILURES_TO_BLOCK = 3;
+/** About a minute's worth. */
+const FAILURES_TO_END_CANCEL = 15;
+
+/** What a run of failed steps amounts to. A cancel must end, even if its pool cannot be reached. */
+export function afterFailures(
+  failures: number,
+  wish: RollRecord['wish'],
+  cause: string,
+): Verdict | null {
+  if (wish === 'cancel' && failures >= FAILURES_TO_END_CANCEL) {
+    const message = `Any roll time, pause or surge that was written stays, because the cancel kept failing: ${cause}`;
+    return { state: 'cancelled', message };
+  }
+  return failures >= FAILURES_TO_BLOCK ? blocked(cause) : null;
+}
+
 const ANNOUNCEMENTS: Record<Verdict['state'], Pick<RollEvent, 'level' | 'message'>> = {
   running: { level: 'info', message: 'Running' },
   paused: { level: 'warning', message: 'Paused' },

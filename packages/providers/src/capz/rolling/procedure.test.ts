@@ -37,7 +37,7 @@ describe('the plan', () => {
     ],
   };
 
-  function planOf({ owner, pool, azure, first, machine, more = [], vm } = {}) {
+  function planOf({ owner, pool, azure, first, machine, more = [], vm, coverage } = {}) {
     const inventory = inventoryOf({
       scaleSets: [SET],
       vms: [instanceOf(SET, 1), instanceOf(SET, 2, vm)],
@@ -50,7 +50,7 @@ describe('the plan', () => {
         poolMachine(2, machine),
         ...more,
       ],
-      { azure: () => inventory },
+      { azure: () => inventory, coverage },
     );
     const plan = roll.plan(live);
     const codes = (level) =>
@@ -67,6 +67,11 @@ describe('the plan', () => {
       { pool: annotated({ 'cluster.x-k8s.io/replicas-managed-by': 'x' }) },
     ],
     [[], { pool: annotated({ 'cluster.x-k8s.io/replicas-managed-by': 'false' }) }],
+    [
+      ['machines-unreadable'],
+      { coverage: { 'infrastructure.cluster.x-k8s.io/AzureMachinePoolMachine': 'unreadable' } },
+    ],
+    [['deleting'], { azure: { metadata: { deletionTimestamp: '2026-12-01T11:00:00Z' } } }],
     [['failed'], { azure: { status: { failureReason: 'InvalidConfiguration' } } }],
     [
       ['no-drain'],
@@ -143,3 +148,25 @@ test('a cordoned survivor holds up the next removal', () => {
   };
   expect([step(false), step(true)]).toEqual(['delete', 'wait']);
 });
+
+test.each([
+  [0, [], 'wait'],
+  [3, [{ type: 'PUT' }], 'wait'],
+  [3, [], 'write'],
+])(
+  'a cancel %i minutes after a surge that has no Machine, with operations %j, will %s',
+  (minutes, longRunningOperationStates, action) => {
+    const { roll, live } = rollOf([
+      ...cluster(),
+      ...machinePool(
+        { ...annotated({ 'rollcall/surged-from': '2' }), spec: { replicas: 3 } },
+        { status: { longRunningOperationStates } },
+      ),
+      poolMachine(1),
+      poolMachine(2),
+    ]);
+    const serverTime = Date.parse(live.object.editedAt) + minutes * 60_000;
+    const memo = { size: '2', surges: true, surged: true, releasing: true };
+    expect(roll.next({ ...live, serverTime }, memo, 'cancel', new Set()).action).toBe(action);
+  },
+);

@@ -11,7 +11,11 @@ import type { FleetView } from '../../core/view.ts';
 import { plural } from '../../core/words.ts';
 import { toolClaims } from '../../editing/owners.ts';
 import { capacityDuring } from '../../editing/pace.ts';
+import { POOL_MACHINE } from '../names.ts';
 import { leftBehind, nextStep, SURGE_MARK } from './steps.ts';
+
+/** Several of CAPZ's 30-second passes. */
+const REST_MS = 120_000;
 
 const refuse = (code: string, message: string): Check => ({ code, level: 'refuse', message });
 const warn = (code: string, message: string): Check => ({ code, level: 'warn', message });
@@ -38,11 +42,14 @@ export function scaleSetRoll(
   );
   const machinesOf = ({ object, members = cached }: LiveOwner): FleetObject[] =>
     members.filter(({ owners }) => owners.some(({ uid }) => uid === object.uid));
-  const dangers = (live: LiveOwner): Check[] =>
-    dangersOf(live.object, machinesOf(live), { azure, pool, cluster });
+  const isCapzSeen = [azure.type, POOL_MACHINE].every(
+    (type) => view.coverage(azure.server, type).state === 'complete',
+  );
+  const setting = { azure, pool, cluster, isCapzSeen };
+  const dangers = (live: LiveOwner): Check[] => dangersOf(live.object, machinesOf(live), setting);
   return {
     members: { type: MACHINE, labelSelector: `${LABELS.cluster}=${cluster.name}` },
-    plan: (live) => planOf(live.object, machinesOf(live), { azure, pool, cluster }, dangers(live)),
+    plan: (live) => planOf(live.object, machinesOf(live), setting, dangers(live)),
     next: (live, memo, wish, originals) =>
       nextStep(
         {
@@ -52,6 +59,9 @@ export function scaleSetRoll(
           cordoned,
           surges: countOwner(live.object, cluster) === null,
           obstacle: dangers(live)[0]?.message ?? null,
+          isAtRest:
+            !isWaitingOnAzure(azure) &&
+            live.serverTime - Date.parse(live.object.editedAt ?? '') > REST_MS,
         },
         memo,
         wish,
@@ -64,6 +74,12 @@ interface Setting {
   azure: FleetObject;
   pool: CapiPool;
   cluster: CapiCluster;
+  /** Whether CAPZ's own objects are current. They tell of its pauses, failures and image rolls. */
+  isCapzSeen: boolean;
+}
+
+function isWaitingOnAzure(azure: FleetObject): boolean {
+  return list(azure, 'status.longRunningOperationStates').length > 0;
 }
 
 /** Whatever would undo a surge. */
@@ -78,7 +94,7 @@ function countOwner(object: FleetObject, cluster: CapiCluster): string | null {
 function dangersOf(
   object: FleetObject,
   machines: FleetObject[],
-  { azure, pool, cluster }: Setting,
+  { azure, pool, cluster, isCapzSeen }: Setting,
 ): Check[] {
   const failure = failureOf(azure) ?? failureOf(object);
   // A Flexible set stalls on its old images, and this roll is what finishes it.
@@ -95,12 +111,17 @@ function dangersOf(
   return present([
     cluster.object.kind !== 'Cluster' &&
       refuse('cluster-missing', 'Its Cluster cannot be read, so it may be paused or gone.'),
+    !isCapzSeen &&
+      refuse(
+        'machines-unreadable',
+        'Its AzureMachinePool or AzureMachinePoolMachines cannot be read, so CAPZ may be changing it.',
+      ),
     (cluster.paused || isPaused(object) || isPaused(azure)) &&
       refuse(
         'paused',
         'The pool or its Cluster is paused, so a deleted Machine would not be replaced.',
       ),
-    (object.deletingSince ?? cluster.object.deletingSince) &&
+    (object.deletingSince ?? azure.deletingSince ?? cluster.object.deletingSince) &&
       refuse('deleting', 'It is being deleted.'),
     failure &&
       refuse(
@@ -137,7 +158,7 @@ function planOf(
   const isChanging =
     machines.length !== size ||
     machines.some(({ deletingSince }) => deletingSince) ||
-    list(azure, 'status.longRunningOperationStates').length > 0;
+    isWaitingOnAzure(azure);
   const removal = `Delete ${plural(machines.length, 'Machine')}, one at a time, each once all the others are Ready. Cluster API drains it, and CAPZ replaces it.`;
   return {
     ...capacityDuring(size, owner ? { surge: 0, unavailable: 1 } : { surge: 1, unavailable: 0 }),
@@ -147,7 +168,7 @@ function planOf(
       !owner && `Return the count to ${size} as the last original leaves.`,
       'Finish when every original is gone and every replacement is Ready.',
     ]),
-    pause: `Pausing deletes no further Machine. One that is draining carries on${owner ? '' : ', and the surge is kept'}.`,
+    pause: `Pausing deletes no further Machine. One that is already chosen carries on${owner ? '' : ', and the surge is kept'}.`,
     cancel: `Cancelling deletes no further original${owner ? '' : ', and removes one node to give the surge back'}. Nothing is restored.`,
     checks: present([
       ...dangers,

@@ -17,6 +17,8 @@ class Model {
       memo: {},
       chosenByCapz: 0,
       ended: null,
+      ordered: 0,
+      isAtRest: false,
     });
     this.machines = Array.from({ length: size }, (_, id) => ({ id, ready: true }));
     this.originals = new Set(this.machines.map(({ id }) => id));
@@ -27,7 +29,9 @@ class Model {
   }
 
   reconcile(choice) {
-    if (this.machines.length < this.replicas) this.machines.push({ id: this.nextId++ });
+    // A VM gets its Machine a pass after it was ordered.
+    for (; this.ordered > 0; this.ordered--) this.machines.push({ id: this.nextId++ });
+    if (this.machines.length < this.replicas) this.ordered++;
     const marked = this.machines.filter((machine) => machine.marked);
     for (const machine of marked) machine.deleting = true;
     const ready = this.machines.filter((machine) => machine.ready);
@@ -48,6 +52,7 @@ class Model {
   step(wish, isLost) {
     const machines = this.machines.map(({ id, ready, deleting, marked }) => ({
       uid: id,
+      name: `m${id}`,
       createdAt: minutesAgo(100 - id),
       deletingSince: deleting ? minutesAgo(0) : null,
       annotations: marked ? { [MARK]: 'true' } : {},
@@ -56,14 +61,15 @@ class Model {
         conditions: [{ type: 'NodeReady', status: ready ? 'True' : 'False' }],
       },
     }));
-    const { surges, originals, annotations, replicas } = this;
+    const { surges, originals, annotations, replicas, isAtRest } = this;
     const pool = { name: 'workers', annotations, spec: { replicas } };
     const step = nextStep(
-      { pool, machines, originals, surges, cordoned: new Set(), obstacle: null },
+      { pool, machines, originals, surges, isAtRest, cordoned: new Set(), obstacle: null },
       this.memo,
       wish,
     );
     const target = this.machines.find(({ id }) => id === step.target?.uid);
+    this.last = step;
     if (isLost || this.ended) return;
     if (step.action === 'remember') this.memo = step.memo;
     else if (step.action === 'delete') target.deleting = true;
@@ -73,6 +79,23 @@ class Model {
       this.annotations = { ...this.annotations, ...step.patch.metadata.annotations };
     } else if (step.action === 'fail') this.ended = `${step.message} ${leftBehind(this.memo)}`;
     else if (wish === 'cancel' && !step.underWay) this.ended = 'cancelled';
+  }
+
+  steps(wish) {
+    for (let step = 0; step < 6; step++) this.step(wish);
+  }
+
+  /** Lets CAPZ finish all that it has been asked for. */
+  settle() {
+    this.reconcile(0);
+    this.finishDeleting();
+    this.reconcile(0);
+    this.reconcile(0);
+    this.join();
+  }
+
+  going() {
+    return this.machines.filter(({ marked, deleting }) => marked || deleting).map(({ id }) => id);
   }
 }
 
@@ -105,7 +128,7 @@ function play(model, events, wish, floor) {
     capacities.add(model.serving()).add(model.machines.length);
   };
   for (const [event, choice] of events) act(event, choice, 'run');
-  for (const event of Array(3 * (model.size + 2))
+  for (const event of Array(4 * (model.size + 2))
     .fill(round)
     .flat())
     act(event, 0, wish);
@@ -158,4 +181,123 @@ test('an outside change to the count ends the roll, is left alone, and the surge
     8,
     expect.stringMatching(/now 8[^]*surge may still be held/),
   ]);
+});
+
+/** Its surge has joined, and nothing has been removed. */
+function surged(size) {
+  const model = new Model(size);
+  model.steps('run');
+  model.settle();
+  return model;
+}
+
+describe('a cancel', () => {
+  test('waits for a VM that has no Machine yet, and retires that one', () => {
+    const model = new Model(2);
+    model.steps('run');
+    model.reconcile(0);
+    model.steps('cancel');
+    expect(model.replicas).toBe(3);
+    model.reconcile(0);
+    model.steps('cancel');
+    expect(model.going()).toEqual([2]);
+  });
+
+  test('lowers the count when Azure brings no VM', () => {
+    const model = new Model(2);
+    model.steps('run');
+    model.isAtRest = true;
+    model.steps('cancel');
+    expect(model).toMatchObject({ replicas: 2, ended: 'cancelled' });
+  });
+
+  test('removes no original, even one that is not Ready', () => {
+    const model = surged(2);
+    model.machines[0].ready = false;
+    model.steps('cancel');
+    expect([model.going(), model.ended]).toEqual([[], expect.stringContaining('still be held')]);
+  });
+});
+
+describe('once the last original is due to go', () => {
+  function releasing() {
+    const model = surged(1);
+    model.step('run');
+    expect(model.memo.releasing).toBe(true);
+    return model;
+  }
+
+  test('a pause marks nothing', () => {
+    const model = releasing();
+    model.steps('pause');
+    expect(model.going()).toEqual([]);
+  });
+
+  test('a pause still lowers the count behind a Machine that was marked', () => {
+    const model = releasing();
+    model.steps('run');
+    model.reconcile(0);
+    model.steps('pause');
+    expect(model.replicas).toBe(1);
+  });
+
+  test('the loss of another Machine does not use up the surge', () => {
+    const model = releasing();
+    model.machines[1].deleting = true;
+    model.steps('run');
+    expect([model.replicas, model.going()]).toEqual([2, [1]]);
+    model.settle();
+    model.steps('run');
+    expect(model.going()).toEqual([0]);
+  });
+
+  test('a count that never goes down costs three nodes, and no more', () => {
+    const model = releasing();
+    for (let round = 0; round < 6; round++) {
+      model.steps('run');
+      model.settle();
+    }
+    expect(model.machines.map(({ id }) => id)).toEqual([1, 4]);
+    expect(model.ended).toMatch(/3 tries[^]*still be held/);
+  });
+
+  test.each([
+    [2, /now 2[^]*still be held/],
+    [1, /an original is left/],
+  ])('losing the annotation, with a count of %i, fails the roll', (replicas, message) => {
+    const model = Object.assign(releasing(), { annotations: {}, replicas });
+    model.steps('run');
+    expect(model.ended).toMatch(message);
+  });
+});
+
+describe('no Machine is removed', () => {
+  test('beside one that the autoscaler has marked', () => {
+    const model = new Model(3, false);
+    model.originals.delete(2);
+    model.machines[2].marked = true;
+    model.steps('run');
+    expect(model.going()).toEqual([2]);
+  });
+
+  test.each([
+    ['now owns the replica count', () => Object.assign(surged(3), { surges: false })],
+    [
+      'shrunk to one replica',
+      () => Object.assign(new Model(1, false), { memo: { size: '3', surges: false } }),
+    ],
+    [
+      'm0 and m1 are each not Ready',
+      () => {
+        const model = surged(3);
+        model.machines[0].ready = model.machines[1].ready = false;
+        return model;
+      },
+    ],
+  ])('and the roll blocks, saying "%s"', (message, build) => {
+    const model = build();
+    model.steps('run');
+    expect(model.going()).toEqual([]);
+    expect(model.last).toEqual({ action: 'block', message: expect.stringContaining(message) });
+  });
 });

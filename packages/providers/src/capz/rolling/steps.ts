@@ -10,6 +10,8 @@ import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
 /** Written with the surge, in one patch, so that a count that someone else raised is never taken for ours. */
 export const SURGE_MARK = 'rollcall/surged-from';
 const DELETE_MARK = `${CAPI}/delete-machine`;
+/** Each try at giving the surge back drains a node, so a count that will not go down must end them. */
+const MOST_TRIES = 3;
 
 export interface Observation {
   pool: FleetObject;
@@ -21,6 +23,8 @@ export interface Observation {
   surges: boolean;
   /** Why no Machine may be removed now. */
   obstacle: string | null;
+  /** CAPZ has had time to act on the count and is not waiting on Azure, so no VM is on its way. */
+  isAtRest: boolean;
 }
 
 const WAIT = { action: 'wait', underWay: true } as const;
@@ -36,9 +40,16 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
       ? { action: 'remember', memo: { size: String(replicas), surges: seen.surges } }
       : IDLE;
   }
-  if (!memo.surges) return wish === 'run' ? replaceOne(seen, memo, replicas, WAIT) : IDLE;
-
   const size = Number(memo.size);
+  if (!memo.surges) {
+    if (wish !== 'run') return IDLE;
+    if (waitingOriginals(seen).length === 0) return WAIT;
+    if (seen.obstacle) return block(seen.obstacle);
+    return replicas === 1 && size > 1
+      ? block(`${pool.name} has shrunk to one replica, so removing it would leave no capacity.`)
+      : replaceOne(seen, memo, replicas, WAIT);
+  }
+
   const isHeld = pool.annotations[SURGE_MARK] === memo.size;
   if (isHeld && !memo.surged) {
     return {
@@ -47,8 +58,13 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
       note: `Raised ${pool.name} to ${size + 1} replicas`,
     };
   }
-  if (!isHeld && memo.releasing) {
-    if (memo.released) return wish === 'run' ? WAIT : IDLE;
+  if (memo.released) {
+    if (wish !== 'run') return IDLE;
+    return waitingOriginals(seen).length === 0
+      ? WAIT
+      : { action: 'fail', message: 'Something else took the surge back, and an original is left.' };
+  }
+  if (!isHeld && memo.releasing && replicas === size) {
     return {
       action: 'remember',
       memo: { ...memo, released: true },
@@ -61,21 +77,32 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
       message: `Something else changed ${pool.name}, whose replica count is now ${replicas}. It was ${size} before the roll, and Rollcall leaves it as it is.`,
     };
   }
-  if (!isHeld) {
-    if (wish !== 'run') return IDLE;
-    return seen.obstacle ? { action: 'block', message: seen.obstacle } : scale(size + 1, memo.size);
+  if (memo.releasing) return release(seen, memo, wish);
+  const beginRelease: RollStep = {
+    action: 'remember',
+    memo: { ...memo, releasing: true, removing: null },
+  };
+  if (wish !== 'run') return wish === 'cancel' && isHeld ? beginRelease : IDLE;
+  if (seen.obstacle) return block(seen.obstacle);
+  if (!seen.surges) {
+    return block(
+      `Something else now owns the replica count of ${pool.name}, and could undo the surge during a drain. Cancel, and start again.`,
+    );
   }
-  // Once begun, the release goes on through a pause, or CAPZ would refill the pool.
-  if (memo.releasing) return release(seen, size, wish);
-  const isLast = waitingOriginals(seen).length <= 1 && isSteady(seen, replicas) && !seen.obstacle;
-  if (wish === 'cancel' || (wish === 'run' && isLast))
-    return { action: 'remember', memo: { ...memo, releasing: true } };
-  return wish === 'run' ? replaceOne(seen, memo, replicas, HOLD) : IDLE;
+  if (!isHeld) return scale(size + 1, memo.size);
+  const isLast = waitingOriginals(seen).length <= 1 && isSteady(seen, replicas);
+  return isLast ? beginRelease : replaceOne(seen, memo, replicas, HOLD);
 }
 
+function isMarked({ annotations }: FleetObject): boolean {
+  return DELETE_MARK in annotations;
+}
+
+/** One that is marked, by the autoscaler for instance, is about to be drained. */
 function isFit(machine: FleetObject, { cordoned }: Observation): boolean {
   return (
     !machine.deletingSince &&
+    !isMarked(machine) &&
     isMachineReady(machine) &&
     !cordoned.has(text(machine, 'status.nodeRef.name') ?? '')
   );
@@ -98,9 +125,13 @@ function isSteady(seen: Observation, replicas: number): boolean {
 }
 
 function replaceOne(seen: Observation, memo: Memo, replicas: number, wait: RollStep): RollStep {
-  const [next] = waitingOriginals(seen);
+  const [next, second] = waitingOriginals(seen);
   if (!next) return wait;
-  if (seen.obstacle) return { action: 'block', message: seen.obstacle };
+  if (second && !isFit(second, seen)) {
+    return block(
+      `${next.name} and ${second.name} are each not Ready, cordoned or marked for deletion, so neither can be removed safely.`,
+    );
+  }
   if (!isSteady(seen, replicas)) return wait;
   if (memo.removing !== next.uid)
     return { action: 'remember', memo: { ...memo, removing: next.uid } };
@@ -109,53 +140,79 @@ function replaceOne(seen: Observation, memo: Memo, replicas: number, wait: RollS
 
 /**
  * Lowering the count alone would let CAPZ choose who leaves, afresh on each pass, and it can drain
- * several. It makes no choice while a Machine is marked, so whichever is leaving is marked first.
+ * several. It makes no choice while a Machine is marked, so the count goes down as one is leaving.
  */
-function release(seen: Observation, size: number, wish: RollWish): RollStep {
-  const isMarked = ({ annotations }: FleetObject): boolean => DELETE_MARK in annotations;
-  const mark = (target: FleetObject): RollStep => ({
-    action: 'write',
-    target,
-    patch: { metadata: { annotations: { [DELETE_MARK]: 'true' } } },
-  });
-  const leavingUnmarked = seen.machines.find(
-    (machine) => machine.deletingSince && !isMarked(machine),
-  );
-  if (leavingUnmarked) return mark(leavingUnmarked);
-  if (seen.machines.some((machine) => isMarked(machine) && !machine.deletingSince)) {
+function release(seen: Observation, memo: Memo, wish: RollWish): RollStep {
+  const size = Number(memo.size);
+  const leaving = seen.machines.filter(({ deletingSince }) => deletingSince);
+  const staying = seen.machines.filter(({ deletingSince }) => !deletingSince);
+  const [original] = wish === 'cancel' ? [] : waitingOriginals(seen);
+  if (staying.some(isMarked))
     return seen.obstacle ? held(seen.obstacle, wish) : { ...HOLD, urgent: true };
+  const hasNoSurplus = !original && staying.length <= size;
+  // This much goes on through a pause, or CAPZ would refill the pool.
+  if (hasNoSurplus && leaving.length > 0) {
+    const unmarked = leaving.find((machine) => !isMarked(machine));
+    return unmarked ? mark(unmarked) : scale(size, null);
   }
-  const staying = seen.machines.filter((machine) => !machine.deletingSince);
-  if (staying.length <= size) return scale(size, null);
-
-  const newestFirst = staying.toSorted(
-    (a, b) => Date.parse(b.createdAt ?? '') - Date.parse(a.createdAt ?? ''),
-  );
-  const unfit = staying.find((machine) => !isFit(machine, seen));
-  const surplus =
-    (wish === 'cancel' ? unfit : (waitingOriginals(seen)[0] ?? unfit)) ??
-    (newestFirst[0] as FleetObject);
+  if (wish === 'pause') return IDLE;
   if (seen.obstacle) return held(seen.obstacle, wish);
-  if (staying.every((machine) => machine === surplus || isFit(machine, seen))) return mark(surplus);
+  // A VM has no Machine at first. If it joined a pool whose count was down, CAPZ would choose.
+  if (hasNoSurplus && seen.isAtRest) return scale(size, null);
+  if (staying.length <= size || leaving.length > 0) return HOLD;
+
+  const surplus = original ?? spareNewcomer(seen);
+  if (surplus && staying.every((machine) => machine === surplus || isFit(machine, seen)))
+    return retire(surplus, memo);
   return wish === 'cancel'
-    ? held('More than one Machine is not ready, so none can be removed safely.', wish)
+    ? held('Another Machine is not Ready or is cordoned, so none can be removed safely.', wish)
     : HOLD;
+}
+
+function spareNewcomer(seen: Observation): FleetObject | undefined {
+  const newestFirst = seen.machines
+    .filter(({ uid }) => !seen.originals.has(uid))
+    .toSorted((a, b) => Date.parse(b.createdAt ?? '') - Date.parse(a.createdAt ?? ''));
+  return newestFirst.find((machine) => !isFit(machine, seen)) ?? newestFirst[0];
+}
+
+/** During the release, `removing` lists every Machine that was chosen. */
+function retire(target: FleetObject, memo: Memo): RollStep {
+  const chosen = typeof memo.removing === 'string' ? memo.removing.split(' ') : [];
+  if (chosen.includes(String(target.uid))) return mark(target);
+  if (chosen.length >= MOST_TRIES) {
+    const message = `The replica count could not be lowered in ${MOST_TRIES} tries, and each drains a node.`;
+    return { action: 'fail', message };
+  }
+  return { action: 'remember', memo: { ...memo, removing: [...chosen, target.uid].join(' ') } };
 }
 
 /** A cancel must end, so it gives up where a roll would wait. */
 function held(message: string, wish: RollWish): RollStep {
-  return wish === 'cancel' ? { action: 'fail', message } : { action: 'block', message };
+  return wish === 'cancel' ? { action: 'fail', message } : block(message);
 }
 
-function scale(replicas: number, mark: string | null): RollStep {
+function block(message: string): RollStep {
+  return { action: 'block', message };
+}
+
+function mark(target: FleetObject): RollStep {
   return {
     action: 'write',
-    patch: { metadata: { annotations: { [SURGE_MARK]: mark } }, spec: { replicas } },
+    target,
+    patch: { metadata: { annotations: { [DELETE_MARK]: 'true' } } },
+  };
+}
+
+function scale(replicas: number, surgedFrom: string | null): RollStep {
+  return {
+    action: 'write',
+    patch: { metadata: { annotations: { [SURGE_MARK]: surgedFrom } }, spec: { replicas } },
   };
 }
 
 export function leftBehind({ size, surged, released }: Memo): string | null {
   return surged && !released
-    ? `The surge may still be held. To give it back, put the ${DELETE_MARK} annotation on one Machine, and as soon as it is being deleted set replicas to ${String(size)}.`
+    ? `The surge may still be held. To give it back, put the ${DELETE_MARK} annotation on one Machine, unless one has it. As soon as that is being deleted, set replicas to ${String(size)} and remove the pool's ${SURGE_MARK} annotation.`
     : null;
 }

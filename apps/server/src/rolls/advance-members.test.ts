@@ -1,0 +1,85 @@
+import { KubeError } from '@rollcall/kube';
+import { capiFixtures, fleetOf } from '@rollcall/providers/testing';
+import { expect, test, vi } from 'vitest';
+import { Advance } from './advance.ts';
+import { readWithMembers } from './planner.ts';
+import { originalsOf } from './progress.ts';
+
+vi.mock('./planner.ts', async (original) => ({ ...(await original()), readWithMembers: vi.fn() }));
+
+const { cluster, machinePool, poolMachine } = capiFixtures;
+const T = '2026-12-01T12:00:00Z';
+const SURGED = { size: '1', surges: true, surged: true };
+const RELEASING = { ...SURGED, releasing: true };
+const MARK = { 'cluster.x-k8s.io/delete-machine': 'true' };
+const MARKED = { metadata: { annotations: MARK } };
+const LEAVING = { metadata: { annotations: MARK, deletionTimestamp: T } };
+const UNREADY = { status: { conditions: [{ type: 'NodeReady', status: 'False' }] } };
+const HELD = { state: 'cancelled', message: expect.stringContaining('surge may still be held') };
+
+function poolOf([original, newcomer]) {
+  const metadata = { annotations: { 'rollcall/surged-from': '1' } };
+  return fleetOf([
+    ...cluster(),
+    ...machinePool({ metadata, spec: { replicas: 2 } }),
+    poolMachine(1, original),
+    poolMachine(2, newcomer),
+  ]).pool('shop-mp');
+}
+
+/** The cancel of a surged pool of one. A lower count is kept, and a mark is not. */
+function cancelOf(memo, cached, actual = cached) {
+  const pool = poolOf(cached);
+  const { object, members } = poolOf(actual).draft;
+  const originals = originalsOf(pool).slice(0, 1);
+  const live = { object, members: members.map(({ machine }) => machine) };
+  readWithMembers.mockResolvedValue(live);
+  const world = {
+    part: { originals, memo, instances: [], events: [], progressAt: null },
+    patch: vi.fn(async (_target, { spec }) => {
+      if (spec) live.object = { ...object, annotations: {}, spec };
+      return { raw: machinePool({ spec })[0] };
+    }),
+    step: (minutes = 0) => {
+      const context = {
+        clock: { now: () => Date.parse(T) + minutes * 60_000, after: (_ms, run) => later(run) },
+        mayWrite: async () => true,
+        sources: { byId: () => world },
+        records: { update: async (_type, _id, change) => (world.part = change(world.part)) },
+      };
+      const { part } = world;
+      const subject = { rollId: 'r1', wish: 'cancel', pool, procedure: pool.draft.roll, part };
+      return new Advance(context, subject).from({ object: pool.draft.object });
+    },
+  };
+  return world;
+}
+
+function later(run) {
+  queueMicrotask(run);
+  return () => {};
+}
+
+test('a conflict on lowering the count is tried again in the same step', async () => {
+  const { step, patch } = cancelOf(RELEASING, [{}, LEAVING]);
+  patch.mockRejectedValueOnce(new KubeError(409, {}));
+  expect(await step()).toEqual({ state: 'cancelled', message: null });
+  expect(patch).toHaveBeenCalledTimes(2);
+});
+
+test('a cancel does not give up on what the cache says', async () => {
+  const { step } = cancelOf(RELEASING, [UNREADY, {}], [{}, LEAVING]);
+  expect(await step()).toEqual({ state: 'cancelled', message: null });
+});
+
+test('a cancel whose mark is not kept ends, and owns up to the surge', async () => {
+  expect(await cancelOf(RELEASING, [{}, {}]).step()).toEqual(HELD);
+});
+
+test('a cancel that CAPZ ignores ends after 30 minutes of its own', async () => {
+  const roll = cancelOf(RELEASING, [{}, MARKED]);
+  await roll.step();
+  roll.part = { ...roll.part, memo: SURGED };
+  expect((await roll.step(60)).state).not.toBe('cancelled');
+  expect(await roll.step(91)).toEqual(HELD);
+});
