@@ -13,7 +13,7 @@ import {
   suggestion,
 } from './steps.ts';
 
-// The demo is shared, so each journey changes a pool that no other relies on.
+// The demo is shared, so no journey leaves a change in a pool that another relies on.
 
 test("fields complete inside a Shoot's infrastructureConfig", async ({ page, demo }) => {
   await page.goto(`${demo.url}/?q=prod-neu-payments`);

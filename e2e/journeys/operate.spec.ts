@@ -42,13 +42,13 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
     await page.goto(demo.url);
     await expect(connection(page)).toHaveText('Live');
     await expect(page.getByRole('banner')).toContainText('Sandbox');
-    await page.getByRole('searchbox', { name: 'Filter clusters' }).fill('prod-weu-platform');
-    await link(page, 'prod-weu-platform').click();
+    await page.getByRole('searchbox', { name: 'Filter clusters' }).fill('prod-sea-search');
+    await link(page, 'prod-sea-search').click();
     await link(page, 'workers').click();
     await expect(rows(page, 'Roll call').first()).toContainText(/Running.*Running.*Latest.*Ready/);
     await region(page, 'Zones').getByRole('button').first().click();
     await expect(page.getByRole('region', { name: /^About / })).toContainText(
-      /virtualMachineScaleSets\/prod-weu-platform-workers\/virtualMachines\/\d+/,
+      /virtualMachineScaleSets\/prod-sea-search-workers\/virtualMachines\/\d+/,
     );
   });
 
