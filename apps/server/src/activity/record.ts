@@ -11,7 +11,8 @@ export interface ActivityRecord extends Omit<Activity, 'rollId' | 'revertible'> 
 export const ACTIVITY: RecordType<ActivityRecord> = {
   name: 'activity',
   format: 1,
-  read: (stored) => (stored.format === 1 ? (stored as unknown as ActivityRecord) : undefined),
+  read: ({ format, ...record }) =>
+    format === 1 ? (record as unknown as ActivityRecord) : undefined,
 };
 
 // No request takes this long, so the server that sent it must have stopped.
@@ -20,37 +21,8 @@ const PENDING_LIMIT_MS = 120_000;
 export function toActivity({ reversal, ...record }: ActivityRecord, now: number): Activity {
   const isLost = record.outcome === 'pending' && now - Date.parse(record.at) > PENDING_LIMIT_MS;
   const outcome = isLost ? 'unknown' : record.outcome;
-  const {
-    id,
-    sourceId,
-    namespace,
-    kind,
-    name,
-    objectId,
-    clusterIds,
-    poolIds,
-    at,
-    user,
-    reason,
-    action,
-    message,
-    changes,
-  } = record;
   return {
-    id,
-    sourceId,
-    namespace,
-    kind,
-    name,
-    objectId,
-    clusterIds,
-    poolIds,
-    at,
-    user,
-    reason,
-    action,
-    message,
-    changes,
+    ...record,
     outcome,
     rollId: null,
     revertible: reversal !== null && (outcome === 'succeeded' || outcome === 'unknown'),

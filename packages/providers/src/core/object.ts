@@ -51,6 +51,8 @@ export interface FleetObject extends ObjectOrigin {
   labels: Record<string, string>;
   annotations: Record<string, string>;
   owners: Owner[];
+  /** The field managers that have written anything but its status. */
+  writers: string[];
   /** False until a controller has written a status. */
   hasStatus: boolean;
 }
@@ -95,6 +97,9 @@ export function toFleetObject(
   const name = text(raw, 'metadata.name') ?? '';
   const namespace = text(raw, 'metadata.namespace');
   const createdAt = time(raw, 'metadata.creationTimestamp');
+  const edits = list(raw, 'metadata.managedFields').filter(
+    (write) => text(write, 'subresource') !== 'status',
+  );
   const fields = pick(raw, [...ALWAYS_KEPT, ...kind.keep]);
   return {
     ...(kind.secrets ? maskSecrets(kind, fields) : fields),
@@ -110,7 +115,8 @@ export function toFleetObject(
     resourceVersion: text(raw, 'metadata.resourceVersion'),
     generation: count(raw, 'metadata.generation'),
     createdAt,
-    editedAt: lastEdit(raw) ?? createdAt,
+    editedAt: latest(edits.map((edit) => time(edit, 'time'))) ?? createdAt,
+    writers: present(edits.map((edit) => text(edit, 'manager'))),
     deletingSince: time(raw, 'metadata.deletionTimestamp'),
     labels: textMap(raw, 'metadata.labels'),
     annotations: Object.fromEntries(
@@ -135,13 +141,6 @@ export function toWholeObject(raw: JsonRecord, kind: KindSpec, origin: ObjectOri
 
 function hasStatus(raw: unknown): boolean {
   return Object.keys(Object(at(raw, 'status')) as object).length > 0;
-}
-
-function lastEdit(raw: unknown): string | null {
-  const writes = list(raw, 'metadata.managedFields');
-  return latest(
-    writes.filter((write) => text(write, 'subresource') !== 'status').map((w) => time(w, 'time')),
-  );
 }
 
 function toOwner(reference: unknown): Owner | null {

@@ -9,6 +9,7 @@ import {
   text,
   textMap,
 } from '../core/json.ts';
+import type { FleetObject } from '../core/object.ts';
 import type { FieldPath } from '../core/paths.ts';
 import type { KindSpec } from '../core/provider.ts';
 import type { Edit } from './edit.ts';
@@ -86,8 +87,25 @@ export function toOwner({ name, message, reverts, objectId, path }: Claim): Owne
   return { name, message, reverts, objectId, path };
 }
 
+/** The deployment tool that would undo a change to this object, judged by what the store keeps of it. */
+export function revertingTool({ labels, annotations, writers }: FleetObject): string | null {
+  const marks = { ...labels, ...annotations };
+  return TOOLS.find((tool) => tool.reverts && isHeldBy(tool, marks, writers))?.name ?? null;
+}
+
+function isHeldBy(
+  { name, manager, holder }: Tool,
+  marks: Record<string, string>,
+  writers: string[],
+): boolean {
+  // Argo CD's default mark is a label that every Helm chart sets too, so its writes must speak for it.
+  return (
+    Boolean(holder(marks)) || (name === 'Argo CD' && writers.some((writer) => manager.test(writer)))
+  );
+}
+
 /** The deployment tools that have marked an object as theirs, or are known to have written its spec. */
-export function toolClaims(raw: unknown): Claim[] {
+function toolClaims(raw: unknown): Claim[] {
   const marks = { ...textMap(raw, 'metadata.labels'), ...textMap(raw, 'metadata.annotations') };
   const writes = list(raw, 'metadata.managedFields').filter((write) => !text(write, 'subresource'));
   const fieldsOf = (manager: RegExp): JsonRecord[] =>
@@ -100,26 +118,25 @@ export function toolClaims(raw: unknown): Claim[] {
   const byHand = fieldsOf(/^(rollcall|kubectl-(edit|patch))$/).map((fields) =>
     pick(fields, ['f:spec']),
   );
-  return TOOLS.flatMap(({ name, manager, reverts, holder, advice }) => {
-    const fieldSets = fieldsOf(manager);
-    const held = holder(marks);
-    // Argo CD's default mark is a label that every Helm chart sets too, so its writes must speak for it.
-    if (!held && !(name === 'Argo CD' && fieldSets.length > 0)) return [];
-    const covers = (path: FieldPath): boolean =>
-      fieldSets.length === 0
-        ? path[0] === 'spec'
-        : [...fieldSets, ...byHand].some((fields) => holds(fields, path));
-    return [
-      {
+  const writers = present(writes.map((write) => text(write, 'manager')));
+  return TOOLS.filter((tool) => isHeldBy(tool, marks, writers)).map(
+    ({ name, manager, reverts, holder, advice }) => {
+      const fieldSets = fieldsOf(manager);
+      const held = holder(marks);
+      const covers = (path: FieldPath): boolean =>
+        fieldSets.length === 0
+          ? path[0] === 'spec'
+          : [...fieldSets, ...byHand].some((fields) => holds(fields, path));
+      return {
         name,
         reverts,
         covers,
         objectId: null,
         path: null,
         message: `${name} manages this object${held ? `, as part of "${held}"` : ''}. ${advice}`,
-      },
-    ];
-  });
+      };
+    },
+  );
 }
 
 /** A list is taken as held whole, since positions cannot be matched to a field set's keys. */

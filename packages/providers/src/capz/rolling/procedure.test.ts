@@ -101,6 +101,7 @@ describe('the plan', () => {
     });
     for (const pool of [
       annotated(AUTOSCALED),
+      { metadata: { managedFields: [{ manager: 'argocd-controller' }] } },
       { metadata: { labels: { 'kustomize.toolkit.fluxcd.io/name': 'fleet' } } },
     ]) {
       expect(planOf({ pool })).toMatchObject({

@@ -9,7 +9,7 @@ import { type FleetObject, versionOf } from '../../core/object.ts';
 import type { Check, LiveOwner, ProcedurePlan, RollProcedure } from '../../core/roll.ts';
 import type { FleetView } from '../../core/view.ts';
 import { plural } from '../../core/words.ts';
-import { toolClaims } from '../../editing/owners.ts';
+import { revertingTool } from '../../editing/owners.ts';
 import { capacityDuring } from '../../editing/pace.ts';
 import { POOL_MACHINE } from '../names.ts';
 import { leftBehind, nextStep, SURGE_MARK } from './steps.ts';
@@ -87,7 +87,7 @@ function countOwner(object: FleetObject, cluster: CapiCluster): string | null {
   if (autoscalerBounds(object)) return 'The cluster autoscaler';
   if (count(topologyEntryOf(object, cluster.object), 'replicas') !== null)
     return "The Cluster's topology";
-  return toolClaims({ metadata: object }).find(({ reverts }) => reverts)?.name ?? null;
+  return revertingTool(object);
 }
 
 /** Checked in the plan, and again before each Machine is removed. */
