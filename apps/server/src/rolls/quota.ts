@@ -1,5 +1,5 @@
 import type { AzureQuota, AzureSize, Reading } from '@rollcall/model';
-import { type Check, present, type ProjectedPool } from '@rollcall/providers';
+import { type Check, plural, present, type ProjectedPool } from '@rollcall/providers';
 import type { Sources } from '../sources/sources.ts';
 
 export interface Surge {
@@ -12,7 +12,7 @@ function unchecked(why: string | null): Check {
   return {
     code: 'quota-unchecked',
     level: 'warn',
-    message: present(['Azure quota for the surge could not be checked.', why]).join(' '),
+    message: present(['Azure quota could not be checked.', why]).join(' '),
   };
 }
 
@@ -67,7 +67,7 @@ export function judgeQuota(
     size.vCpus * surge.instances,
     Math.max(tightest.limit - tightest.used, 0),
   ];
-  const message = `The surge needs ${needed} vCPUs, and ${free} are free in "${tightest.label}".`;
+  const message = `Adding ${plural(surge.instances, 'VM')} takes ${needed} vCPUs, and ${free} are free in "${tightest.label}".`;
   if (needed <= free) return { code, level: 'ok', message };
   // With room for at least one, the roll is slower but still finishes.
   return { code, level: size.vCpus <= free ? 'warn' : 'refuse', message };

@@ -139,6 +139,8 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
   const resized = effects.find(({ rule }) => rule.desired !== undefined);
   const desired =
     resized?.rule.desired?.(pool, edit, resized.change) ?? (next ? (next.desired ?? instances) : 0);
+  // A pool that is already off its desired size would get there without this edit.
+  const size = replaces === 0 && desired === draft.desired ? instances : desired;
   return {
     pool,
     poolId: draft.id,
@@ -152,7 +154,7 @@ function poolImpact(pool: EditedPool, effects: Effect[], edit: Edit): Assessment
         (!isTotal || rule.outlastsRoll) &&
         (rule.keepsOld?.(pool, edit) ?? true),
     ),
-    ...capacityOf(instances, desired, replaces, pace),
+    ...capacityOf(instances, size, replaces, pace),
   };
 }
 

@@ -203,6 +203,13 @@ describe('several fields at once', () => {
     ]);
   });
 
+  test.each([1, 4])('a label adds or removes no node from a pool that wants %i', (replicas) => {
+    const objects = shop({ md: { spec: { replicas } } });
+    expect(edit(objects, 'MachineDeployment', { 'metadata.labels.team': 'a' }).pools).toMatchObject(
+      [{ instances: 2, lowestCapacity: 2, highestCapacity: 2 }],
+    );
+  });
+
   test('a field without a rule makes a harmless edit unknown', () => {
     expect(
       edit(shop(), 'MachineDeployment', { 'spec.replicas': 3, 'spec.somethingNew': 1 }).verdict,
