@@ -229,6 +229,11 @@ describe('Gardener in the sandbox', () => {
     );
   });
 
+  it('places a Shoot under its cluster, and under none of its pools', async () => {
+    const shoot = await rollcall.api.get<any>(`/objects/${healthy.objectId}`);
+    expect(shoot).toMatchObject({ kind: 'Shoot', clusterId: healthy.id, poolId: null });
+  });
+
   it('explains the VMO shoot that ran out of quota', async () => {
     expect(await poolOf(broken, 'apps')).toMatchObject({
       health: 'failed',

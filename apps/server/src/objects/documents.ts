@@ -90,9 +90,10 @@ export class Documents {
     const whole = toWholeObject(masked, kind, object);
     const clusters = fleet.clustersWith(object);
     const drafts = clusters.map(({ draft }) => draft);
-    const pool = clusters
+    const [pool, otherPool] = clusters
+      .filter(({ row }) => row.objectId !== object.id)
       .flatMap(({ pools }) => pools)
-      .find(({ draft }) =>
+      .filter(({ draft }) =>
         [...draft.objects, ...draft.members.map(({ machine }) => machine)].some(
           (one) => one?.id === object.id,
         ),
@@ -108,7 +109,7 @@ export class Documents {
         view: fleet.view(),
       }).map(toOwner),
       clusterId: clusters[0]?.row.id ?? null,
-      poolId: pool?.row.id ?? null,
+      poolId: pool && !otherPool ? pool.row.id : null,
       sections: present(kind.describe?.(whole, fleet.view()) ?? []),
       conditions: conditionRows([whole]),
       related: relatedTo(object, clusters, store),

@@ -23,9 +23,11 @@ export function poolFacts(
     (zone) => instances.filter((instance) => instance.zone === zone).length,
   );
   return present([
-    fact('Ready / desired', `${row.ready ?? '?'} / ${row.desired ?? '?'}`, {
-      note: readiness(row, instances),
-    }),
+    row.desired === null
+      ? fact('Ready', row.ready ?? '?', { note: readiness(row, instances) })
+      : fact('Ready / desired', `${row.ready ?? '?'} / ${row.desired}`, {
+          note: readiness(row, instances),
+        }),
     fact('Size', row.size, { note: agreement('size') }),
     fact('Image', row.image, { note: agreement('image') }),
     fact('Kubernetes', row.version, {
