@@ -49,7 +49,10 @@ test('a size change on a scale set replaces one node of four, and offers the rol
   await button(review, 'Apply and replace 1 node').click();
   await expect(review).toContainText(/Applied.*workers needs a roll/);
   await button(review, 'Roll pool…').click();
-  await expect(page.getByRole('dialog', { name: 'Roll workers' })).toContainText('Nodes replaced');
+  const dialog = page.getByRole('dialog', { name: 'Roll workers' });
+  await expect(dialog).toContainText('Nodes replaced');
+  // The roll is refused until CAPZ has replaced its one node.
+  await expect(dialog.getByLabel('Reason')).toBeVisible({ timeout: 60_000 });
 });
 
 test('a draft survives a reload, navigation, another tab and the loss of its object', async ({

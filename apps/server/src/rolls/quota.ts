@@ -67,7 +67,7 @@ export function judgeQuota(
     size.vCpus * surge.instances,
     Math.max(tightest.limit - tightest.used, 0),
   ];
-  const message = `Adding ${plural(surge.instances, 'VM')} takes ${needed} vCPUs, and ${free} are free in "${tightest.label}".`;
+  const message = `Adding ${plural(surge.instances, 'VM')} takes ${needed} vCPUs, and ${free.toLocaleString('en')} are free in "${tightest.label}".`;
   if (needed <= free) return { code, level: 'ok', message };
   // With room for at least one, the roll is slower but still finishes.
   return { code, level: size.vCpus <= free ? 'warn' : 'refuse', message };

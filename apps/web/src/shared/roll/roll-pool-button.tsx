@@ -10,13 +10,18 @@ import { dotted, shortPoolName } from '../format/words.ts';
 import { useTopic } from '../stream/use-topic.ts';
 import { Dialog, DialogButtons } from '../ui/dialog.tsx';
 import { Loading, RequestFailure } from '../ui/notice.tsx';
+import { isRefused } from './consent.ts';
 import { PlanForm } from './plan-form.tsx';
+
+const REPLAN_MS = 5000;
 
 function PlanDialog({ pool, onClose }: { pool: Pool; onClose: () => void }): ReactNode {
   const { data, error, refetch } = useQuery({
     queryKey: ['roll-plan', pool.id],
     queryFn: ({ signal }) =>
       send<RollPlan>('POST', ['rolls', 'plan'], { poolIds: [pool.id] }, { signal }),
+    // Many refusals pass by themselves, as when the pool is still settling after an edit.
+    refetchInterval: ({ state }) => (state.data && isRefused(state.data) ? REPLAN_MS : false),
   });
   const close = (
     <button type="button" className="button" onClick={onClose}>
