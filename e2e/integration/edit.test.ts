@@ -274,6 +274,8 @@ test.skipIf(spawnSync('kubectl', ['version', '--client']).status !== 0)(
     const edit = await deployment();
     const note = `it's "quoted" $HOME \`id\``;
     const { command } = await edit.preview(edit.with('metadata.annotations.note', note));
+    const [source] = await api.list('/sources');
+    expect(command).toContain(` --context ${source.name} `);
     await promisify(exec)(`${command} --cache-dir ''`, {
       env: { ...process.env, KUBECONFIG: sandbox.kubeconfigPath },
     });

@@ -10,8 +10,15 @@ function quoted(word: string): string {
   return /^[\w.-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** For a POSIX shell. Null where running it would write a placeholder over a secret. */
-export function kubectlPatch(object: FleetObject, maskedPatch: JsonRecord): string | null {
+/**
+ * For a POSIX shell. It names its context, since the current one may hold an object of the same
+ * name. Null where running it would write a placeholder over a secret.
+ */
+export function kubectlPatch(
+  context: string,
+  object: FleetObject,
+  maskedPatch: JsonRecord,
+): string | null {
   const json = JSON.stringify(maskedPatch);
   if (json === '{}' || MASKED_PATTERN.test(json)) return null;
   const resource = `${object.kind.toLowerCase()}.${versionOf(object)}.${groupOf(object.apiVersion)}`;
@@ -21,6 +28,8 @@ export function kubectlPatch(object: FleetObject, maskedPatch: JsonRecord): stri
     'patch',
     resource,
     object.name,
+    '--context',
+    context,
     ...namespace,
     '--type',
     'merge',

@@ -38,7 +38,7 @@ export function previewOf(
     valid: true,
     notices: at('warning'),
     patch,
-    command: kubectlPatch(opened.object, patch),
+    command: kubectlPatch(opened.source.status().name, opened.object, patch),
     impact: impactOf(review, locate),
     owners: review.owners,
     confirmName: review.confirmName,
