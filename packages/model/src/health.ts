@@ -14,10 +14,6 @@ export function bySeverity(a: Severity, b: Severity): number {
   return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
 }
 
-export function worstHealth(healths: readonly Health[]): Health {
-  return HEALTHS.find((health) => healths.includes(health)) ?? 'healthy';
-}
-
 export function countByHealth(rows: readonly { health: Health }[]): Record<Health, number> {
   const counts = { failed: 0, degraded: 0, unknown: 0, paused: 0, rolling: 0, healthy: 0 };
   for (const { health } of rows) counts[health]++;

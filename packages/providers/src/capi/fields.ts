@@ -1,5 +1,5 @@
 import { stableId } from '../core/ids.ts';
-import { at, count, flag, list, text, time } from '../core/json.ts';
+import { at, flag, list, text, time } from '../core/json.ts';
 import { type FleetObject, ownerOfKind } from '../core/object.ts';
 import type { FieldPath } from '../core/paths.ts';
 import { ANNOTATIONS, CAPI, LABELS } from './names.ts';
@@ -81,9 +81,4 @@ export function autoscalerBounds({
     annotations[ANNOTATIONS.autoscalerMax],
   ];
   return min === undefined || max === undefined ? null : { min, max };
-}
-
-/** Controllers leave a zero out of the status, so once they have written one, missing means none. */
-export function counter(object: FleetObject, ...paths: string[]): number | null {
-  return count(object, ...paths) ?? (object.hasStatus ? 0 : null);
 }

@@ -10,13 +10,12 @@ import type { PoolDraft } from '../core/draft.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { stableId } from '../core/ids.ts';
 import { count, present } from '../core/json.ts';
-import { type FleetObject, versionOf } from '../core/object.ts';
+import { counter, type FleetObject, versionOf } from '../core/object.ts';
 import { MINUTE } from '../core/time.ts';
 import { type FleetView, isListed } from '../core/view.ts';
 import { NOT_ON_AZURE, witness } from '../rollcall/vm-side.ts';
 import {
   autoscalerBounds,
-  counter,
   followsCloud,
   isPaused,
   kubernetesVersionOf,

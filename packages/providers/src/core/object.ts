@@ -176,3 +176,8 @@ export function toObjectRow(object: FleetObject): ObjectRow {
 export function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : Number(a.name > b.name);
 }
+
+/** Controllers leave a zero out of the status, so once they have written one, missing means none. */
+export function counter(object: FleetObject, ...paths: string[]): number | null {
+  return count(object, ...paths) ?? (object.hasStatus ? 0 : null);
+}

@@ -6,6 +6,7 @@ import {
   type ResourceGroupRef,
 } from '@rollcall/model';
 import type { VmSide } from '../core/draft.ts';
+import { subscriptionIn } from '../core/ids.ts';
 import { list, present, record, text } from '../core/json.ts';
 import type { FleetView } from '../core/view.ts';
 import { NOT_ON_AZURE, standaloneVms, withoutVms } from '../rollcall/vm-side.ts';
@@ -70,7 +71,7 @@ function subscriptionOf(objects: ShootObjects): string | undefined {
       ),
     ),
   ];
-  return present(ids.map((id) => /^\/subscriptions\/([^/]+)\//i.exec(id ?? '')?.[1]))[0];
+  return present(ids.map(subscriptionIn))[0];
 }
 
 /** A VM is named after its Machine. One that has none is placed by its tags. */

@@ -1,16 +1,11 @@
 import type { Section } from '@rollcall/model';
 import { at, count, flag, list, present, text } from '../core/json.ts';
-import type { FleetObject } from '../core/object.ts';
+import { counter, type FleetObject } from '../core/object.ts';
 import { cell, fact, section } from '../core/sections.ts';
 import { imageReferenceOf } from './azure.ts';
 import { pairs, type Sections, workerConfig } from './describe-azure.ts';
 import { classNameOf } from './grouping.ts';
 import { amount, boundsOf, imageNameOf, type PoolSpec } from './pool-spec.ts';
-
-/** The controller leaves zeros out. */
-export function counter(object: FleetObject, field: string): number | null {
-  return count(object, `status.${field}`) ?? (object.hasStatus ? 0 : null);
-}
 
 function volume(disk: unknown): string {
   return present([text(disk, 'size'), text(disk, 'type')]).join(' ');
@@ -49,7 +44,7 @@ export function deploymentsSection(deployments: FleetObject[]): Section | null {
     rows: deployments.map((one) => [
       cell(one.name, { objectId: one.id }),
       count(one, 'spec.replicas') ?? 0,
-      ...['ready', 'updated', 'available'].map((state) => counter(one, `${state}Replicas`)),
+      ...['ready', 'updated', 'available'].map((state) => counter(one, `status.${state}Replicas`)),
     ]),
   });
 }
@@ -61,8 +56,8 @@ export function describeReplicas(object: FleetObject): Sections {
       'Machines',
       [
         fact('Desired', count(object, 'spec.replicas') ?? 0),
-        fact('Ready', counter(object, 'readyReplicas')),
-        fact('Available', counter(object, 'availableReplicas')),
+        fact('Ready', counter(object, 'status.readyReplicas')),
+        fact('Available', counter(object, 'status.availableReplicas')),
         fact('Class', classNameOf(object)),
         fact('Strategy', text(object, 'spec.strategy.type')),
         fact('Paused', flag(object, 'spec.paused')),

@@ -6,12 +6,12 @@ import type { PoolDraft } from '../core/draft.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { stableId } from '../core/ids.ts';
 import { at, count, flag, list, present, text, unique } from '../core/json.ts';
-import type { FleetObject } from '../core/object.ts';
+import { counter, type FleetObject } from '../core/object.ts';
 import { type FleetView, isListed } from '../core/view.ts';
 import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
 import { witness } from '../rollcall/vm-side.ts';
 import { azureImageOf, type Site } from './azure.ts';
-import { counter, deploymentsSection, describePool } from './describe-machines.ts';
+import { deploymentsSection, describePool } from './describe-machines.ts';
 import { poolActions } from './editing/actions.ts';
 import { paceOf } from './editing/zones.ts';
 import type { ShootObjects } from './gather.ts';
@@ -59,8 +59,8 @@ export function toPool(
     version: withV(spec?.version ?? text(objects.shoot, 'spec.kubernetes.version')),
     replicaOwner: spec ? replicaOwner(spec) : null,
     reported: {
-      total: total(scalers, (scaler) => counter(scaler, 'replicas')),
-      ready: total(scalers, (scaler) => counter(scaler, 'readyReplicas')),
+      total: total(scalers, (scaler) => counter(scaler, 'status.replicas')),
+      ready: total(scalers, (scaler) => counter(scaler, 'status.readyReplicas')),
       outdated: total(deployments, outdatedIn),
     },
     status: isSeen ? hibernation : unseenPoolStatus(objects),
@@ -92,7 +92,10 @@ function total(
 }
 
 function outdatedIn(deployment: FleetObject): number | null {
-  const [all, updated] = [counter(deployment, 'replicas'), counter(deployment, 'updatedReplicas')];
+  const [all, updated] = [
+    counter(deployment, 'status.replicas'),
+    counter(deployment, 'status.updatedReplicas'),
+  ];
   return all === null || updated === null ? null : Math.max(all - updated, 0);
 }
 

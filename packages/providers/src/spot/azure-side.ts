@@ -1,5 +1,6 @@
 import type { AzureAksCluster, OceanNode, ResourceGroupRef, Witness } from '@rollcall/model';
 import type { VmSide } from '../core/draft.ts';
+import { subscriptionIn } from '../core/ids.ts';
 import { present, text, texts, unique } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import { earliest } from '../core/time.ts';
@@ -39,7 +40,7 @@ function subscriptionOf(
       ...texts(settings, 'vnetSubnetIds'),
       ...texts(settings, 'podSubnetIds'),
     ])
-    .map((id) => /^\/subscriptions\/([^/]+)\//i.exec(id)?.[1]);
+    .map(subscriptionIn);
   return present([...nodes.map((node) => node.subscriptionId), ...ofSubnets])[0] ?? null;
 }
 
