@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { findProgram } from '../launcher/path.js';
 import { bareMachine } from '../launcher/testing/machine.ts';
-import { findChromium, findKubectl } from './test-tools.ts';
+import { findChromium, findTool, searchPathWithTools } from './test-tools.ts';
 
 function debianMachine(program: string) {
   const machine = { ...bareMachine(), isRoot: true };
@@ -20,11 +21,22 @@ test("Chromium comes from CHROME_PATH, then PATH, then Debian's package", async 
 
 test("kubectl comes from PATH, then conda-forge, then Debian's package for root alone", async () => {
   const machine = debianMachine('kubectl');
-  await expect(findKubectl({ ...machine, isRoot: false })).rejects.toThrow('needs root');
+  await expect(findTool('kubectl', { ...machine, isRoot: false })).rejects.toThrow('needs root');
   machine.conda('conda', ['kubectl']);
-  expect(await findKubectl(machine)).toContain('cache/kubernetes-client');
+  expect(await findTool('kubectl', machine)).toContain('cache/kubernetes-client');
   const onPath = machine.script('kubectl', '');
-  expect(await findKubectl(machine)).toBe(onPath);
+  expect(await findTool('kubectl', machine)).toBe(onPath);
   const withoutConda = debianMachine('kubectl');
-  expect(await findKubectl(withoutConda)).toBe(`${withoutConda.root}/bin/kubectl`);
+  expect(await findTool('kubectl', withoutConda)).toBe(`${withoutConda.root}/bin/kubectl`);
+});
+
+test('a tool that cannot be had is named and left out, unless all are required', async () => {
+  const machine = { ...bareMachine(), isRoot: false };
+  machine.conda('micromamba', ['kubectl', 'nginx', 'docker-compose']);
+  const searchPath = await searchPathWithTools(machine, false);
+  expect(findProgram(['nginx'], searchPath)).toContain('/cache/');
+  expect(machine.logged.filter((line) => line.includes('skipped'))).toEqual([
+    expect.stringContaining('The tests that need helm will be skipped.'),
+  ]);
+  await expect(searchPathWithTools(machine, true)).rejects.toThrow('install helm');
 });

@@ -1,6 +1,7 @@
+import { delimiter, dirname } from 'node:path';
 import { tool } from '../launcher/checkout.js';
 import { installFromCondaForge } from '../launcher/conda.js';
-import { lookUp, requireVariable, type Surroundings } from '../launcher/look-up.js';
+import { lookUp, NotFoundError, requireVariable, type Surroundings } from '../launcher/look-up.js';
 import { isExecutable, requireProgram } from '../launcher/path.js';
 import { runQuietly } from '../launcher/run-quietly.js';
 
@@ -9,14 +10,43 @@ export interface TestMachine extends Surroundings {
 }
 
 const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-const KUBECTL = { name: 'kubernetes-client-1.34', packages: ['kubernetes-client=1.34'] };
 
-export function findKubectl(machine: TestMachine): Promise<string> {
-  return lookUp('kubectl', {
-    PATH: () => requireProgram(['kubectl'], machine.env.PATH),
+/** What the tests run from PATH, with the package that holds each. Debian has no helm. */
+const PACKAGES = {
+  kubectl: { conda: 'kubernetes-client=1.34', debian: 'kubernetes-client' },
+  nginx: { conda: 'nginx=1', debian: 'nginx' },
+  helm: { conda: 'kubernetes-helm=4', debian: null },
+  'docker-compose': { conda: 'docker-compose=5', debian: 'docker-compose' },
+};
+
+type ToolName = keyof typeof PACKAGES;
+
+/** A PATH that holds every tool that can be had. Unless all are required, the rest are only named. */
+export async function searchPathWithTools(
+  machine: TestMachine,
+  requireAll: boolean,
+): Promise<string> {
+  // Additions go last, because a tool's folder may also hold the old Node.
+  const folders = [machine.env.PATH];
+  for (const program of Object.keys(PACKAGES) as ToolName[]) {
+    try {
+      folders.push(dirname(await findTool(program, machine)));
+    } catch (error) {
+      if (requireAll || !(error instanceof NotFoundError)) throw error;
+      machine.log(`${error.message}\nThe tests that need ${program} will be skipped.`);
+    }
+  }
+  return folders.join(delimiter);
+}
+
+export function findTool(program: ToolName, machine: TestMachine): Promise<string> {
+  const { conda, debian } = PACKAGES[program];
+  const environment = { name: conda.replace('=', '-'), packages: [conda] };
+  return lookUp(program, {
+    PATH: () => requireProgram([program], machine.env.PATH),
     'conda-forge': async () =>
-      requireProgram(['kubectl'], await installFromCondaForge(KUBECTL, machine)),
-    "Debian's package": () => installFromDebian('kubernetes-client', 'kubectl', machine),
+      requireProgram([program], await installFromCondaForge(environment, machine)),
+    ...(debian && { "Debian's package": () => installFromDebian(debian, program, machine) }),
   });
 }
 
