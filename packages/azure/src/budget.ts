@@ -20,35 +20,42 @@ function latest(times: ReadonlyMap<Region, number>, region: Region): number {
   return Math.max(0, ...[...times].map(([scope, time]) => (overlaps(scope, region) ? time : 0)));
 }
 
-/** Counts pages against a limit for each region, and remembers what Azure said about its buckets. */
+/**
+ * Counts pages against this replica's part of a limit for each region, and remembers what Azure
+ * said about its buckets.
+ */
 export class Budget {
-  readonly #limit: number;
-  readonly #windowMs: number;
+  readonly #wholeLimit: number;
+  readonly #wholeWindowMs: number;
+  readonly #replicas: () => number;
+
   #calls: Call[] = [];
   readonly #pausedUntil = new Map<Region, number>();
   readonly #lowUntil = new Map<Region, number>();
   readonly #highestSeen = new Map<string, number>();
 
-  constructor(limit: number, windowMs: number = MINUTE_MS) {
-    this.#limit = limit;
-    this.#windowMs = windowMs;
+  constructor(limit: number, windowMs: number = MINUTE_MS, replicas: () => number = () => 1) {
+    this.#wholeLimit = limit;
+    this.#wholeWindowMs = windowMs;
+    this.#replicas = replicas;
   }
 
   hasRoom(region: Region, now: number): boolean {
-    return this.#spent(region, now - this.#windowMs) < this.#limit;
+    return this.#spent(region, now - this.#windowMs) < this.#partOf(this.#wholeLimit);
   }
 
   /** Background reads keep to a share of the limit, and stop while a shared bucket is low. */
-  hasBackgroundRoom(region: Region, now: number, share: number = this.#limit): boolean {
+  hasBackgroundRoom(region: Region, now: number, share: number = this.#wholeLimit): boolean {
     return (
       latest(this.#lowUntil, region) <= now &&
-      this.#spent(region, now - this.#windowMs, true) < share &&
+      this.#spent(region, now - this.#windowMs, true) < this.#partOf(share) &&
       this.hasRoom(region, now)
     );
   }
 
   spend(region: Region, now: number, background: boolean): void {
-    this.#calls = this.#calls.filter((call) => call.at > now - MINUTE_MS);
+    const keptMs = Math.max(MINUTE_MS, this.#windowMs);
+    this.#calls = this.#calls.filter((call) => call.at > now - keptMs);
     this.#calls.push({ at: now, region, background });
   }
 
@@ -76,9 +83,18 @@ export class Budget {
     return {
       name,
       spent: this.#spent(region, now - MINUTE_MS),
-      limit: (this.#limit * MINUTE_MS) / this.#windowMs,
+      limit: Math.ceil((this.#partOf(this.#wholeLimit) * MINUTE_MS) / this.#windowMs),
       pausedUntil: pausedUntil === null ? null : new Date(pausedUntil).toISOString(),
     };
+  }
+
+  #partOf(pages: number): number {
+    return Math.max(1, Math.floor(pages / this.#replicas()));
+  }
+
+  /** With more replicas than pages, each gets one page, less often. */
+  get #windowMs(): number {
+    return this.#wholeWindowMs * Math.max(1, this.#replicas() / this.#wholeLimit);
   }
 
   /** For every region at once, the busiest one counts. */
