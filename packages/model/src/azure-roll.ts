@@ -1,0 +1,84 @@
+import type { AzureAksPool, AzureScaleSet, AzureVm } from './azure.ts';
+
+// What a roll reads from Azure, and asks of it.
+
+export interface ScaleSetRef {
+  subscriptionId: string;
+  resourceGroup: string;
+  scaleSet: string;
+}
+
+export interface AgentPoolRef {
+  subscriptionId: string;
+  /** The group of the AKS resource, and not that of its nodes. */
+  resourceGroup: string;
+  cluster: string;
+  pool: string;
+}
+
+export interface ScaleSetQuery extends ScaleSetRef {
+  type: 'scale-set';
+}
+
+/** One Uniform scale set, read directly. */
+export interface ScaleSetAnswer {
+  type: 'scale-set';
+  /** Null where it does not exist. */
+  scaleSet: AzureScaleSet | null;
+  instances: AzureVm[];
+}
+
+/** Each extra costs a request, so a procedure asks only for what its stage needs. */
+export interface AgentPoolQuery extends AgentPoolRef {
+  type: 'agent-pool';
+  latestImage?: true;
+  machines?: true;
+  /** The `reference` of an accepted call. */
+  operation?: string;
+}
+
+export interface AgentPoolState extends AzureAksPool {
+  autoscaled: boolean;
+  spot: boolean;
+  /** Whether scaling down keeps the VMs. */
+  deallocates: boolean;
+  /** A count or a percentage, as in "10%". */
+  maxSurge: string | null;
+  maxUnavailable: string | null;
+}
+
+export interface AzureOperation {
+  /** One that Azure calls Succeeded, but gives an error, has failed. */
+  state: 'running' | 'succeeded' | 'failed';
+  /** Azure's code and message. */
+  error: string | null;
+}
+
+export interface AgentPoolAnswer {
+  type: 'agent-pool';
+  cluster: {
+    provisioning: string | null;
+    /** Lower-case: "running" or "stopped". */
+    power: string | null;
+    /** Upgrades that start before this time bypass disruption budgets. */
+    forcesUpgradesUntil: string | null;
+  };
+  /** Null where the cluster has no such pool. */
+  pool: AgentPoolState | null;
+  /** The newest node image, or why it is not known. Null unless asked for. */
+  latestImage: { version: string } | { problem: string } | null;
+  /** Their names, which are their Nodes'. Null unless asked for and the pool is Succeeded. */
+  machines: string[] | null;
+  /** Null unless asked for, the pool is not busy, and Azure still tells of it. */
+  operation: AzureOperation | null;
+}
+
+export type AzureQuery = ScaleSetQuery | AgentPoolQuery;
+export type AzureAnswer = ScaleSetAnswer | AgentPoolAnswer;
+
+/** None of them drains, except the image upgrade, and each deletion lowers the count. */
+export type AzureCall =
+  /** `instanceId` is the number that ends the instance's resource id. */
+  | (ScaleSetRef & { type: 'delete-instance'; instanceId: string })
+  | (AgentPoolRef & { type: 'upgrade-node-image' })
+  | (AgentPoolRef & { type: 'delete-machine'; machine: string });
