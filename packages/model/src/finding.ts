@@ -17,6 +17,9 @@ export const Finding = Type.Object({
   since: nullable(Time, 'Null where no source says when it began.'),
   message: Type.String(),
   evidence: nullable(Type.String(), "The upstream's own words."),
+  facts: Type.Array(Type.Object({ label: Type.String(), value: Type.String() }), {
+    description: 'What the evidence names, such as a pod and its disruption budget.',
+  }),
   nextStep: Type.String(),
 });
 export type Finding = Static<typeof Finding>;

@@ -1,3 +1,4 @@
+import { type JsonRecord, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import type { KindSpec } from '../core/provider.ts';
 import {
@@ -60,6 +61,12 @@ const machinePool: KindSpec = {
   keep: [...POOL_FIELDS, 'spec.providerIDList', 'status.nodeRefs'],
   impact: MACHINE_POOL_IMPACT,
 };
+
+/** The part of a join token before its dot is public: it names the token's Secret. */
+function joinTokenId(raw: unknown): JsonRecord {
+  const token = text(raw, 'spec.joinConfiguration.discovery.bootstrapToken.token');
+  return { joinTokenId: /^([a-z0-9]{6})\.[a-z0-9]{16}$/.exec(token ?? '')?.[1] ?? null };
+}
 
 const kubeadm = {
   versions,
@@ -163,7 +170,7 @@ export const CAPI_KINDS: KindSpec[] = [
     validate: skewViolations,
   },
   { ...kubeadm, group: `controlplane.${CAPI}`, kind: 'KubeadmControlPlaneTemplate' },
-  { ...kubeadm, group: `bootstrap.${CAPI}`, kind: 'KubeadmConfig' },
+  { ...kubeadm, group: `bootstrap.${CAPI}`, kind: 'KubeadmConfig', derive: joinTokenId },
   {
     ...kubeadm,
     group: `bootstrap.${CAPI}`,

@@ -9,6 +9,7 @@ import { DAY, earliest } from '../core/time.ts';
 import type { FleetView } from '../core/view.ts';
 import { differOnlyInCase } from '../rollcall/instance-findings.ts';
 import type { CapiMember } from './infrastructure.ts';
+import { leavingFindings } from './leaving.ts';
 import { follow, missingFindings } from './references.ts';
 
 const CERTIFICATE_NOTICE_MS = 30 * DAY;
@@ -43,7 +44,10 @@ export function toMember(
     findings: machine.deletingSince
       ? leavingFindings(machine, message, view)
       : [
-          ...failureFindings(machine.name, [infrastructure?.target, machine]),
+          ...failureFindings(machine.name, [infrastructure?.target, machine]).filter(
+            // CAPZ's check gives up on a slow VM, which may join all the same.
+            ({ code }) => code !== 'bootstrap-failed' || !text(machine, 'status.nodeRef.name'),
+          ),
           ...missingFindings(view, [infrastructure]),
           ...spellingFindings(machine, infrastructure?.target),
           ...certificateFindings(machine, view),
@@ -84,39 +88,6 @@ function messageOf(machine: FleetObject, infrastructure: FleetObject | undefined
     ? [conditionOf(machine, 'Deleting'), conditionOf(machine, 'DrainingSucceeded')]
     : [conditionOf(infrastructure, 'Ready'), conditionOf(machine, 'Ready')];
   return candidates.find((one) => one?.health !== 'healthy' && one?.message)?.message ?? null;
-}
-
-const DELETION_HOOK = /^pre-(drain|terminate)\.delete\.hook\.machine\.cluster\.x-k8s\.io/;
-
-function leavingFindings(
-  machine: FleetObject,
-  evidence: string | null,
-  view: FleetView,
-): FindingDraft[] {
-  const about = { subject: machine.name, object: machine, evidence };
-  const deleting = conditionOf(machine, 'Deleting');
-  const drained = conditionOf(machine, 'DrainingSucceeded');
-  if (deleting ? deleting.reason === 'DrainingNode' : drained?.status === 'False') {
-    return afterGrace(view, {
-      ...about,
-      code: 'drain-blocked',
-      since:
-        time(machine, 'status.deletion.nodeDrainStartTime') ??
-        drained?.since ??
-        machine.deletingSince,
-      message: `The drain of ${text(machine, 'status.nodeRef.name') ?? machine.name} is not finishing.`,
-    });
-  }
-  // The control plane's own hook is on every one of its Machines.
-  const hooks = Object.keys(machine.annotations).filter(
-    (key) => DELETION_HOOK.test(key) && !key.endsWith('/kcp-cleanup'),
-  );
-  return afterGrace(view, {
-    ...about,
-    code: 'deletion-stuck',
-    since: machine.deletingSince,
-    message: `${machine.name} is still being deleted${hooks.length > 0 ? `, held by ${hooks.join(', ')}` : ''}.`,
-  });
 }
 
 function spellingFindings(

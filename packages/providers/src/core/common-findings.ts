@@ -1,18 +1,21 @@
+import { azureCause } from './azure-failures.ts';
 import { conditionOf, conditionsOf, failureOf } from './conditions.ts';
-import { type FindingDraft, graceOf } from './findings.ts';
-import { present } from './json.ts';
+import { factsOf, type FindingDraft, graceOf } from './findings.ts';
+import { flag, present } from './json.ts';
 import type { FleetObject } from './object.ts';
 import type { FleetView } from './view.ts';
 
 // Findings that several providers raise in the same way.
 
-export function mentionsQuota(message: string | null): boolean {
-  return /exceed[^.]{0,120}quota|quota[^.]{0,40}exceed/i.test(message ?? '');
-}
+const PAUSED = 'cluster.x-k8s.io/paused';
 
-/** The finding, once it has lasted for its code's grace period. */
+export { mentionsQuota } from './azure-failures.ts';
+
+/** The finding, marked `inGrace` until it has lasted for its code's grace period. Undated, it is left out. */
 export function afterGrace(view: FleetView, finding: FindingDraft): FindingDraft[] {
-  return view.hasElapsed(finding.since, graceOf(finding.code)) ? [finding] : [];
+  if (!finding.since) return [];
+  const isDue = view.hasElapsed(finding.since, graceOf(finding.code));
+  return [isDue ? finding : { ...finding, inGrace: true }];
 }
 
 /** An object that no API server has dated is a manifest. It is not in flux, so it gets no grace. */
@@ -20,29 +23,25 @@ export function afterGraceIfDated(view: FleetView, finding: FindingDraft): Findi
   return !finding.since && !finding.object?.createdAt ? [finding] : afterGrace(view, finding);
 }
 
-/** A quota refusal or a recorded failure, from the first of these objects that shows one. */
+/** A refusal by Azure or a recorded failure, from the first of these objects that shows one. */
 export function failureFindings(
   subject: string,
   objects: readonly (FleetObject | null | undefined)[],
 ): FindingDraft[] {
   for (const object of present(objects)) {
-    const failure = failureOf(object);
-    const quota = conditionsOf(object).find(
-      ({ health, message }) => health !== 'healthy' && mentionsQuota(message),
-    );
-    if (!quota && !failure) continue;
+    for (const { health, message: evidence, since } of conditionsOf(object)) {
+      const cause = health !== 'healthy' && azureCause(subject, evidence);
+      if (cause) return [{ subject, object, since, evidence, ...cause }];
+    }
+    const evidence = failureOf(object);
+    if (!evidence) continue;
     const ready = conditionOf(object, 'Ready');
-    const since = quota?.since ?? (ready?.status === 'False' ? ready.since : null);
-    const common = { subject, object, since, evidence: quota?.message ?? failure };
-    return quota || mentionsQuota(failure)
-      ? [{ ...common, code: 'quota-exceeded', message: `Azure has no quota left for ${subject}.` }]
-      : [
-          {
-            ...common,
-            code: 'terminal-failure',
-            message: `${object.kind} ${object.name} has failed.`,
-          },
-        ];
+    const cause = azureCause(subject, evidence) ?? {
+      code: 'terminal-failure',
+      message: `${object.kind} ${object.name} has failed.`,
+    };
+    const since = ready?.status === 'False' ? ready.since : null;
+    return [{ subject, object, since, evidence, ...cause }];
   }
   return [];
 }
@@ -53,6 +52,10 @@ export function pauseFindings(
   effect: string,
 ): FindingDraft[] {
   const condition = conditionOf(object, 'Paused');
+  const switches = present([
+    flag(object, 'spec.paused') && 'spec.paused',
+    PAUSED in object.annotations && `the annotation ${PAUSED}`,
+  ]).join(' and ');
   return afterGraceIfDated(view, {
     code: 'left-paused',
     subject: object.name,
@@ -60,6 +63,9 @@ export function pauseFindings(
     // Without the condition, the last write is the latest that the pause can have begun.
     since: condition?.status === 'True' ? condition.since : object.editedAt,
     message: `${object.kind} ${object.name} is paused: ${effect}.`,
+    evidence: condition?.status === 'True' ? condition.message : null,
+    facts: factsOf({ [object.kind]: object.name, 'Paused by': switches }),
+    nextStep: `If the pause is no longer needed, remove ${switches} from ${object.kind} ${object.name}.`,
   });
 }
 

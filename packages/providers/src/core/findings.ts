@@ -1,4 +1,4 @@
-import type { Severity } from '@rollcall/model';
+import type { Finding, Severity } from '@rollcall/model';
 import type { FleetObject } from './object.ts';
 import { HOUR, MINUTE } from './time.ts';
 
@@ -17,6 +17,19 @@ export const FINDING_TYPES = {
     severity: 'critical',
     graceMs: 0,
     nextStep: 'Request more quota for this size in this region, or lower the replica count.',
+  },
+  'allocation-failed': {
+    title: 'Azure has no capacity',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep: 'Choose another size or zone, or wait for capacity. More quota does not help.',
+  },
+  'bootstrap-failed': {
+    title: 'Bootstrap failed',
+    severity: 'critical',
+    graceMs: 0,
+    nextStep:
+      'Read the boot log or /var/log/cloud-init-output.log. Fix the image, the bootstrap config or the path to the API server, then replace the instance.',
   },
   'no-spare-host': {
     title: 'No spare host',
@@ -70,12 +83,24 @@ export const FINDING_TYPES = {
     nextStep:
       'Make the pods named in the message evictable, usually by meeting their disruption budget.',
   },
+  'deletion-hook': {
+    title: 'Held by a deletion hook',
+    severity: 'warning',
+    graceMs: 10 * MINUTE,
+    nextStep: 'Check the controller that owns the hook. The deletion goes on once it lets go.',
+  },
+  'preflight-failed': {
+    title: 'Held by a preflight check',
+    severity: 'warning',
+    graceMs: 30 * MINUTE,
+    nextStep: 'Fix the cause in the message. The controller checks again by itself.',
+  },
   'deletion-stuck': {
     title: 'Deletion stuck',
     severity: 'warning',
     graceMs: 30 * MINUTE,
     nextStep:
-      'Look for a deletion hook, a volume that will not detach, or an error from the infrastructure controller.',
+      'Look for a finalizer, a volume that will not detach, or an error from the infrastructure controller.',
   },
   'provider-id-case': {
     title: 'Provider IDs differ in case',
@@ -170,6 +195,29 @@ export const FINDING_TYPES = {
 
 export type FindingCode = keyof typeof FINDING_TYPES;
 
+/** A replacement that has one of these will not come right, so its roll has failed. */
+export const FAILS_REPLACEMENT: ReadonlySet<string> = new Set<FindingCode>([
+  'bootstrap-failed',
+  'terminal-failure',
+  'vm-failed',
+  'vm-without-node',
+  'vm-stopped',
+  'machine-without-vm',
+]);
+
+/** On a pool or its cluster, these explain a roll that stands still, whatever their severity. */
+export const HOLDS_POOL: ReadonlySet<string> = new Set<FindingCode>([
+  'quota-exceeded',
+  'allocation-failed',
+  'bootstrap-failed',
+  'terminal-failure',
+  'operation-failed',
+  'preflight-failed',
+  'reference-missing',
+  'not-synced',
+  'left-paused',
+]);
+
 export interface FindingDraft {
   code: FindingCode;
   /** With the code, this identifies the finding within its instance, pool or cluster. */
@@ -178,10 +226,23 @@ export interface FindingDraft {
   since: string | null;
   message: string;
   evidence?: string | null | undefined;
+  facts?: Finding['facts'];
+  /** It is true, but too young to report. A roll that stands still may quote it all the same. */
+  inGrace?: true;
   /** In place of the code's own. */
   title?: string;
   severity?: Severity;
   nextStep?: string;
+}
+
+/** Those whose grace period is over. */
+export function due(findings: readonly FindingDraft[]): FindingDraft[] {
+  return findings.filter(({ inGrace }) => !inGrace);
+}
+
+/** Facts by label, without those that have no value. */
+export function factsOf(values: Record<string, string | null | undefined>): Finding['facts'] {
+  return Object.entries(values).flatMap(([label, value]) => (value ? [{ label, value }] : []));
 }
 
 export function graceOf(code: FindingCode): number {

@@ -169,12 +169,8 @@ const CASES = [
   ],
   [
     'deletion-stuck',
-    {
-      machine: deleting(31, [], {
-        annotations: { 'pre-drain.delete.hook.machine.cluster.x-k8s.io/backup': '' },
-      }),
-    },
-    { message: expect.stringContaining('/backup') },
+    { machine: deleting(31) },
+    { since: minutesAgo(31) },
     { machine: deleting(29) },
   ],
   [

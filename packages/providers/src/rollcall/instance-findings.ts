@@ -1,7 +1,14 @@
 import type { AzureVm, Difference } from '@rollcall/model';
+import { azureCause } from '../core/azure-failures.ts';
 import { afterGrace } from '../core/common-findings.ts';
 import type { MemberDraft, PoolDraft } from '../core/draft.ts';
-import { FINDING_TYPES, type FindingCode, type FindingDraft, graceOf } from '../core/findings.ts';
+import {
+  due,
+  FINDING_TYPES,
+  type FindingCode,
+  type FindingDraft,
+  graceOf,
+} from '../core/findings.ts';
 import { latest } from '../core/time.ts';
 import type { FleetView } from '../core/view.ts';
 import type { Match } from './join.ts';
@@ -17,7 +24,9 @@ const ORDER = Object.keys(FINDING_TYPES);
 
 const EXPLAINED_BY: Partial<Record<FindingCode, FindingCode[]>> = {
   'node-not-ready': ['vm-stopped', 'machine-without-vm'],
-  'vm-without-node': ['provider-id-case'],
+  'vm-without-node': ['provider-id-case', 'bootstrap-failed'],
+  'vm-stopped': ['allocation-failed'],
+  'vm-failed': ['quota-exceeded', 'allocation-failed', 'bootstrap-failed'],
   'provisioning-stuck': ORDER.slice(0, ORDER.indexOf('provisioning-stuck')) as FindingCode[],
 };
 
@@ -37,8 +46,9 @@ export function instanceFindings(
       ...joinFindings(observed, vm, view),
       ...driftFindings(observed, vm, driftSince),
     );
-  return all
-    .filter(({ code }) => !all.some((other) => EXPLAINED_BY[code]?.includes(other.code)))
+  const ripe = due(all);
+  return ripe
+    .filter(({ code }) => !ripe.some((other) => EXPLAINED_BY[code]?.includes(other.code)))
     .toSorted((a, b) => ORDER.indexOf(a.code) - ORDER.indexOf(b.code));
 }
 
@@ -119,15 +129,13 @@ function* vmFindings({ member, nodeSide, pool }: Observed, vm: AzureVm): Generat
     };
   }
   if (vm.provisioning === 'Failed') {
-    const message = `Azure failed to provision ${vm.name}.`;
-    yield {
-      ...about,
-      code: 'vm-failed',
-      since: vm.changedAt ?? vm.createdAt,
-      message,
-      evidence: vm.error,
-    };
+    const failure = { ...about, since: vm.changedAt ?? vm.createdAt, evidence: vm.error };
+    const cause = nodeSide.ready ? null : azureCause(vm.name, vm.error);
+    const isTold = member?.findings.some(({ code }) => code === cause?.code);
+    if (cause && !isTold) yield { ...failure, ...cause };
+    yield { ...failure, code: 'vm-failed', message: `Azure failed to provision ${vm.name}.` };
   }
+
   const age = Date.parse(pool.vmSide.witness.asOf ?? '') - Date.parse(vm.createdAt ?? '');
   // Old VMs carry no creation time.
   const isNew = creating || age < graceOf('vm-without-machine');

@@ -1,6 +1,6 @@
 import { countByHealth } from '@rollcall/model';
 import type { PoolDraft } from '../core/draft.ts';
-import { type FindingDraft, severityOf, titleOf } from '../core/findings.ts';
+import { due, type FindingDraft, severityOf, titleOf } from '../core/findings.ts';
 import { present } from '../core/json.ts';
 import { latest, MINUTE } from '../core/time.ts';
 import type { FleetView } from '../core/view.ts';
@@ -39,7 +39,9 @@ export function countInstances(pool: PoolDraft, instances: CalledInstance[]): Co
 }
 
 /** The verdict that findings about a whole pool or cluster give, if any. */
-export function judgeFindings(findings: FindingDraft[]): Verdict | null {
+export function judgeFindings(drafts: FindingDraft[]): Verdict | null {
+  const findings = due(drafts);
+
   const critical = findings.find((finding) => severityOf(finding) === 'critical');
   if (critical) return { health: 'failed', summary: titleOf(critical) };
   const warning = findings.find((finding) => severityOf(finding) === 'warning');
