@@ -1,0 +1,112 @@
+import { distinct, someOf } from '../format/words.ts';
+import { parseQuery, printTerm, type Term } from './query.ts';
+
+/** Both are in lower case. */
+type Matcher = (held: string, wanted: string) => boolean;
+
+export interface Field<Row> {
+  /** Empty where it is not known. Such a row matches neither the term nor its negation. */
+  read: (row: Row) => (string | null)[];
+  matches: Matcher;
+  /** Every value that it can have, where any other is a mistake. */
+  choices?: readonly string[];
+}
+
+export interface Vocabulary<Row> {
+  fields: Record<string, Field<Row>>;
+  /** Where plain words are looked for. */
+  words: (row: Row) => (string | null)[];
+}
+
+export interface Filtered<Row> {
+  rows: Row[];
+  /** Why the query cannot be followed. No row then matches, since people act on what does. */
+  mistake: string | null;
+  /** Values that no row has. In a negation, a misspelt one would pass unnoticed. */
+  unmatched: string[];
+  /** Rows that are left out only because these fields are not known for them. */
+  undecided: { count: number; fields: string[] };
+}
+
+const MOST_SUGGESTED = 6;
+
+export const whole: Matcher = (held, wanted) => held === wanted;
+
+/** Anywhere, but never half of a number: `D4` is in `Standard_D4s_v5`, and not in `D48s`. */
+export const part: Matcher = (held, wanted) => {
+  const splitsNumber = (at: number): boolean => /^\d\d$/.test(held.substring(at - 1, at + 1));
+  for (let at = held.indexOf(wanted); at >= 0; at = held.indexOf(wanted, at + 1)) {
+    if (!splitsNumber(at) && !splitsNumber(at + wanted.length)) return true;
+  }
+  return false;
+};
+
+/** `1.33` is the start of `v1.33.5`, and `1.3` is not. */
+export const versionStart: Matcher = (held, wanted) =>
+  part(`^${held.replace(/^v/, '')}`, `^${wanted.replace(/^v/, '')}`);
+
+function mistakeIn<Row>(
+  { field: name, values }: Term,
+  fields: Map<string, Field<Row>>,
+  rows: Row[],
+): string | null {
+  if (name === null) return null;
+  const field = fields.get(name);
+  if (!field) {
+    const names = [...fields.keys()];
+    const near = names.find((one) => one.startsWith(name.slice(0, 3)));
+    const guess = near ? ` Did you mean ${near}?` : '';
+    return `There is no field “${name}”.${guess} The fields are ${names.join(', ')}. To look for text with a colon, put it in quotes.`;
+  }
+  const { choices } = field;
+  if (choices) {
+    const valid = values.length > 0 && values.every((one) => choices.includes(one.toLowerCase()));
+    return valid ? null : `“${name}:” takes one of ${choices.join(', ')}.`;
+  }
+  if (values.length > 0) return null;
+  const held = someOf(distinct(rows.flatMap(field.read)), MOST_SUGGESTED);
+  return `“${name}:” needs a value${held && `, such as ${held}`}.`;
+}
+
+export function filterRows<Row>(
+  rows: Row[],
+  query: string,
+  vocabulary: Vocabulary<Row>,
+): Filtered<Row> {
+  const terms = parseQuery(query);
+  const fields = new Map(Object.entries(vocabulary.fields));
+  const mistake = terms.map((term) => mistakeIn(term, fields, rows)).find(Boolean) ?? null;
+  if (mistake) return { rows: [], mistake, unmatched: [], undecided: { count: 0, fields: [] } };
+
+  const plain: Field<Row> = {
+    read: vocabulary.words,
+    matches: (held, word) => held.includes(word),
+  };
+  const fieldOf = (term: Term): Field<Row> => fields.get(term.field ?? '') ?? plain;
+  const passes = (row: Row, term: Term): boolean | null => {
+    const { read, matches } = fieldOf(term);
+    const held = read(row).filter((value) => value !== null);
+    if (held.length === 0 && term.field !== null) return null;
+    const found = held.some((one) =>
+      term.values.some((value) => matches(one.toLowerCase(), value.toLowerCase())),
+    );
+    return found !== term.negated;
+  };
+
+  const possible = rows.filter((row) => terms.every((term) => passes(row, term) !== false));
+  const matching = possible.filter((row) => terms.every((term) => passes(row, term)));
+  const unknown = terms.filter((term) => possible.some((row) => passes(row, term) === null));
+  const unmatched = terms
+    .filter((term) => term.field !== null && !fieldOf(term).choices)
+    .flatMap(({ field, values }) => values.map((one) => ({ negated: false, field, values: [one] })))
+    .filter((term) => !rows.some((row) => passes(row, term)));
+  return {
+    rows: matching,
+    mistake: null,
+    unmatched: unmatched.map(printTerm),
+    undecided: {
+      count: possible.length - matching.length,
+      fields: distinct(unknown.map(({ field }) => field)),
+    },
+  };
+}
