@@ -38,6 +38,14 @@ export function headlineOf({ summary, outdated, health }: Instance): string {
   return summary ?? (outdated && health === 'healthy' ? 'Outdated' : capitalise(health));
 }
 
+/** An address names an instance by its id, or by any of its names, which is all that a roll keeps. */
+export function instanceIdOf(instances: Instance[], key: string | undefined): string | undefined {
+  if (!key) return undefined;
+  return instances.find(({ id, name, machine, vm, node }) =>
+    [id, name, machine.name, vm.name, node.name].includes(key),
+  )?.id;
+}
+
 export interface Zone {
   title: string;
   note: string;

@@ -1,6 +1,7 @@
 import type { Finding, Instance } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import { refusedBy } from '../../shared/api/permissions.ts';
 import { FindingText } from '../../shared/fleet/finding-list.tsx';
 import { distinct, dotted } from '../../shared/format/words.ts';
 import { Age } from '../../shared/ui/age.tsx';
@@ -8,14 +9,16 @@ import { CopyButton } from '../../shared/ui/copy-button.tsx';
 import { OutsideLink } from '../../shared/ui/outside-link.tsx';
 import { Quote } from '../../shared/ui/quote.tsx';
 import type { Side } from './sides.ts';
+import type { Replacing } from './use-replacing.tsx';
 
 interface Props {
   instance: Instance;
   findings: Finding[];
   sides: Side[];
+  replacing: Replacing | null;
 }
 
-export function InstanceDetail({ instance, findings, sides }: Props): ReactNode {
+export function InstanceDetail({ instance, findings, sides, replacing }: Props): ReactNode {
   const { machine, vm, node } = instance;
   const ref = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -96,6 +99,16 @@ export function InstanceDetail({ instance, findings, sides }: Props): ReactNode 
           <Link to="/objects/$id" params={{ id: machine.objectId }} className="button button-small">
             Open Machine
           </Link>
+        )}
+        {replacing && (
+          <button
+            type="button"
+            className="button button-small"
+            onClick={() => replacing.plan('chosen', [instance])}
+            {...refusedBy(replacing.refusal)}
+          >
+            Replace instance…
+          </button>
         )}
       </div>
     </section>

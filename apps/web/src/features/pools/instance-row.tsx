@@ -5,10 +5,12 @@ import { earliest } from '../../shared/format/time.ts';
 import { Age } from '../../shared/ui/age.tsx';
 import { CutName } from '../../shared/ui/cut-name.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
+import { SelectBox } from '../../shared/ui/select-box.tsx';
 import { followRowLink } from '../../shared/ui/table.tsx';
 import { headlineOf } from './agreement.ts';
 import { InstanceDetail } from './instance-detail.tsx';
 import { type Reading, type Side, toneOfGap } from './sides.ts';
+import type { Replacing } from './use-replacing.tsx';
 
 function ReadingView({ reading: { text, tone, note, noteTone } }: { reading: Reading }): ReactNode {
   return (
@@ -69,42 +71,53 @@ interface Props {
   instance: Instance;
   findings: Finding[];
   sides: Side[];
+  replacing: Replacing | null;
   open: boolean;
   toggle: () => void;
 }
 
 const OPEN_MARK = 'shadow-[inset_2px_0_var(--color-accent)]';
 
-export function InstanceRow({ instance, findings, sides, open, toggle }: Props): ReactNode {
+export function InstanceRow(props: Props): ReactNode {
+  const { instance, findings, sides, replacing, open, toggle } = props;
   const since = earliest(findings.map((finding) => finding.since));
   const headline = headlineOf(instance);
   return (
     <>
       <tr onClick={followRowLink} className="h-12 cursor-pointer hover:bg-band">
         <th scope="row" className={`font-normal ${open ? OPEN_MARK : ''}`}>
-          <button
-            type="button"
-            data-instance={instance.name}
-            aria-label={`${instance.name}: ${headline}`}
-            aria-expanded={open}
-            onClick={toggle}
-            className="name flex w-full scroll-my-20 items-center gap-2.5 text-left"
-          >
-            <HealthIcon health={instance.health} label={null} />
-            <span className="min-w-0">
-              <span
-                title={headline}
-                className={`block truncate ${instance.health === 'healthy' ? '' : 'font-semibold'}`}
-              >
-                {headline}
+          <div className="flex items-center gap-2.5">
+            {replacing && (
+              <SelectBox
+                label={`Select ${instance.name}`}
+                ids={[instance.id]}
+                selection={replacing.selection}
+              />
+            )}
+            <button
+              type="button"
+              data-instance={instance.name}
+              aria-label={`${instance.name}: ${headline}`}
+              aria-expanded={open}
+              onClick={toggle}
+              className="name flex min-w-0 flex-1 scroll-my-20 items-center gap-2.5 text-left"
+            >
+              <HealthIcon health={instance.health} label={null} />
+              <span className="min-w-0">
+                <span
+                  title={headline}
+                  className={`block truncate ${instance.health === 'healthy' ? '' : 'font-semibold'}`}
+                >
+                  {headline}
+                </span>
+                <span className="caption block font-normal">
+                  {instance.zone && `Zone ${instance.zone}`}
+                  {instance.zone && since && ' · '}
+                  {since && <Age since={since} />}
+                </span>
               </span>
-              <span className="caption block font-normal">
-                {instance.zone && `Zone ${instance.zone}`}
-                {instance.zone && since && ' · '}
-                {since && <Age since={since} />}
-              </span>
-            </span>
-          </button>
+            </button>
+          </div>
         </th>
         {sides.map((side) => (
           <SideCells key={side.key} side={side} instance={instance} />
@@ -116,7 +129,12 @@ export function InstanceRow({ instance, findings, sides, open, toggle }: Props):
             colSpan={sides.reduce((sum, { fields }) => sum + fields.length + 1, 1)}
             className={`bg-band py-3 pl-9.5 ${OPEN_MARK}`}
           >
-            <InstanceDetail instance={instance} findings={findings} sides={sides} />
+            <InstanceDetail
+              instance={instance}
+              findings={findings}
+              sides={sides}
+              replacing={replacing}
+            />
           </td>
         </tr>
       )}

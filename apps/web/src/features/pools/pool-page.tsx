@@ -1,4 +1,4 @@
-import type { PoolDetail, TopicRows } from '@rollcall/model';
+import type { Pool, PoolDetail, TopicRows } from '@rollcall/model';
 import { useParams } from '@tanstack/react-router';
 import { Inbox } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
@@ -23,17 +23,20 @@ import { Blank } from '../../shared/ui/notice.tsx';
 import { OutsideLink } from '../../shared/ui/outside-link.tsx';
 import { Page, PageHeading } from '../../shared/ui/page.tsx';
 import { NotFound, Pending } from '../../shared/ui/pending.tsx';
+import { RefusalNote } from '../../shared/ui/refusal-note.tsx';
 import { Table } from '../../shared/ui/table.tsx';
 import { RollCall } from './roll-call.tsx';
 import { ZoneSquares } from './zone-squares.tsx';
 
 interface ViewProps {
   fleet: Fleet;
+  pool: Pool;
+
   detail: PoolDetail;
   instances: TopicRows['pool']['instances'];
 }
 
-function PoolViews({ fleet, detail, instances }: ViewProps): ReactNode {
+function PoolViews({ fleet, pool, detail, instances }: ViewProps): ReactNode {
   const findings = useMemo(
     () =>
       Map.groupBy(
@@ -51,7 +54,12 @@ function PoolViews({ fleet, detail, instances }: ViewProps): ReactNode {
             <FactStrip facts={detail.facts} />
             <FindingList inPlace findings={findings.get(null) ?? []} />
             <ZoneSquares instances={instances} />
-            <RollCall instances={instances} findings={findings} witnesses={detail.witnesses} />
+            <RollCall
+              pool={pool}
+              instances={instances}
+              findings={findings}
+              witnesses={detail.witnesses}
+            />
             {detail.witnesses.vm.state === 'not-connected' && <AzureHint />}
           </>
         ),
@@ -101,9 +109,10 @@ export function PoolPage(): ReactNode {
       {canWrite && pool.rollRefusal && (
         <p className="caption -mt-2.5 md:text-right">{pool.rollRefusal}</p>
       )}
+      {canWrite && !pool.rollRefusal && <RefusalNote id={id} />}
       <StaleSourceNotice since={pool.staleSince} />
       {detail ? (
-        <PoolViews fleet={fleet} detail={detail} instances={topic.instances} />
+        <PoolViews fleet={fleet} pool={pool} detail={detail} instances={topic.instances} />
       ) : (
         <Pending what="this pool" />
       )}

@@ -1,29 +1,124 @@
-import type { ReactNode } from 'react';
-import { GroupFilters, HealthTotals } from '../../shared/fleet/group-filters.tsx';
+import type { Pool, RollPlanRequest } from '@rollcall/model';
+import { RefreshCw } from 'lucide-react';
+import { type ReactNode, useId, useState } from 'react';
+import { useCanWrite } from '../../shared/api/server-info.ts';
+import { FilterNote } from '../../shared/filter/filter-note.tsx';
+import { filterRows } from '../../shared/filter/filter.ts';
+import { GroupMenus, HealthTotals } from '../../shared/fleet/group-filters.tsx';
 import { PoolsTable } from '../../shared/fleet/pools-table.tsx';
 import { describeReadiness, filterGroups } from '../../shared/fleet/rows.ts';
-import { dotted, plural } from '../../shared/format/words.ts';
-import { useUrlState } from '../../shared/state/url-state.ts';
+import { count, dotted, naturally, plural } from '../../shared/format/words.ts';
+import type { Revise } from '../../shared/roll/draft.ts';
+import { useHeldMatches } from '../../shared/state/held-matches.ts';
+import { stringifyUrlState, useUrlState } from '../../shared/state/url-state.ts';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
+import { TextFilter } from '../../shared/ui/controls.tsx';
 import { Page, PageHeading } from '../../shared/ui/page.tsx';
 import { IncompleteNotice, NoMatch, Nothing, Pending } from '../../shared/ui/pending.tsx';
+import type { Selection } from '../../shared/ui/select-box.tsx';
+import { POOL_VOCABULARY } from './pool-vocabulary.ts';
+import { CAUTIOUS_DRAFT, WavePlanner } from './wave-planner.tsx';
+
+/** Cluster by cluster, and a control plane before its workers, as an upgrade needs. */
+function idsInRollOrder(pools: Pool[]): string[] {
+  return pools
+    .toSorted(
+      (a, b) =>
+        naturally(a.clusterName, b.clusterName) ||
+        Number(a.role === 'worker') - Number(b.role === 'worker') ||
+        naturally(a.name, b.name),
+    )
+    .map(({ id }) => id);
+}
+
+interface BarProps {
+  selection: Selection;
+  matchingIds: string[];
+  plan: () => void;
+}
+
+function SelectionBar({ selection: { ids, set }, matchingIds, plan }: BarProps): ReactNode {
+  const hidden = ids.difference(new Set(matchingIds)).size;
+  return (
+    <div className="flex items-center gap-2 max-sm:w-full sm:ml-auto">
+      <output aria-label="Selection" className="caption mr-auto">
+        {ids.size > 0
+          ? `${count(ids.size)} selected${hidden > 0 ? `, ${count(hidden)} not matching` : ''}`
+          : `${plural(matchingIds.length, 'pool')}, worst first`}
+      </output>
+      {ids.size > 0 && (
+        <button type="button" className="button button-small" onClick={() => set(new Set())}>
+          Clear
+        </button>
+      )}
+      <button
+        type="button"
+        className={`button button-small ${ids.size > 0 ? 'button-filled' : ''}`}
+        disabled={ids.size === 0}
+        title={ids.size === 0 ? 'Select the pools to roll' : undefined}
+        onClick={plan}
+      >
+        <RefreshCw size={13} /> Roll in waves…
+      </button>
+    </div>
+  );
+}
 
 function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
   const [filters] = useUrlState();
+  const noteId = useId();
+  const canWrite = useCanWrite();
+  // The draft outlives its dialog, and its pools are the selection.
+  const [draft, setDraft] = useState<RollPlanRequest>(CAUTIOUS_DRAFT);
+  const [planning, setPlanning] = useState(false);
+  const revise: Revise = (revision) => setDraft((before) => ({ ...before, ...revision }));
+  const selection: Selection = {
+    ids: new Set(draft.poolIds),
+    set: (ids) => revise({ poolIds: [...ids] }),
+  };
+
+  const { q = '', ...menus } = filters;
+  const filtered = filterRows(pools, q, POOL_VOCABULARY);
+  const matching = filterGroups(filtered.rows, menus);
+  const matchingIds = idsInRollOrder(matching);
+  const [shown, hold] = useHeldMatches(pools, matching, stringifyUrlState(filters));
   if (pools.length === 0) return <Nothing what="the pools" title="No pools" />;
-  const matching = filterGroups(pools, filters);
   return (
     <>
       <IncompleteNotice />
-      <div className="-mb-2 flex flex-wrap items-center gap-2">
-        <GroupFilters label="Filter pools" rows={pools} />
-        <span className="caption ml-auto">{plural(matching.length, 'pool')}, worst first</span>
+      <div className="-mb-2 flex flex-col gap-1.5">
+        <div className="flex flex-wrap items-center gap-2">
+          <TextFilter
+            wide
+            label="Filter pools"
+            hint="Filter, such as provider:aks version:1.33 -region:westeurope"
+            describedBy={noteId}
+          />
+          <GroupMenus rows={pools} />
+          {canWrite ? (
+            <SelectionBar {...{ selection, matchingIds }} plan={() => setPlanning(true)} />
+          ) : (
+            <span className="caption ml-auto">{plural(matching.length, 'pool')}, worst first</span>
+          )}
+        </div>
+        <FilterNote id={noteId} noun="pool" filtered={filtered}>
+          Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Version, image and size are what
+          the instances run. A minus negates, a comma means or.
+        </FilterNote>
       </div>
-      {matching.length > 0 ? (
-        <PoolsTable acrossClusters pools={matching} rolls={rolls} />
-      ) : (
-        <NoMatch noun="pool" />
-      )}
+      <div {...hold}>
+        {shown.length > 0 ? (
+          <PoolsTable
+            acrossClusters
+            pools={shown}
+            rolls={rolls}
+            selecting={canWrite ? { selection, matchingIds } : undefined}
+          />
+        ) : (
+          <NoMatch noun="pool" />
+        )}
+      </div>
+      {planning && <WavePlanner {...{ pools, draft, revise }} onClose={() => setPlanning(false)} />}
     </>
   );
 }

@@ -33,14 +33,16 @@ function Freshness({ witness: { state, asOf } }: { witness: Witness }): ReactNod
 export function RollCallHead({
   sides,
   instances,
+  selectable,
 }: {
   sides: Side[];
   instances: Instance[];
+  selectable: boolean;
 }): ReactNode {
   return (
     <>
       <colgroup>
-        <col style={{ width: 196 }} />
+        <col style={{ width: selectable ? 216 : 196 }} />
         {sides.map(({ key, fields }) => (
           <Fragment key={key}>
             <col />
@@ -52,7 +54,11 @@ export function RollCallHead({
       </colgroup>
       <thead>
         <tr className="border-b">
-          <th scope="col" rowSpan={2} className="pb-1.5 pl-9.5 align-bottom">
+          <th
+            scope="col"
+            rowSpan={2}
+            className={`pb-1.5 align-bottom ${selectable ? 'pl-15.5' : 'pl-9.5'}`}
+          >
             Finding
           </th>
           {sides.map((side) => (

@@ -1,6 +1,7 @@
-import type { Instance, PoolDetail } from '@rollcall/model';
+import type { Instance, Pool, PoolDetail } from '@rollcall/model';
 import { ChevronDown } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { refusedBy } from '../../shared/api/permissions.ts';
 import { count, plural } from '../../shared/format/words.ts';
 import { useSteadyOrder } from '../../shared/state/steady-order.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
@@ -9,26 +10,33 @@ import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Blank } from '../../shared/ui/notice.tsx';
 import { Block } from '../../shared/ui/page.tsx';
 import { usePages } from '../../shared/ui/pager.tsx';
-import { describeAgreement, type FindingsByInstance, sortByAgreement } from './agreement.ts';
+import {
+  describeAgreement,
+  type FindingsByInstance,
+  instanceIdOf,
+  sortByAgreement,
+} from './agreement.ts';
 import { InstanceRow } from './instance-row.tsx';
 import { RollCallHead } from './roll-call-head.tsx';
 import { RowKeys } from './row-keys.tsx';
 import { countPresent, type Field, type Side, sidesOf } from './sides.ts';
+import { type Replacing, useReplacing } from './use-replacing.tsx';
 
 interface FoldedProps {
   instances: Instance[];
   sides: Side[];
+  selectable: boolean;
   show: () => void;
 }
 
-function FoldedRow({ instances, sides, show }: FoldedProps): ReactNode {
+function FoldedRow({ instances, sides, selectable, show }: FoldedProps): ReactNode {
   const inCommon = ({ read }: Field): string => {
     const [text, ...others] = new Set(instances.map((instance) => read(instance).text));
     return others.length > 0 ? 'Mixed' : (text ?? '?');
   };
   return (
     <tr className="h-10 text-muted">
-      <th scope="row">
+      <th scope="row" className={selectable ? 'pl-9' : ''}>
         <button
           type="button"
           onClick={show}
@@ -72,14 +80,41 @@ function NoInstances({ witnesses }: { witnesses: Props['witnesses'] }): ReactNod
   );
 }
 
+function ReplaceButtons(props: { instances: Instance[]; replacing: Replacing }): ReactNode {
+  const { instances, replacing } = props;
+  const chosen = instances.filter(({ id }) => replacing.selection.ids.has(id));
+  const outdated = instances.filter((instance) => instance.outdated).length;
+  const offer = (scope: 'chosen' | 'outdated', label: string): ReactNode => (
+    <button
+      type="button"
+      className="button button-small"
+      onClick={() => replacing.plan(scope, chosen)}
+      {...refusedBy(replacing.refusal)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <>
+      {chosen.length > 0 && offer('chosen', `Replace ${count(chosen.length)} selected…`)}
+      {outdated > 0 && offer('outdated', `Roll ${count(outdated)} outdated…`)}
+    </>
+  );
+}
+
 interface Props {
+  pool: Pool;
+
   instances: Instance[];
   findings: FindingsByInstance;
   witnesses: PoolDetail['witnesses'];
 }
 
-export function RollCall({ instances, findings, witnesses }: Props): ReactNode {
-  const [{ show, instance: openId }, update] = useUrlState();
+export function RollCall({ pool, instances, findings, witnesses }: Props): ReactNode {
+  const [{ show, instance: wanted }, update] = useUrlState();
+  const openId = instanceIdOf(instances, wanted);
+  const [replacing, planDialog] = useReplacing(pool);
+
   const agreement = sortByAgreement(instances, findings);
   const { notable, agreeing } = agreement;
   const canFold = notable.length > 0 && agreeing.length > 0;
@@ -97,7 +132,9 @@ export function RollCall({ instances, findings, witnesses }: Props): ReactNode {
       title="Roll call"
       note={describeAgreement(agreement)}
       aside={
-        <div className="h-6.5">
+        <div className="flex min-h-6.5 flex-wrap items-center gap-2">
+          {replacing && <ReplaceButtons instances={instances} replacing={replacing} />}
+
           {canFold && (
             <Segmented
               label="Instances to show"
@@ -112,7 +149,7 @@ export function RollCall({ instances, findings, witnesses }: Props): ReactNode {
       <div className="panel">
         <div className="relative overflow-x-auto">
           <table aria-label="Roll call" className="rows min-w-280 table-fixed">
-            <RollCallHead sides={sides} instances={instances} />
+            <RollCallHead sides={sides} instances={instances} selectable={replacing !== null} />
             <tbody {...hold}>
               {rows.map((instance) => (
                 <InstanceRow
@@ -120,6 +157,7 @@ export function RollCall({ instances, findings, witnesses }: Props): ReactNode {
                   instance={instance}
                   findings={findings.get(instance.id) ?? []}
                   sides={sides}
+                  replacing={replacing}
                   open={instance.id === openId}
                   toggle={() =>
                     update({ instance: instance.id === openId ? undefined : instance.id })
@@ -127,14 +165,20 @@ export function RollCall({ instances, findings, witnesses }: Props): ReactNode {
                 />
               ))}
               {folded.length > 0 && (
-                <FoldedRow instances={folded} sides={sides} show={() => update({ show: 'all' })} />
+                <FoldedRow
+                  selectable={replacing !== null}
+                  instances={folded}
+                  sides={sides}
+                  show={() => update({ show: 'all' })}
+                />
               )}
             </tbody>
           </table>
         </div>
         {pager}
       </div>
-      <RowKeys />
+      <RowKeys canSelect={replacing !== null} />
+      {planDialog}
     </Block>
   );
 }

@@ -2,22 +2,25 @@ import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { useCopy } from '../../shared/ui/copy-button.tsx';
 
 function isMeantForRows({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const elsewhere = target instanceof Element && target.closest('input, textarea, select, dialog');
+  const elsewhere =
+    target instanceof Element &&
+    target.closest('input:not([type=checkbox]), textarea, select, dialog');
   return !(elsewhere || ctrlKey || metaKey || altKey);
 }
 
 /** The roll call's keys, and their legend. They move the real focus, so Enter needs no handler. */
-export function RowKeys(): ReactNode {
+export function RowKeys({ canSelect }: { canSelect: boolean }): ReactNode {
   const [outcome, copy] = useCopy();
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (!isMeantForRows(event)) return;
     const rows = [...document.querySelectorAll<HTMLElement>('[data-instance]')];
-    const focused = rows.find((row) => row === document.activeElement);
+    const focused = rows.find((row) => row.parentElement?.contains(document.activeElement));
     const current = focused ?? rows.find((row) => row.ariaExpanded === 'true');
     const place = current ? rows.indexOf(current) : -1;
     const key = event.key.toLowerCase();
     if (key === 'j') rows[place + 1]?.focus();
     if (key === 'k') rows[Math.max(0, place - 1)]?.focus();
+    if (key === 'x') current?.parentElement?.querySelector('input')?.click();
     if (key === 'c' && current?.dataset.instance) copy(current.dataset.instance);
   });
   useEffect(() => {
@@ -29,6 +32,11 @@ export function RowKeys(): ReactNode {
       <output className="mr-2 font-medium text-ink">{outcome}</output>
       <kbd className="key">J</kbd> <kbd className="key">K</kbd> move
       <kbd className="key ml-2">Enter</kbd> expand
+      {canSelect && (
+        <>
+          <kbd className="key ml-2">X</kbd> select
+        </>
+      )}
       <kbd className="key ml-2">C</kbd> copy full name
     </p>
   );

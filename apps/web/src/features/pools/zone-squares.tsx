@@ -4,7 +4,7 @@ import { type KeyboardEvent, memo, type ReactNode } from 'react';
 import { count } from '../../shared/format/words.ts';
 import { type UrlState, useUrlState } from '../../shared/state/url-state.ts';
 import { Square } from '../../shared/ui/square.tsx';
-import { groupByZone, headlineOf } from './agreement.ts';
+import { groupByZone, headlineOf, instanceIdOf } from './agreement.ts';
 
 const MOST_LARGE_SQUARES = 120;
 
@@ -43,7 +43,8 @@ const InstanceSquare = memo(function InstanceSquare(props: SquareProps): ReactNo
 });
 
 export function ZoneSquares({ instances }: { instances: Instance[] }): ReactNode {
-  const [{ instance: selectedId }, update] = useUrlState();
+  const [{ instance: wanted }, update] = useUrlState();
+  const selectedId = instanceIdOf(instances, wanted);
   if (instances.length === 0) return null;
   const counts = countByHealth(instances);
   const large = instances.length <= MOST_LARGE_SQUARES;

@@ -1,8 +1,10 @@
 import type { Roll } from '@rollcall/model';
 import { Ban, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { distinct } from '../../shared/format/words.ts';
-import { Confirm } from '../../shared/ui/dialog.tsx';
+import { refusedBy, useRefusal } from '../../shared/api/permissions.ts';
+import { isUnderWay } from '../../shared/fleet/roll-state.ts';
+import { Effects, effectsOf } from '../../shared/roll/effects.tsx';
+import { Confirm, Dialog, DialogButtons } from '../../shared/ui/dialog.tsx';
 
 export type RollAction = 'pause' | 'resume' | 'cancel';
 
@@ -13,16 +15,30 @@ interface Props {
 }
 
 export function RollControls({ roll, busy, act }: Props): ReactNode {
-  const [confirming, setConfirming] = useState(false);
+  const [dialog, setDialog] = useState<'effects' | 'cancel' | null>(null);
+  const close = (): void => setDialog(null);
+  const refused = refusedBy(useRefusal(roll.id));
+  const unfinished = roll.pools.filter(isUnderWay);
   const paused = roll.wish === 'pause';
   const Icon = paused ? Play : Pause;
   return (
-    <>
+    <div className="flex flex-wrap items-center gap-2">
+      <p className="caption max-sm:order-last max-sm:basis-full sm:mr-2 sm:text-right">
+        Cancel is final and does not roll back.{' '}
+        <button
+          type="button"
+          className="link block sm:ml-auto"
+          onClick={() => setDialog('effects')}
+        >
+          What pause and cancel do here
+        </button>
+      </p>
       <button
         type="button"
         className="button button-filled"
         disabled={busy}
         onClick={() => act(paused ? 'resume' : 'pause')}
+        {...refused}
       >
         <Icon size={13} className="fill-current" /> {paused ? 'Resume' : 'Pause'}
       </button>
@@ -31,27 +47,41 @@ export function RollControls({ roll, busy, act }: Props): ReactNode {
         type="button"
         className="button button-danger"
         disabled={busy}
-        onClick={() => setConfirming(true)}
+        onClick={() => setDialog('cancel')}
+        {...refused}
       >
         <Ban size={14} /> Cancel roll…
       </button>
-      {confirming && (
+      {dialog === 'effects' && (
+        <Dialog title="What pause and cancel do here" onClose={close}>
+          <div className="flex flex-col gap-3 px-5 pt-2 pb-5">
+            <p>Either way, no further pool begins. A pause can be resumed, and a cancel cannot.</p>
+            <Effects pools={unfinished} />
+          </div>
+          <DialogButtons>
+            <button type="button" className="button" onClick={close}>
+              Close
+            </button>
+          </DialogButtons>
+        </Dialog>
+      )}
+      {dialog === 'cancel' && (
         <Confirm
           title="Cancel this roll?"
           keep="Keep the roll"
           confirm="Cancel the roll"
-          onKeep={() => setConfirming(false)}
+          onKeep={close}
           onConfirm={() => {
-            setConfirming(false);
+            close();
             act('cancel');
           }}
         >
           <p className="text-ink">Cancelling is final, and does not bring back replaced nodes.</p>
-          {distinct(roll.pools.map((pool) => pool.cancel)).map((effect) => (
+          {effectsOf(unfinished, 'cancel').map((effect) => (
             <p key={effect}>{effect}</p>
           ))}
         </Confirm>
       )}
-    </>
+    </div>
   );
 }

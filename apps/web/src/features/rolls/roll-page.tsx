@@ -1,114 +1,91 @@
 import type { Roll } from '@rollcall/model';
 import { useMutation } from '@tanstack/react-query';
 import { Link, useParams } from '@tanstack/react-router';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { send } from '../../shared/api/request.ts';
 import { useCanWrite } from '../../shared/api/server-info.ts';
-import { RollBadge } from '../../shared/fleet/roll-progress.tsx';
-import { isUnderWay, ROLL_TONES } from '../../shared/fleet/roll-state.ts';
+import { isUnderWay } from '../../shared/fleet/roll-state.ts';
 import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
-import { duration, utcMoment } from '../../shared/format/time.ts';
-import { capitalise, distinct, dotted, plural, shortPoolName } from '../../shared/format/words.ts';
+import { poolLabel } from '../../shared/format/words.ts';
+import { effectsOf } from '../../shared/roll/effects.tsx';
 import { useTopic } from '../../shared/stream/use-topic.ts';
-import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
-import { type Crumb, Page, PageHeading } from '../../shared/ui/page.tsx';
-import { NotFound, Pending } from '../../shared/ui/pending.tsx';
-import { Quote } from '../../shared/ui/quote.tsx';
+import { type Crumb, Page } from '../../shared/ui/page.tsx';
+import { Nothing, Pending } from '../../shared/ui/pending.tsx';
+import { RefusalNote } from '../../shared/ui/refusal-note.tsx';
+import { ProgressSummary } from './progress-summary.tsx';
 import { type RollAction, RollControls } from './roll-controls.tsx';
-import { PoolProgress, Progress } from './roll-pools.tsx';
+import { RollHeading } from './roll-heading.tsx';
+import { RunningNow } from './running-now.tsx';
+import { Standstills } from './standstills.tsx';
 import { Timeline } from './timeline.tsx';
+import { WaveList } from './wave-list.tsx';
 
 const TRAIL: Crumb[] = [{ label: 'Rolls', link: { to: '/rolls' } }];
-
-function Standstill({ roll }: { roll: Roll }): ReactNode {
-  const pool = roll.pools.find(({ state }) => state === roll.state);
-  const message = pool?.message ?? roll.message;
-  if (roll.state !== 'blocked' && roll.state !== 'failed') {
-    return message && <p className="wrap-anywhere text-muted">{message}</p>;
-  }
-  const tone = ROLL_TONES[roll.state];
-  const [cause = '', nextStep] = message?.split(/\nNext: (?=.*$)/) ?? [];
-  return (
-    <div
-      role="alert"
-      data-tone={tone}
-      className="flex gap-2.5 rounded-lg border border-tone/45 bg-tint p-4"
-    >
-      <span className="pt-1">
-        <HealthIcon health={tone} label={null} />
-      </span>
-      <div className="flex min-w-0 flex-1 flex-col gap-3">
-        <p>
-          <strong className="mr-2 text-verdict font-semibold text-tone">
-            {capitalise(roll.state)}
-          </strong>{' '}
-          {pool && `in ${pool.clusterName} / ${shortPoolName(pool)}`}
-        </p>
-        <Quote text={cause} />
-        {nextStep && (
-          <p className="border-t border-tone/25 pt-3 font-medium">Next step: {nextStep}</p>
-        )}
-      </div>
-      {pool && (
-        <Link to="/pools/$id" params={{ id: pool.poolId }} className="button button-small">
-          Open pool
-        </Link>
-      )}
-    </div>
-  );
-}
 
 function RollView({ roll }: { roll: Roll }): ReactNode {
   const control = useMutation({
     mutationFn: (action: RollAction) => send<Roll>('POST', ['rolls', roll.id, action], {}),
   });
   const underWay = isUnderWay(roll);
-  const controllable = useCanWrite() && underWay;
+  const controllable = useCanWrite() && underWay && !roll.begunElsewhere && roll.wish !== 'cancel';
   const stalePool = useTopic('fleet')?.pools.find(
     ({ id, staleSince }) => staleSince && roll.pools.some(({ poolId }) => poolId === id),
   );
-  const { createdAt, finishedAt } = roll;
+  const moving = roll.pools.filter((pool) => isUnderWay(pool) && pool.startedAt);
   return (
     <>
-      <div className="border-b px-4 py-3 md:px-6">
-        <PageHeading title={roll.reason} badge={<RollBadge state={roll.state} />}>
-          {controllable && (
-            <RollControls roll={roll} busy={control.isPending} act={control.mutate} />
-          )}
-        </PageHeading>
-        <p className="text-muted max-md:mt-2">
-          {dotted(
-            plural(roll.pools.length, 'pool'),
-            `started ${utcMoment(createdAt)} by ${roll.user}`,
-            finishedAt && `took ${duration(Date.parse(finishedAt) - Date.parse(createdAt))}`,
-            roll.acknowledged.length > 0 && `accepted ${roll.acknowledged.join(', ')}`,
-          )}
-        </p>
-      </div>
+      <RollHeading roll={roll}>
+        {controllable && <RollControls roll={roll} busy={control.isPending} act={control.mutate} />}
+      </RollHeading>
       <div className="flex min-h-0 flex-1 max-lg:flex-col">
-        <div className="flex min-w-0 flex-1 flex-col gap-4 overflow-y-auto p-4 md:px-6">
+        <div className="relative flex min-w-0 flex-1 flex-col gap-3 overflow-y-auto p-4 md:px-6">
+          {controllable && <RefusalNote id={roll.id} />}
           {control.error && (
             <Notice tone="failed" title={`Could not ${control.variables} the roll`}>
               {control.error.message}
             </Notice>
           )}
           {underWay && <StaleSourceNotice since={stalePool?.staleSince ?? null} />}
-          <Progress roll={roll} />
-          <Standstill roll={roll} />
-          {roll.pools.map((pool) => (
-            <PoolProgress key={pool.poolId} pool={pool} />
-          ))}
-          {controllable &&
-            distinct(roll.pools.map((pool) => pool.pause)).map((effect) => (
-              <p key={effect} className="caption">
-                {effect}
-              </p>
-            ))}
+          <ProgressSummary roll={roll} />
+          {underWay && roll.wish === 'pause' && (
+            <Notice tone="paused" title="No further pool begins">
+              {effectsOf(moving, 'pause').join(' ')}
+            </Notice>
+          )}
+          <Standstills roll={roll} />
+          <WaveList roll={roll} />
+          {!underWay && (
+            <div className="mt-2">
+              <RunningNow rollId={roll.id} />
+            </div>
+          )}
         </div>
-        <Timeline events={roll.events} />
+        <Timeline roll={roll} />
       </div>
     </>
+  );
+}
+
+/** `last` is the roll as this page last saw it. */
+function Gone({ last }: { last: Roll | undefined }): ReactNode {
+  if (!last?.begunElsewhere) {
+    return (
+      <Nothing what="this roll" title="No such roll">
+        Its record may have been deleted, or the address may be wrong. A roll begun elsewhere is
+        shown only while it lasts.
+      </Nothing>
+    );
+  }
+  return (
+    <Nothing what="this roll" title="This roll is no longer under way">
+      It was begun elsewhere, so Rollcall keeps no record of it. Its pool shows what runs now.
+      {last.pools.map((pool) => (
+        <Link key={pool.poolId} to="/pools/$id" params={{ id: pool.poolId }} className="link">
+          {poolLabel(pool)}
+        </Link>
+      ))}
+    </Nothing>
   );
 }
 
@@ -116,10 +93,12 @@ export function RollPage(): ReactNode {
   const { id } = useParams({ from: '/rolls/$id' });
   const topic = useTopic(`roll:${id}`);
   const roll = topic?.rolls[0];
+  const [last, setLast] = useState(roll);
+  if (roll && !last) setLast(roll);
   return (
-    <Page title={id} trail={TRAIL} fill={Boolean(roll)}>
+    <Page title={last?.begunElsewhere ? 'Begun elsewhere' : id} trail={TRAIL} fill={Boolean(roll)}>
       {roll && <RollView roll={roll} />}
-      {!roll && (topic ? <NotFound noun="roll" /> : <Pending what="this roll" />)}
+      {!roll && (topic ? <Gone last={last} /> : <Pending what="this roll" />)}
     </Page>
   );
 }

@@ -26,9 +26,9 @@ export function RollsPage(): ReactNode {
         </>
       ) : (
         <Nothing what="the rolls" title="No rolls yet">
-          A roll replaces every node of a pool, and keeps a record here.
+          A roll replaces the nodes of one pool or of many, and keeps a record here.
           <Link to="/pools" className="link">
-            Choose a pool to roll
+            Choose pools to roll
           </Link>
         </Nothing>
       )}

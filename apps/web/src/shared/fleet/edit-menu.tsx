@@ -2,10 +2,19 @@ import type { ObjectRow } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import { FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { refusedBy, useRefusal } from '../api/permissions.ts';
 import { useCanWrite } from '../api/server-info.ts';
 import { Menu, MENU_ITEM } from '../ui/menu.tsx';
 
 export function EditLink({ id }: { id: string }): ReactNode {
+  const refusal = useRefusal(id);
+  if (refusal) {
+    return (
+      <button type="button" className="button" {...refusedBy(refusal)}>
+        <FileCode size={14} /> Edit YAML
+      </button>
+    );
+  }
   return (
     <Link to="/objects/$id/edit" params={{ id }} className="button">
       <FileCode size={14} /> Edit YAML
@@ -15,8 +24,9 @@ export function EditLink({ id }: { id: string }): ReactNode {
 
 export function EditMenu({ objects }: { objects: ObjectRow[] }): ReactNode {
   const [first, second] = objects;
+  const refusal = useRefusal(first?.id ?? null);
   if (!useCanWrite() || !first) return null;
-  if (!second) return <EditLink id={first.id} />;
+  if (!second || refusal) return <EditLink id={first.id} />;
   return (
     <Menu
       label="Objects to edit"

@@ -62,7 +62,7 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
   const running = runningRolls(rolls);
   const rollColumn: Column<Group> = {
     title: 'Running roll',
-    width: 180,
+    width: 170,
     cell: ({ id }) => {
       const roll = running.get(id);
       return (

@@ -21,6 +21,14 @@ export function GroupFilters({ label, rows }: { label: string; rows: Group[] }):
   return (
     <>
       <TextFilter label={label} hint="Filter, such as prod westeurope" />
+      <GroupMenus rows={rows} />
+    </>
+  );
+}
+
+export function GroupMenus({ rows }: { rows: Group[] }): ReactNode {
+  return (
+    <>
       <MenuFilter name="provider" options={distinct(rows.map((row) => row.providerLabel))} />
       <MenuFilter name="region" options={distinct(rows.map((row) => row.region))} />
       <MenuFilter name="version" options={distinct(rows.map((row) => bareVersion(row.version)))} />

@@ -1,20 +1,89 @@
 import type { Pool, RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { bareVersion, shortPoolName } from '../format/words.ts';
+import { bareVersion, distinct, plural, poolLabel, shortPoolName } from '../format/words.ts';
+import { SelectBox, type Selection } from '../ui/select-box.tsx';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
 import { healthColumn, stateColumns } from './group-columns.tsx';
 import { worstFirst } from './rows.ts';
+
+interface Selecting {
+  selection: Selection;
+  /** On every page. */
+  matchingIds: string[];
+}
 
 interface Props {
   pools: Pool[];
   rolls: RollSummary[];
   /** The pools are of several clusters, so each row names its own. */
   acrossClusters?: true;
+  selecting?: Selecting;
 }
 
-export function PoolsTable({ pools, rolls, acrossClusters }: Props): ReactNode {
+function selectColumn({ selection, matchingIds }: Selecting): Column<Pool> {
+  const all = `Select all ${plural(matchingIds.length, 'matching pool')}`;
+  return {
+    title: 'Selected',
+    width: 32,
+    className: 'text-clip!',
+    head: <SelectBox label={all} ids={matchingIds} selection={selection} />,
+    cell: (pool) => (
+      <SelectBox label={`Select ${poolLabel(pool)}`} ids={[pool.id]} selection={selection} />
+    ),
+  };
+}
+
+/** What the instances run. Where none says, what the spec asks for, in italics. */
+function runningColumn(
+  title: string,
+  width: number,
+  read: (pool: Pool) => [running: string[], spec: string | null],
+  shorten: (value: string) => string | null,
+): Column<Pool> {
+  return {
+    title,
+    width,
+    className: 'text-muted',
+    cell: (pool) => {
+      const [running, spec] = read(pool);
+      const [first, ...others] = distinct(running.map(shorten));
+      if (!first) {
+        return spec ? (
+          <i title={`${spec} in the spec. What runs is not known.`}>{shorten(spec)}</i>
+        ) : (
+          '?'
+        );
+      }
+      return (
+        <span title={running.join(', ')} className="flex gap-1">
+          <span className="truncate">{first}</span>{' '}
+          {others.length > 0 && <span className="font-medium text-ink">+{others.length}</span>}
+        </span>
+      );
+    },
+  };
+}
+
+const RUNNING_COLUMNS = [
+  runningColumn(
+    'Size',
+    100,
+    (pool) => [pool.running.sizes, pool.size],
+    (size) => size.replace(/^Standard_/, ''),
+  ),
+  runningColumn(
+    'Image',
+    116,
+    (pool) => [pool.running.images, pool.image],
+    (image) => image.slice(image.lastIndexOf(' ') + 1),
+  ),
+  runningColumn('Version', 84, (pool) => [pool.running.versions, pool.version], bareVersion),
+];
+
+export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): ReactNode {
   const columns: Column<Pool>[] = [
+    ...(selecting ? [selectColumn(selecting)] : []),
     healthColumn,
     {
       title: 'Name',
@@ -26,11 +95,10 @@ export function PoolsTable({ pools, rolls, acrossClusters }: Props): ReactNode {
       ),
     },
     acrossClusters
-      ? textColumn('Provider', 100, (pool) => pool.providerLabel)
+      ? textColumn('Provider', 90, (pool) => pool.providerLabel)
       : textColumn('Kind', 190, (pool) => pool.kind),
-    textColumn('Size', 150, (pool) => pool.size),
-    textColumn('Version', 80, (pool) => bareVersion(pool.version)),
-    ...stateColumns(rolls, 100),
+    ...RUNNING_COLUMNS,
+    ...stateColumns(rolls, 48),
   ];
   return <Table label="Pools" columns={columns} rows={worstFirst(pools)} />;
 }

@@ -14,17 +14,20 @@ export function isUnderWay({ state }: { state: RollState }): boolean {
   return state !== 'succeeded' && state !== 'failed' && state !== 'cancelled';
 }
 
-export type RunningRoll = PoolProgress & { rollId: string };
+export type RunningRoll = PoolProgress & { rollId: string; begunElsewhere: boolean };
 
 /** The rolls under way, by the id of each pool and each cluster that they touch. */
 export function runningRolls(rolls: RollSummary[]): Map<string, RunningRoll> {
+  const pools = rolls
+    .filter(isUnderWay)
+    .flatMap(({ id: rollId, begunElsewhere, pools: all }) =>
+      all.filter(isUnderWay).map((pool) => ({ ...pool, rollId, begunElsewhere })),
+    );
   const running = new Map<string, RunningRoll>();
-  for (const roll of rolls.filter(isUnderWay)) {
-    for (const pool of roll.pools.filter(isUnderWay)) {
-      for (const id of [pool.poolId, pool.clusterId]) {
-        if (!running.has(id)) running.set(id, { ...pool, rollId: roll.id });
-      }
-    }
+  const rank = (pool: RunningRoll): number =>
+    pool.begunElsewhere ? 2 : Number(pool.state === 'pending');
+  for (const pool of pools.toSorted((a, b) => rank(a) - rank(b))) {
+    for (const id of [pool.poolId, pool.clusterId]) if (!running.has(id)) running.set(id, pool);
   }
   return running;
 }

@@ -2,7 +2,7 @@ import type { RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { duration } from '../format/time.ts';
-import { shortPoolName, someOf } from '../format/words.ts';
+import { poolLabel, someOf } from '../format/words.ts';
 import { Age } from '../ui/age.tsx';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
 import { RollBadge, RollProgress } from './roll-progress.tsx';
@@ -23,14 +23,12 @@ const COLUMNS: Column<RollSummary>[] = [
       </Link>
     ),
   },
-  textColumn('Pools', undefined, ({ pools }) =>
-    someOf(
-      pools.map((pool) => `${pool.clusterName} / ${shortPoolName(pool)}`),
-      1,
-    ),
-  ),
+  textColumn('Pools', undefined, ({ pools }) => someOf(pools.map(poolLabel), 1)),
+  textColumn('Wave', 70, ({ wave, waveCount }) => (waveCount > 1 ? `${wave} of ${waveCount}` : '')),
   { title: 'Replaced', width: 200, cell: (roll) => <RollProgress roll={roll} /> },
-  textColumn('Started by', 160, ({ user }) => user),
+  textColumn('Started by', 160, ({ user, begunElsewhere }) =>
+    begunElsewhere ? 'Begun elsewhere' : user,
+  ),
   {
     title: 'Started',
     width: 100,

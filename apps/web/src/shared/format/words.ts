@@ -52,6 +52,10 @@ export function shortPoolName({
   return name.startsWith(`${clusterName}-`) ? name.slice(clusterName.length + 1) || name : name;
 }
 
+export function poolLabel(pool: { name: string; clusterName: string }): string {
+  return `${pool.clusterName} / ${shortPoolName(pool)}`;
+}
+
 /** Every word of the filter appears somewhere in the fields, in any case. */
 export function matchesText(filter: string | undefined, fields: (string | null)[]): boolean {
   if (!filter) return true;

@@ -8,24 +8,28 @@ export const LEVELS = {
   ok: { health: 'healthy', label: 'Passed' },
 } as const;
 
-export function CheckLine({
-  check,
-  children,
-}: {
-  check: RollCheck;
-  children?: ReactNode;
-}): ReactNode {
-  const { health, label } = LEVELS[check.level];
+interface FrameProps {
+  level: RollCheck['level'];
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+export function CheckFrame({ level, aside, children }: FrameProps): ReactNode {
+  const { health, label } = LEVELS[level];
   return (
     <li
       data-tone={health}
-      className={`flex gap-2 rounded-md px-2.5 ${check.level === 'ok' ? '' : 'bg-tint py-2'}`}
+      className={`flex gap-2 rounded-md px-2.5 ${level === 'ok' ? '' : 'bg-tint py-2'}`}
     >
       <span className="pt-0.5">
         <HealthIcon health={health} label={label} />
       </span>
-      <span className="min-w-0 flex-1 wrap-anywhere">{check.message}</span>
-      {children}
+      <div className="min-w-0 flex-1 wrap-anywhere">{children}</div>
+      {aside}
     </li>
   );
+}
+
+export function CheckLine({ check }: { check: RollCheck }): ReactNode {
+  return <CheckFrame level={check.level}>{check.message}</CheckFrame>;
 }

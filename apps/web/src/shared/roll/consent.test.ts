@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { checkKey, obstacleTo } from './consent.ts';
 
 const warning: RollCheck = { poolId: 'p', code: 'unready', level: 'warn', message: '1 not ready' };
-const plan = { pools: [], checks: [warning], confirmName: 'prod' };
+const plan = { checks: [warning], confirmName: 'prod' };
 const consent = { accepted: new Set([checkKey(warning)]), reason: 'Patch', typedName: 'prod' };
 
 test('a roll needs every warning accepted, a reason and the exact name', () => {

@@ -12,17 +12,17 @@ export function checkKey({ poolId, code, message }: RollCheck): string {
   return `${poolId} ${code} ${message}`;
 }
 
-export function warningsOf({ checks }: RollPlan): RollCheck[] {
+export function warningsOf({ checks }: Pick<RollPlan, 'checks'>): RollCheck[] {
   return checks.filter(({ level }) => level === 'warn');
 }
 
-export function isRefused({ checks }: RollPlan): boolean {
+export function isRefused({ checks }: Pick<RollPlan, 'checks'>): boolean {
   return checks.some(({ level }) => level === 'refuse');
 }
 
 /** What must still happen before the roll can start, or null if nothing. */
 export function obstacleTo(
-  plan: RollPlan,
+  plan: Pick<RollPlan, 'checks' | 'confirmName'>,
   { accepted, reason, typedName }: Consent,
 ): string | null {
   if (isRefused(plan)) return 'This roll is refused';

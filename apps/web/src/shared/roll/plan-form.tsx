@@ -1,4 +1,4 @@
-import type { Roll, RollPlan, RollRequest } from '@rollcall/model';
+import type { Roll, RollRequest } from '@rollcall/model';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useRef, useState } from 'react';
@@ -6,10 +6,10 @@ import { problemOf, send } from '../api/request.ts';
 import { distinct } from '../format/words.ts';
 import { DialogButtons } from '../ui/dialog.tsx';
 import { ConfirmNameField, ReasonField } from '../ui/fields.tsx';
-import { Notice } from '../ui/notice.tsx';
-import { CheckLine, LEVELS } from './check-line.tsx';
-import { checkKey, isRefused, obstacleTo, warningsOf } from './consent.ts';
-import { PlanSummary } from './plan-summary.tsx';
+import { Loading, Notice } from '../ui/notice.tsx';
+import { CheckList } from './check-list.tsx';
+import { isRefused, obstacleTo, warningsOf } from './consent.ts';
+import type { Planning } from './use-plan.ts';
 
 /** The same request always carries the same key, so that sending it twice starts one roll. */
 function useIdempotencyKey(): (request: RollRequest) => string {
@@ -24,13 +24,16 @@ function useIdempotencyKey(): (request: RollRequest) => string {
 }
 
 interface Props {
-  poolId: string;
-  plan: RollPlan;
-  replan: () => Promise<unknown>;
-  close: ReactNode;
+  planning: Planning;
+  /** The fields that revise the draft, and what the plan makes of them. */
+  children: ReactNode;
+  /** Puts the checks in a column of their own, under this. */
+  checksHeading?: ReactNode;
+  onClose: () => void;
 }
 
-export function PlanForm({ poolId, plan, replan, close }: Props): ReactNode {
+export function PlanForm({ planning, children, checksHeading, onClose }: Props): ReactNode {
+  const { draft, plan, outdated, error, replan } = planning;
   const [accepted, setAccepted] = useState<ReadonlySet<string>>(new Set());
   const [reason, setReason] = useState('');
   const [typedName, setTypedName] = useState('');
@@ -40,61 +43,69 @@ export function PlanForm({ poolId, plan, replan, close }: Props): ReactNode {
     mutationFn: (request: RollRequest) =>
       send<Roll>('POST', ['rolls'], request, { headers: { 'idempotency-key': keyOf(request) } }),
     onSuccess: ({ id }) => navigate({ to: '/rolls/$id', params: { id } }),
-    onError: (error) => problemOf(error).checks && replan(),
+    onError: (failure) => problemOf(failure).checks && replan(),
   });
-  const obstacle = obstacleTo(plan, { accepted, reason, typedName });
-  const checks = Object.keys(LEVELS).flatMap((level) =>
-    plan.checks.filter((check) => check.level === level),
-  );
+  const obstacle = outdated ?? (plan && obstacleTo(plan, { accepted, reason, typedName }));
+  const columns = checksHeading ? 'lg:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]' : '';
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
+        if (!plan || obstacle !== null) return;
         const acknowledge = distinct(warningsOf(plan).map(({ code }) => code));
-        start.mutate({ poolIds: [poolId], reason: reason.trim(), acknowledge });
+        start.mutate({ ...draft, reason: reason.trim(), acknowledge });
       }}
     >
-      <div className="flex flex-col gap-4 px-5 py-4">
-        {plan.pools.map(
-          (pool) => pool.steps.length > 0 && <PlanSummary key={pool.poolId} plan={pool} />,
-        )}
-        <ul aria-label="Checks" className="flex flex-col gap-1.5">
-          {checks.map((check) => (
-            <CheckLine key={checkKey(check)} check={check}>
-              {check.level === 'warn' && !isRefused(plan) && (
-                <label className="flex h-5 shrink-0 cursor-pointer items-center gap-1.5 font-medium">
-                  <input
-                    type="checkbox"
-                    aria-label={`Accept: ${check.message}`}
-                    checked={accepted.has(checkKey(check))}
-                    onChange={() =>
-                      setAccepted(accepted.symmetricDifference(new Set([checkKey(check)])))
-                    }
-                    className="accent-accent"
-                  />
-                  Accept
-                </label>
+      <div className={`grid grid-cols-1 gap-x-6 gap-y-4 px-5 py-4 ${columns}`}>
+        <div className="flex flex-col gap-4">{children}</div>
+        <div className="flex flex-col gap-3">
+          {checksHeading}
+          {error && (
+            <Notice tone="failed" title="Could not make the plan">
+              {error.message}{' '}
+              <button type="button" className="link" onClick={() => void replan()}>
+                Try again
+              </button>
+            </Notice>
+          )}
+          {!plan && planning.busy && <Loading what="the plan" />}
+          {plan && (
+            <div aria-busy={outdated !== null} className="flex flex-col gap-3 aria-busy:opacity-60">
+              <CheckList plan={plan} accepted={accepted} onAccept={setAccepted} />
+            </div>
+          )}
+          {plan && !isRefused(plan) && (
+            <>
+              <ReasonField value={reason} onChange={setReason} />
+              {plan.confirmName !== null && (
+                <ConfirmNameField
+                  name={plan.confirmName}
+                  value={typedName}
+                  onChange={setTypedName}
+                />
               )}
-            </CheckLine>
-          ))}
-        </ul>
-        {!isRefused(plan) && <ReasonField value={reason} onChange={setReason} />}
-        {!isRefused(plan) && plan.confirmName !== null && (
-          <ConfirmNameField name={plan.confirmName} value={typedName} onChange={setTypedName} />
-        )}
-        {start.error && (
-          <Notice tone="failed" title="The roll was not confirmed">
-            {start.error.message}
-          </Notice>
-        )}
+            </>
+          )}
+        </div>
       </div>
       <DialogButtons>
-        <output className="caption mr-auto self-center">{obstacle}</output>
-        {close}
+        {start.error && (
+          <div className="w-full">
+            <Notice tone="failed" title="The roll was not confirmed">
+              {start.error.message}
+            </Notice>
+          </div>
+        )}
+        <output aria-label="Before starting" className="caption flex-1 self-center">
+          {obstacle}
+        </output>
+        <button type="button" className="button" onClick={onClose}>
+          Close
+        </button>
         <button
           type="submit"
           className="button button-filled"
-          disabled={obstacle !== null || start.isPending}
+          disabled={obstacle !== null || start.isPending || start.isSuccess}
         >
           Start roll
         </button>

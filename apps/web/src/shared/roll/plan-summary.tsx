@@ -1,14 +1,32 @@
-import type { PoolPlan } from '@rollcall/model';
-import { Ban, Pause } from 'lucide-react';
+import type { ChangePreview, PoolPlan } from '@rollcall/model';
 import type { ReactNode } from 'react';
+import { VERDICTS } from '../edit/review.ts';
 import { FactStrip } from '../fleet/details.tsx';
-import { count } from '../format/words.ts';
+import { count, dotted } from '../format/words.ts';
+import { Effects } from './effects.tsx';
 
-export function PlanSummary({ plan }: { plan: PoolPlan }): ReactNode {
-  const effects = [
-    { action: 'Pause', Icon: Pause, effect: plan.pause },
-    { action: 'Cancel', Icon: Ban, effect: plan.cancel },
-  ];
+export function describeChange({ from, verdict }: ChangePreview, to: string): string {
+  const label = Object.entries(VERDICTS).find(([name]) => name === verdict)?.[1].label;
+  return dotted(`${from ?? 'not set'} → ${to}`, label ?? verdict);
+}
+
+function ChangeView({ change, to }: { change: ChangePreview; to: string }): ReactNode {
+  return (
+    <details className="rounded-md border px-3 py-2 wrap-anywhere">
+      <summary className="rounded-xs">
+        <span className="font-medium">{describeChange(change, to)}</span>{' '}
+        <span className="caption">
+          in {change.kind} {change.name}
+        </span>
+      </summary>
+      <pre className="quote mt-2">{JSON.stringify(change.patch, null, 2)}</pre>
+    </details>
+  );
+}
+
+/** `changeTo` is the value of the change that the plan was made with. */
+export function PlanSummary({ plan, changeTo }: { plan: PoolPlan; changeTo: string }): ReactNode {
+  if (plan.steps.length === 0) return null;
   return (
     <>
       <FactStrip
@@ -19,27 +37,16 @@ export function PlanSummary({ plan }: { plan: PoolPlan }): ReactNode {
           { label: 'Highest capacity', text: count(plan.highestCapacity) },
         ]}
       />
+      {plan.change && <ChangeView change={plan.change} to={changeTo} />}
       <ol
         aria-label="Steps"
-        className="flex list-decimal flex-col gap-1 pl-5 wrap-anywhere marker:text-muted empty:hidden"
+        className="flex list-decimal flex-col gap-1 pl-5 wrap-anywhere marker:text-muted"
       >
         {plan.steps.map((step) => (
           <li key={step}>{step}</li>
         ))}
       </ol>
-      <dl className="flex flex-col gap-1.5 rounded-md bg-band px-3 py-2 text-caption empty:hidden">
-        {effects.map(
-          ({ action, Icon, effect }) =>
-            effect && (
-              <div key={action} className="flex gap-2">
-                <dt className="pt-px text-muted">
-                  <Icon size={14} aria-label={action} />
-                </dt>
-                <dd className="text-muted">{effect}</dd>
-              </div>
-            ),
-        )}
-      </dl>
+      <Effects pools={[plan]} />
     </>
   );
 }

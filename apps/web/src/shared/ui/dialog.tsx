@@ -3,12 +3,14 @@ import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 interface DialogProps {
   title: string;
   note?: string;
+  wide?: true;
+
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, note, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, note, wide, onClose, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -23,7 +25,7 @@ export function Dialog({ title, note, onClose, children }: DialogProps): ReactNo
       aria-labelledby={titleId}
       // React passes the event up from a dialog opened within this one.
       onCancel={({ target, currentTarget }) => target === currentTarget && onClose()}
-      className="mx-auto mt-[6dvh] max-h-[88dvh] w-150 max-w-[calc(100vw-2rem)] rounded-lg border border-edge bg-surface text-ink shadow-2xl backdrop:bg-night/55"
+      className={`mx-auto mt-[6dvh] max-h-[88dvh] max-w-[calc(100vw-2rem)] scroll-pb-16 rounded-lg border border-edge bg-surface text-ink shadow-2xl backdrop:bg-night/55 ${wide ? 'w-280' : 'w-150'}`}
     >
       <div className="px-5 pt-4">
         <h2 id={titleId} className="text-verdict font-semibold wrap-anywhere">
@@ -38,7 +40,7 @@ export function Dialog({ title, note, onClose, children }: DialogProps): ReactNo
 
 export function DialogButtons({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="sticky bottom-0 flex flex-wrap justify-end gap-2 border-t bg-band px-5 py-3">
+    <div className="sticky bottom-0 z-10 flex flex-wrap justify-end gap-2 border-t bg-band px-5 py-3">
       {children}
     </div>
   );

@@ -1,23 +1,100 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-interface FieldProps {
-  value: string;
-  onChange: (value: string) => void;
+interface FieldProps<Value = string> {
+  value: Value;
+  onChange: (value: Value) => void;
 }
 
-export function ReasonField({ value, onChange }: FieldProps): ReactNode {
+interface Named {
+  label: string;
+  help?: string | null;
+}
+
+function Labelled({ label, help, children }: Named & { children: ReactNode }): ReactNode {
   return (
-    <label className="flex flex-col gap-1">
-      <span className="caption">Reason, kept in Activity</span>
+    <label className="flex min-w-0 flex-col gap-1">
+      <span className="caption">{label}</span>
+      {children}
+      {help && <span className="caption">{help}</span>}
+    </label>
+  );
+}
+
+export function TextField(props: FieldProps & Named & { placeholder?: string }): ReactNode {
+  return (
+    <Labelled {...props}>
       <input
         className="field"
         maxLength={1000}
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
+        placeholder={props.placeholder}
+        value={props.value}
+        onChange={({ target }) => props.onChange(target.value)}
       />
+    </Labelled>
+  );
+}
+
+interface NumberProps extends Named {
+  initial: number | undefined;
+  placeholder?: string;
+  /** Undefined when it is left blank, and NaN when it holds something else. */
+  onChange: (value: number | undefined) => void;
+}
+
+export function NumberField({ initial, placeholder, onChange, ...named }: NumberProps): ReactNode {
+  return (
+    <Labelled {...named}>
+      <input
+        className="field"
+        inputMode="decimal"
+        autoComplete="off"
+        placeholder={placeholder}
+        defaultValue={initial}
+        onChange={({ target }) => onChange(target.value.trim() ? Number(target.value) : undefined)}
+      />
+    </Labelled>
+  );
+}
+
+export function ChoiceField(
+  props: FieldProps & Named & { choices: { value: string; label: string }[] },
+): ReactNode {
+  return (
+    <Labelled {...props}>
+      <select
+        className="field px-1.5"
+        value={props.value}
+        onChange={({ target }) => props.onChange(target.value)}
+      >
+        {props.choices.map(({ value, label }) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Labelled>
+  );
+}
+
+export function SwitchField(props: FieldProps<boolean> & Named): ReactNode {
+  return (
+    <label className="col-span-full flex w-fit cursor-pointer items-start gap-2">
+      <input
+        type="checkbox"
+        checked={props.value}
+        onChange={({ target }) => props.onChange(target.checked)}
+        className="mt-1 accent-accent"
+      />
+      <span>
+        {props.label} {props.help && <span className="caption block">{props.help}</span>}
+      </span>
     </label>
   );
+}
+
+export function ReasonField(props: FieldProps): ReactNode {
+  return <TextField label="Reason, kept in Activity" {...props} />;
 }
 
 export function ConfirmNameField({

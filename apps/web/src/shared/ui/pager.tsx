@@ -7,20 +7,21 @@ export const PAGE_SIZE = 100;
 export function usePages<Row extends { id: string }>(
   rows: Row[],
   wantedId?: string,
+  size = PAGE_SIZE,
 ): [Row[], ReactNode] {
   const [chosen, choose] = useState(0);
   const [shownId, setShownId] = useState<string>();
   if (wantedId !== shownId) {
     setShownId(wantedId);
     const place = rows.findIndex(({ id }) => id === wantedId);
-    if (place >= 0) choose(Math.floor(place / PAGE_SIZE));
+    if (place >= 0) choose(Math.floor(place / size));
   }
-  if (rows.length <= PAGE_SIZE) return [rows, null];
+  if (rows.length <= size) return [rows, null];
 
-  const last = Math.ceil(rows.length / PAGE_SIZE) - 1;
+  const last = Math.ceil(rows.length / size) - 1;
   const page = Math.min(chosen, last);
-  const start = page * PAGE_SIZE;
-  const shown = rows.slice(start, start + PAGE_SIZE);
+  const start = page * size;
+  const shown = rows.slice(start, start + size);
   const turn = (label: string, to: number): ReactNode => (
     <button
       type="button"

@@ -10,6 +10,9 @@ export interface Column<Row> {
   align?: 'right';
   /** The title is for screen readers alone. */
   untitled?: true;
+  /** Shown in place of the title. */
+  head?: ReactNode;
+
   className?: string;
 }
 
@@ -30,7 +33,7 @@ const LEAST_SHARED_WIDTH = 170;
 
 /** A click anywhere on a row follows the link that names it. */
 export function followRowLink({ target, currentTarget }: MouseEvent<HTMLElement>): void {
-  const onControl = target instanceof Element && target.closest('a, button');
+  const onControl = target instanceof Element && target.closest('a, button, label');
   if (onControl || getSelection()?.type === 'Range') return;
   currentTarget.querySelector<HTMLElement>('.name:is(a, button)')?.click();
 }
@@ -53,14 +56,14 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
         >
           <thead>
             <tr>
-              {columns.map(({ title, width, align, untitled }, place) => (
+              {columns.map(({ title, width, align, untitled, head }, place) => (
                 <th
                   key={place}
                   scope="col"
                   style={{ width, textAlign: align }}
                   className="truncate"
                 >
-                  <span className={untitled && 'sr-only'}>{title}</span>
+                  {head ?? <span className={untitled && 'sr-only'}>{title}</span>}
                 </th>
               ))}
             </tr>

@@ -1,0 +1,59 @@
+import type { Blocker, RollState, Wave } from '@rollcall/model';
+import { expect, test } from 'vitest';
+import { marksOf, tally } from './stages.ts';
+import { describeWave } from './wave-words.ts';
+
+test('a blocked instance is counted once, and one that is gone not at all', () => {
+  const marks = marksOf({
+    total: 3,
+    replaced: 1,
+    blocker: { instance: 'b' } as Blocker,
+    instances: [
+      { name: 'a', stage: 'gone' },
+      { name: 'c', stage: 'old' },
+      { name: 'b', stage: 'draining' },
+      { name: 'd', stage: 'new' },
+    ],
+  });
+  expect(marks.map(({ name }) => name)).toEqual(['d', 'b', 'c']);
+  expect(tally(marks)).toEqual({ new: 1, replacing: 0, blocked: 1, draining: 0, old: 1 });
+});
+
+test('a pool that has not begun counts as old', () => {
+  expect(tally(marksOf({ total: 4, replaced: 0, blocker: null, instances: [] })).old).toBe(4);
+});
+
+const minute = (at: number) => new Date(at * 60_000).toISOString();
+const pacing = { canary: 1, waveSize: 1, concurrency: 1, soakSeconds: 900, stopOnFailure: true };
+const waiting = {
+  poolIds: [],
+  state: 'waiting' as const,
+  startedAt: null,
+  finishedAt: null,
+  soakUntil: null,
+};
+const ended = { startedAt: minute(0), finishedAt: minute(27), soakUntil: minute(42) };
+
+test.each<[RollState, Partial<Wave>, string, string]>([
+  [
+    'running',
+    { state: 'running', startedAt: minute(0) },
+    'Began 30 min ago',
+    'Waiting for canary and a 15 min soak',
+  ],
+  [
+    'running',
+    { ...ended, state: 'soaking' },
+    'Done in 27 min, soaking: 12 min left',
+    'Waiting for the soak',
+  ],
+  ['paused', { ...ended, state: 'done' }, 'Done in 27 min, then soaked 15 min', 'Waiting to begin'],
+  ['failed', { ...ended, state: 'failed' }, 'Failed after 27 min', 'Never begun'],
+])('waves say where they stand: %s, %j', (state, canary, ...words) => {
+  const waves = [
+    { ...waiting, name: 'Canary', ...canary },
+    { ...waiting, name: 'Wave 2' },
+  ];
+  const now = Date.parse(minute(30));
+  expect(waves.map((wave) => describeWave({ state, pacing, waves }, wave, now))).toEqual(words);
+});

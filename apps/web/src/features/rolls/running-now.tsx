@@ -1,0 +1,93 @@
+import type { RolledInstance } from '@rollcall/model';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { apiUrl, get } from '../../shared/api/request.ts';
+import { utcClock } from '../../shared/format/time.ts';
+import { bareVersion, count, dotted, plural, poolLabel } from '../../shared/format/words.ts';
+import { CutName } from '../../shared/ui/cut-name.tsx';
+import { DownloadLink } from '../../shared/ui/download-link.tsx';
+import { Loading, RequestFailure } from '../../shared/ui/notice.tsx';
+import { Block } from '../../shared/ui/page.tsx';
+import { type Column, numbered, Table, textColumn } from '../../shared/ui/table.tsx';
+
+function describeState({ isNew, ready, outdated, note }: RolledInstance): string {
+  return dotted(
+    isNew !== null && (isNew ? 'New' : 'Original'),
+    ready === false && 'not ready',
+    ready === null && 'readiness not known',
+    outdated && 'outdated',
+    note,
+  );
+}
+
+const COLUMNS: Column<RolledInstance>[] = [
+  {
+    title: 'Pool',
+    cell: ({ poolId, pool, cluster }) => (
+      <Link to="/pools/$id" params={{ id: poolId }} className="name">
+        {poolLabel({ name: pool, clusterName: cluster })}
+      </Link>
+    ),
+  },
+  {
+    title: 'Instance',
+    cell: ({ instance }) => (
+      <span className="code block leading-5">
+        <CutName name={instance ?? '?'} />
+      </span>
+    ),
+  },
+  textColumn('Image', 110, ({ image, imageVersion }) => imageVersion ?? image),
+  textColumn('Size', 140, ({ size }) => size),
+  textColumn('Version', 76, ({ version }) => bareVersion(version)),
+  textColumn('State', 120, describeState),
+];
+
+export function RunningNow({ rollId }: { rollId: string }): ReactNode {
+  const path = ['rolls', rollId, 'instances'];
+  const { data, error, refetch, dataUpdatedAt } = useQuery({
+    queryKey: path,
+    queryFn: ({ signal }) => get<{ items: RolledInstance[] }>(path, signal, { format: 'json' }),
+  });
+  const download = (format: string): ReactNode => (
+    <DownloadLink
+      url={`${apiUrl(path).href}?format=${format}`}
+      name={`roll-${rollId}-instances.${format}`}
+    >
+      {format.toUpperCase()}
+    </DownloadLink>
+  );
+  const instances = data?.items.filter(({ instance }) => instance !== null) ?? [];
+  const unread = (data?.items.length ?? 0) - instances.length;
+  return (
+    <Block
+      title="What runs now"
+      note={
+        data &&
+        dotted(
+          `${plural(instances.length, 'instance')}, ${count(instances.filter((one) => one.isNew).length)} new`,
+          unread > 0 && `${plural(unread, 'pool')} not read`,
+          `as of ${utcClock(dataUpdatedAt)} UTC`,
+        )
+      }
+      aside={
+        <>
+          <button type="button" className="button button-small" onClick={() => void refetch()}>
+            Refresh
+          </button>
+          {download('csv')}
+          {download('json')}
+        </>
+      }
+    >
+      {error ? (
+        <RequestFailure what="the instances" error={error} retry={refetch} />
+      ) : data ? (
+        <Table wrap label="What runs now" columns={COLUMNS} rows={numbered(data.items)} />
+      ) : (
+        <Loading what="the instances" />
+      )}
+    </Block>
+  );
+}

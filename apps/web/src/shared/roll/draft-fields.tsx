@@ -1,0 +1,89 @@
+import type { RollChange, RollOption, RollOptionValues } from '@rollcall/model';
+import type { ReactNode } from 'react';
+import { ChoiceField, NumberField, SwitchField, TextField } from '../ui/fields.tsx';
+import { CHANGE_LABELS, type Revise } from './draft.ts';
+import type { Planning } from './use-plan.ts';
+
+const EXAMPLES: Record<RollChange['field'], string> = {
+  image: '2026.12.1',
+  size: 'Standard_D8s_v5',
+  version: 'v1.34.2',
+};
+
+export function ChangeFields(props: { change?: RollChange; revise: Revise }): ReactNode {
+  const { change, revise } = props;
+  return (
+    <div className="grid grid-cols-2 gap-3">
+      <ChoiceField
+        label="Change as it rolls"
+        choices={[
+          { value: '', label: 'Nothing' },
+          ...Object.entries(CHANGE_LABELS).map(([value, label]) => ({ value, label })),
+        ]}
+        value={change?.field ?? ''}
+        onChange={(field) =>
+          revise({ change: field ? { field: field as RollChange['field'], value: '' } : undefined })
+        }
+      />
+      {change && (
+        <TextField
+          label="Change it to"
+          placeholder={`Such as ${EXAMPLES[change.field]}`}
+          value={change.value}
+          onChange={(value) => revise({ change: { ...change, value: value.trim() } })}
+        />
+      )}
+    </div>
+  );
+}
+
+type Value = RollOptionValues[string];
+
+function OptionField(props: { option: RollOption; onChange: (value: Value) => void }): ReactNode {
+  const { option, onChange } = props;
+  const { label, help, value } = option;
+  switch (option.type) {
+    case 'switch':
+      return <SwitchField {...{ label, help, onChange }} value={value === true} />;
+    case 'text':
+      return <TextField {...{ label, help, onChange }} value={String(value)} />;
+    case 'choice':
+      return (
+        <ChoiceField
+          {...{ label, help, onChange }}
+          choices={option.choices ?? []}
+          value={String(value)}
+        />
+      );
+    case 'count':
+      return (
+        <NumberField
+          {...{ label, help }}
+          initial={Number(value)}
+          onChange={(number) => onChange(number ?? Number.NaN)}
+        />
+      );
+  }
+}
+
+/** Whatever the plan's pools offer. Pools that offer the same option share one value. */
+export function OptionFields(props: { planning: Planning; revise: Revise }): ReactNode {
+  const { draft, plan } = props.planning;
+  const offered = plan?.pools.flatMap((pool) => pool.options) ?? [];
+  const options = [...new Map(offered.map((option) => [option.name, option])).values()];
+  return (
+    options.length > 0 && (
+      <fieldset aria-label="Options" className="grid gap-3 sm:grid-cols-2">
+        {options.map((option) => (
+          <OptionField
+            key={option.name}
+            option={{ ...option, value: draft.options?.[option.name] ?? option.value }}
+            onChange={(value) =>
+              props.revise({ options: { ...draft.options, [option.name]: value } })
+            }
+          />
+        ))}
+      </fieldset>
+    )
+  );
+}
