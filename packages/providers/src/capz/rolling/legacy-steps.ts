@@ -1,0 +1,259 @@
+import type { AzureVm, CallOutcome, WorkloadCall } from '@rollcall/model';
+import { text } from '../../core/json.ts';
+import type { Check, Memo, RollOrder, RollStep, RollWish } from '../../core/roll.ts';
+import { MINUTE } from '../../core/time.ts';
+import { parseComputeId } from '../../rollcall/azure-ids.ts';
+import {
+  hostNameOf,
+  isBusy,
+  isServing,
+  nodeOn,
+  RECONCILED,
+  refillDangers,
+  removalDangers,
+  replicasOf,
+  REQUEST,
+  setFailure,
+  type SetSight,
+  type Sight,
+} from './legacy-checks.ts';
+
+// The memo holds `size` and `spared` from the start, and for the instance in hand its `vmId`, its
+// `node`, its `stage` and `since` when. Each instance goes through these stages in order.
+type Stage = 'publishing' | 'draining' | 'deleting' | 'refilling';
+
+/** Long enough for Azure's list to show a deletion that it accepted. */
+const SETTLE_MS = 30_000;
+/** CAPZ's own pass over every pool comes this often. */
+const ANSWER_LIMIT_MS = 10 * MINUTE;
+const JOIN_LIMIT_MS = 20 * MINUTE;
+const CANCEL_LIMIT_MS = 15 * MINUTE;
+
+const IDLE: RollStep = { action: 'wait', underWay: false };
+const WORKING: RollStep = { action: 'wait', underWay: true };
+
+export interface Turn {
+  order: RollOrder;
+  memo: Memo;
+  wish: RollWish;
+  now: number;
+  /** What was read, or the step to take for want of it. */
+  sight: Sight | RollStep;
+  set: SetSight | RollStep;
+}
+
+export function nextStep(turn: Turn): RollStep {
+  const { memo, wish, now, sight, set } = turn;
+  const stage = text(memo, 'stage') as Stage | null;
+  if (wish !== 'run' && (!stage || stage === 'publishing')) return IDLE;
+  if (wish === 'cancel') {
+    if (!memo.cancelledAt) return remember(turn, { cancelledAt: String(now) });
+    if (hasPassed(turn, 'cancelledAt', CANCEL_LIMIT_MS)) return IDLE;
+  }
+  if (stage === 'draining' && wish === 'cancel') return giveBack(turn);
+  if ('action' in sight) return sight;
+  if (stage === 'draining') {
+    const [danger] = [...refillDangers(sight), ...resized(memo, sight)];
+    return danger ? block(danger) : drain(turn, enter(turn, 'deleting'));
+  }
+  if ('action' in set) return set;
+  if (!stage) return choose(turn, sight, set);
+  if (stage === 'refilling') return refill(turn, sight, set);
+  const vm = set.instances.find(({ vmId }) => vmId === memo.vmId);
+  if (!vm) return forgetNode(turn, sight, set);
+  if (vm.provisioning === 'Deleting') return WORKING;
+  if (stage === 'deleting') return remove(turn, sight, set, vm);
+  return (
+    obstacle(turn, sight, set, vm) ??
+    askCapz(turn, sight) ??
+    enter(turn, 'draining', `Cordoning and draining ${memo.node}`)
+  );
+}
+
+export function originalsIn({ originals }: RollOrder, { instances }: SetSight): AzureVm[] {
+  return instances.filter((vm) => originals.some(({ vmId }) => vmId === vm.vmId));
+}
+
+/** One that serves nothing goes first, since no other can leave before it. */
+export function firstToLeave(originals: AzureVm[], { nodes }: Sight): AzureVm | undefined {
+  return originals.find((vm) => !isServing(vm, nodes)) ?? originals[0];
+}
+
+export function replacementsIn(order: RollOrder, memo: Memo, set: SetSight): AzureVm[] {
+  const old = new Set([
+    ...order.originals.map(({ vmId }) => vmId),
+    ...String(memo.spared).split(' '),
+  ]);
+  return set.instances.filter(({ vmId }) => !old.has(vmId));
+}
+
+export function leftBehind({ stage, node }: Memo): string | null {
+  if (stage === 'draining') return `${node} may still be cordoned.`;
+  if (stage === 'deleting') return `${node} is drained and cordoned, and its VM may be deleted.`;
+  return stage === 'refilling'
+    ? `${node} is deleted, and the pool is one node short until a replacement joins.`
+    : null;
+}
+
+function choose(turn: Turn, sight: Sight, set: SetSight): RollStep {
+  const originals = originalsIn(turn.order, set);
+  if (!turn.memo.size) {
+    const spared = set.instances.filter((vm) => !originals.includes(vm)).map(({ vmId }) => vmId);
+    return remember(turn, { size: String(replicasOf(sight.pool)), spared: spared.join(' ') });
+  }
+  const vm = firstToLeave(originals, sight);
+  if (!vm) return set.scaleSet ? WORKING : (failed(set) ?? WORKING);
+  const node = nodeOn(vm, sight.nodes)?.name ?? hostNameOf(vm);
+  return (
+    obstacle(turn, sight, set, vm) ??
+    remember(turn, { stage: 'publishing', since: String(turn.now), vmId: vm.vmId, node })
+  );
+}
+
+function obstacle({ memo }: Turn, sight: Sight, set: SetSight, vm: AzureVm): RollStep | null {
+  const broken = failed(set);
+  if (broken) return broken;
+  const [danger] = [...refillDangers(sight), ...resized(memo, sight)];
+  if (danger) return block(danger);
+  if (isBusy(set)) return WORKING;
+  const [unfit] = removalDangers(sight, set, vm);
+  return unfit ? block(unfit) : null;
+}
+
+function resized({ size }: Memo, { pool }: Sight): Pick<Check, 'message'>[] {
+  const now = replicasOf(pool);
+  if (String(now) === size) return [];
+  return [{ message: `The replica count went from ${size} to ${now}. Put it back, or cancel.` }];
+}
+
+/**
+ * Any write makes CAPZ send Azure the count and the current join token. It then restores its own
+ * annotation, which is the only sign that it has. Null once it has.
+ */
+function askCapz(turn: Turn, { azurePool }: Sight): RollStep | null {
+  const request = requestOf(turn);
+  if (azurePool.annotations[REQUEST] !== request) {
+    const annotations = { [REQUEST]: request, [RECONCILED]: 'requested' };
+    return { action: 'write', target: azurePool, patch: { metadata: { annotations } } };
+  }
+  if (azurePool.annotations[RECONCILED] === 'true') return null;
+  if (!hasPassed(turn, 'since', ANSWER_LIMIT_MS)) return WORKING;
+  return block({
+    message: `CAPZ has not updated the scale set of ${azurePool.name}. Check that it is running and read its log, the only place where it reports Azure's errors.`,
+  });
+}
+
+function requestOf({ order, memo }: Turn): string {
+  return `${order.rollId}/${memo.vmId}/${memo.stage}`;
+}
+
+function remove(turn: Turn, sight: Sight, set: SetSight, vm: AzureVm): RollStep {
+  const { memo, wish, now } = turn;
+  // A deletion may have been sent just before a crash, so a cancel first waits for it to show.
+  if (wish === 'cancel')
+    return hasPassed(turn, 'cancelledAt', SETTLE_MS) ? giveBack(turn) : WORKING;
+  if (memo.sentAt && !hasPassed(turn, 'sentAt', SETTLE_MS)) {
+    return memo.refusal ? block({ message: String(memo.refusal) }) : WORKING;
+  }
+  const instanceId = parseComputeId(vm.resourceId)?.vm ?? '';
+  const after = (outcome: CallOutcome): RollStep =>
+    remember(turn, { sentAt: String(now), refusal: lastingRefusal(outcome, vm) });
+  // The drain is checked again, in case the node was uncordoned meanwhile.
+  return (
+    obstacle(turn, sight, set, vm) ??
+    drain(turn, {
+      action: 'azure',
+      call: { type: 'delete-instance', ...sight.ref, instanceId },
+      after,
+    })
+  );
+}
+
+function lastingRefusal(outcome: CallOutcome, vm: AzureVm): string | null {
+  if (outcome.state !== 'refused' || [null, 404, 409, 429].includes(outcome.status)) return null;
+  return `Azure refused to delete ${hostNameOf(vm)}: ${outcome.message}`;
+}
+
+function forgetNode(turn: Turn, { nodes }: Sight, set: SetSight): RollStep {
+  const node = String(turn.memo.node);
+  // Azure may reuse an instance id, and then the new VM takes over the Node, cordon and all.
+  const isTakenOver = set.instances.some(
+    (vm) => (nodeOn(vm, nodes)?.name ?? hostNameOf(vm)) === node,
+  );
+  return call(
+    { type: isTakenOver ? 'uncordon' : 'delete-node', node },
+    enter(turn, 'refilling', `Deleted ${node}, and waiting for CAPZ to replace it`),
+  );
+}
+
+function refill(turn: Turn, sight: Sight, set: SetSight): RollStep {
+  const broken = failed(set);
+  if (broken) return broken;
+  if (set.instances.length < replicasOf(sight.pool)) {
+    const [danger] = refillDangers(sight);
+    if (danger) return block(danger);
+    const isAsked = sight.azurePool.annotations[REQUEST] === requestOf(turn);
+    if (isBusy(set) && !isAsked) return WORKING;
+    const waiting = askCapz(turn, sight);
+    if (waiting) return waiting;
+    return hasPassed(turn, 'since', ANSWER_LIMIT_MS)
+      ? block({ message: 'CAPZ has updated the scale set, but it is still short of instances.' })
+      : WORKING;
+  }
+  const joining = replacementsIn(turn.order, turn.memo, set).find(
+    (vm) => !nodeOn(vm, sight.nodes)?.ready,
+  );
+  if (!joining || turn.wish === 'cancel') return release(turn);
+  const since = Date.parse(joining.createdAt ?? '') || Number(turn.memo.since);
+  if (turn.now - since < JOIN_LIMIT_MS) return WORKING;
+  return {
+    action: 'fail',
+    message: `${hostNameOf(joining)} is not a Ready Node after ${JOIN_LIMIT_MS / MINUTE} minutes. Read its boot log, and check that its join token was live.`,
+  };
+}
+
+function drain({ order, memo }: Turn, next: RollStep): RollStep {
+  return call({ type: 'drain', node: String(memo.node), acknowledged: order.acknowledged }, next);
+}
+
+function giveBack(turn: Turn): RollStep {
+  return call({ type: 'uncordon', node: String(turn.memo.node) }, release(turn));
+}
+
+function call(request: WorkloadCall, next: RollStep): RollStep {
+  return {
+    action: 'workload',
+    call: request,
+    after(outcome) {
+      if (outcome.state === 'done') return next;
+      if (outcome.state === 'working') return WORKING;
+      return { action: 'block', message: outcome.blocker.message, blocker: outcome.blocker };
+    },
+  };
+}
+
+function failed(set: SetSight): RollStep | null {
+  const failure = setFailure(set);
+  return failure && { action: 'fail', message: failure.message };
+}
+
+function block({ message }: Pick<Check, 'message'>): RollStep {
+  return { action: 'block', message };
+}
+
+function hasPassed({ memo, now }: Turn, field: string, durationMs: number): boolean {
+  return now - Number(memo[field]) >= durationMs;
+}
+
+function remember({ memo }: Turn, changes: Memo, note?: string): RollStep {
+  return { action: 'remember', memo: { ...memo, ...changes }, ...(note && { note }) };
+}
+
+function enter(turn: Turn, stage: Stage, note?: string): RollStep {
+  return remember(turn, { stage, since: String(turn.now) }, note);
+}
+
+function release(turn: Turn): RollStep {
+  const fields = ['stage', 'since', 'vmId', 'node', 'sentAt', 'refusal'];
+  return remember(turn, Object.fromEntries(fields.map((field) => [field, null])));
+}
