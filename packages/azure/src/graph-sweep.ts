@@ -23,13 +23,14 @@ interface GroupSweep {
 
 /** Reads every tracked group's VMs through Resource Graph, many subscriptions to a query. */
 export class GraphSweep {
-  readonly budget = new Budget(GRAPH_PAGES.limit, GRAPH_PAGES.windowMs);
+  readonly budget: Budget;
   readonly #reader: Reader;
   readonly #clock: Clock;
   readonly #sweeps = new WeakMap<Group, GroupSweep>();
   #running = false;
 
-  constructor(reader: Reader, clock: Clock) {
+  constructor(reader: Reader, clock: Clock, replicas: () => number) {
+    this.budget = new Budget(GRAPH_PAGES.limit, GRAPH_PAGES.windowMs, replicas);
     this.#reader = reader;
     this.#clock = clock;
   }

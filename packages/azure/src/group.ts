@@ -73,6 +73,16 @@ export class Group {
     }
   }
 
+  /** Takes in a cluster that a roll has just read. False if it is not one of this group's. */
+  amend(cluster: AzureAksCluster): boolean {
+    const isSame = ({ resourceId }: AzureAksCluster): boolean =>
+      resourceId.toLowerCase() === cluster.resourceId.toLowerCase();
+    const slot = this.aksClusters;
+    if (!slot?.items?.some(isSame) || cluster.pools.length === 0) return false;
+    slot.items = slot.items.map((listed) => (isSame(listed) ? cluster : listed));
+    return true;
+  }
+
   graphSucceeded(instances: AzureVm[], vms: Snapshot<AzureVm>, paged: boolean, now: number): void {
     const bySet = Map.groupBy(instances, (vm) => setNameOf(vm) ?? '');
     for (const name of bySet.keys()) this.instancesOf(name);

@@ -16,6 +16,10 @@ function shown(text: string): string {
   return JSON.stringify(text.slice(0, 100));
 }
 
+export function nameProblem(name: string): string | null {
+  return isValidName(name) ? null : `${shown(name)} is not a valid Azure resource name.`;
+}
+
 function subscriptionProblem(id: string): string | null {
   return SUBSCRIPTION.test(id) ? null : `${shown(id)} is not an Azure subscription id.`;
 }

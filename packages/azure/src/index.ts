@@ -2,6 +2,8 @@ import { createCredential } from './credential.ts';
 import { type AzureDependencies, type AzureInventory, PolledInventory } from './inventory.ts';
 import { type AzureOptions, cloudAddresses } from './options.ts';
 
+export { AZURE_ACTIONS, type Grant, isGranted } from './actions.ts';
+export { connectGrants, type GrantLister } from './grants.ts';
 export type { AzureDependencies, AzureInventory } from './inventory.ts';
 export {
   AZURE_CLOUDS,

@@ -1,7 +1,11 @@
 import type { Clock } from '@rollcall/clock';
 import {
+  type AzureAnswer,
+  type AzureCall,
+  type AzureQuery,
   type AzureQuota,
   type AzureSize,
+  type CallOutcome,
   type Reading,
   type RegionRef,
   type ResourceGroupInventory,
@@ -16,8 +20,10 @@ import type { Group } from './group.ts';
 import { groupProblem, locationName, regionProblem } from './ids.ts';
 import type { OnDemand } from './on-demand.ts';
 import type { Reader } from './reader.ts';
+import type { RollDesk } from './roll-desk.ts';
 import { toSource } from './source.ts';
 import { type Focus, Subscription } from './subscription.ts';
+import { addressProblem } from './write-request.ts';
 
 const TICK_MS = 1000;
 
@@ -47,6 +53,15 @@ export interface AzureInventory {
   sizes(region: RegionRef): Promise<Reading<AzureSize[]>>;
   /** Its Compute quotas, likewise, but reused for 15 seconds. An older value is marked stale. */
   quotas(region: RegionRef): Promise<Reading<AzureQuota[]>>;
+  /**
+   * Reads directly for a roll, in a tracked group. A fresh answer was begun in the last two seconds,
+   * and none from before a `call` is given unless marked stale. Never rejects.
+   */
+  observe(query: AzureQuery, isFresh: boolean): Promise<Reading<AzureAnswer>>;
+  /** Writes to a tracked group, once at most. Never rejects. */
+  call(call: AzureCall): Promise<CallOutcome>;
+  /** Keeps every budget to one replica's part. */
+  shareAmong(replicas: number): void;
   sources(): Source[];
   close(): Promise<void>;
 }
@@ -68,12 +83,13 @@ export class PolledInventory implements AzureInventory {
   #cancelTick: (() => void) | null = null;
   #tickQueued = false;
   #closed = false;
+  #replicas = 1;
 
   constructor(reader: Reader, portalUrl: string, deps: AzureDependencies) {
     this.portalUrl = portalUrl;
     this.#reader = reader;
     this.#deps = deps;
-    this.#graph = new GraphSweep(reader, deps.clock);
+    this.#graph = new GraphSweep(reader, deps.clock, () => this.#replicas);
   }
 
   track(groups: readonly ResourceGroupRef[]): void {
@@ -82,7 +98,10 @@ export class PolledInventory implements AzureInventory {
     for (const id of wanted.keys()) {
       if (this.#subscriptions.has(id)) continue;
       const onRead = (read: Group[]): void => this.#afterRead(read);
-      this.#subscriptions.set(id, new Subscription(id, this.#reader, this.#deps.clock, onRead));
+      this.#subscriptions.set(
+        id,
+        new Subscription(id, this.#reader, this.#deps.clock, onRead, () => this.#replicas),
+      );
     }
     for (const [id, subscription] of this.#subscriptions) subscription.track(wanted.get(id) ?? []);
     this.#tickSoon();
@@ -126,6 +145,22 @@ export class PolledInventory implements AzureInventory {
     return this.#readRegion(region, (subscription) => subscription.quotas);
   }
 
+  async observe(query: AzureQuery, isFresh: boolean): Promise<Reading<AzureAnswer>> {
+    const desk = this.#deskFor(query);
+    return typeof desk === 'string' ? unread(desk) : desk.read(query, isFresh);
+  }
+
+  async call(call: AzureCall): Promise<CallOutcome> {
+    const desk = this.#deskFor(call);
+    return typeof desk === 'string'
+      ? { state: 'refused', status: null, code: null, message: desk }
+      : desk.call(call);
+  }
+
+  shareAmong(replicas: number): void {
+    this.#replicas = replicas;
+  }
+
   sources(): Source[] {
     const now = this.#deps.clock.now();
     return this.#tracked().map((subscription) => toSource(subscription, this.#graph, now));
@@ -147,6 +182,16 @@ export class PolledInventory implements AzureInventory {
     const subscription = this.#subscriptionOf(region);
     if (subscription?.groups.size) return listOf(subscription).get(locationName(region.location));
     return unread(`Rollcall reads no resource group in subscription ${region.subscriptionId}.`);
+  }
+
+  /** Or why there is none. */
+  #deskFor(target: AzureQuery | AzureCall): RollDesk | string {
+    const problem = this.#closed ? 'Rollcall is shutting down.' : addressProblem(target);
+    if (problem !== null) return problem;
+    const subscription = this.#subscriptionOf(target);
+    return subscription?.groups.has(resourceGroupKey(target))
+      ? subscription.rolls
+      : `Rollcall does not read resource group ${target.resourceGroup}.`;
   }
 
   #subscriptionOf({ subscriptionId }: ResourceGroupRef | RegionRef): Subscription | undefined {

@@ -24,6 +24,7 @@ import { ReadFailure } from './failure.ts';
 import { graphQuery, type GraphRow, graphRowToVm, type GraphTable } from './graph-query.ts';
 import { isValidName, parseResourceId } from './ids.ts';
 import type { Meter } from './meter.ts';
+import { RollRequests } from './roll-requests.ts';
 import type { Transport } from './transport.ts';
 
 /** Instance views by lower-cased VM id. */
@@ -50,12 +51,15 @@ async function toViews(vms: AsyncIterable<VirtualMachine>): Promise<Views> {
   return new Map(entries);
 }
 
-/** Every call made to Azure. Each returns a whole list or throws. A null group means all of them. */
+/** The lists read from Azure. Each returns a whole list or throws. A null group means all of them. */
 export class Reader {
+  readonly rolls: RollRequests;
+
   readonly #transport: Transport;
 
   constructor(transport: Transport) {
     this.#transport = transport;
+    this.rolls = new RollRequests(transport);
   }
 
   scaleSets(meter: Meter, subscriptionId: string, group: string | null): Promise<AzureScaleSet[]> {

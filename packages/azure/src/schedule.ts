@@ -131,3 +131,20 @@ export function statusReuseMs(vmCount: number, urgent: boolean): number {
   const pages = Math.floor(vmCount / SHORTEST_VM_PAGE);
   return Math.min(pages * (urgent ? 10 * SECOND_MS : MINUTE_MS), 2 * ROTATION_INTERVAL_MS);
 }
+
+/** For rolls, in each subscription. `aksCalls` is half of a refill that few other callers draw on. */
+export const ROLL_CALLS_A_MINUTE = { resources: 240, aksCalls: 30, writes: 12 };
+
+/** For rolls, for each resource. With the fleet's three listings, a set stays under its refill of ten. */
+export const ROLL_PACES = {
+  scaleSet: { burst: 20, perMinute: 6, shortestReuseMs: FRESH_MS, longestReuseMs: EVEN_GAP_MS },
+  cluster: { burst: 30, perMinute: 15, shortestReuseMs: SECOND_MS, longestReuseMs: EVEN_GAP_MS },
+  machines: { burst: 20, perMinute: 10, shortestReuseMs: FRESH_MS, longestReuseMs: MINUTE_MS },
+  operation: { burst: 3, perMinute: 6, shortestReuseMs: 10_000, longestReuseMs: MINUTE_MS },
+  latestImage: {
+    burst: 3,
+    perMinute: 3,
+    shortestReuseMs: CATALOG_INTERVAL_MS,
+    longestReuseMs: CATALOG_INTERVAL_MS,
+  },
+} as const;

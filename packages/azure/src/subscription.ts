@@ -10,6 +10,7 @@ import {
   type ResourceGroupRef,
   type VmListRef,
 } from '@rollcall/model';
+import { AksFreshness } from './aks-freshness.ts';
 import { Budget, type Region } from './budget.ts';
 import { Catalog } from './catalog.ts';
 import type { ReadFailure } from './failure.ts';
@@ -18,6 +19,7 @@ import { fill, type Job } from './job.ts';
 import type { Meter } from './meter.ts';
 import { OnDemand } from './on-demand.ts';
 import type { Reader } from './reader.ts';
+import { RollDesk } from './roll-desk.ts';
 import { Runner } from './runner.ts';
 import {
   AKS_PAGES_A_MINUTE,
@@ -31,6 +33,7 @@ import {
   lastStart,
   MOST_FOCUSED,
   QUOTAS_REUSE_MS,
+  ROLL_CALLS_A_MINUTE,
   SIZES_REUSE_MS,
 } from './schedule.ts';
 import { Slot } from './slot.ts';
@@ -55,24 +58,50 @@ export class Subscription {
   groups = new Map<string, Group>();
   readonly sizes: OnDemand<AzureSize>;
   readonly quotas: OnDemand<AzureQuota>;
+  readonly rolls: RollDesk;
   readonly #reader: Reader;
   readonly #clock: Clock;
-  readonly #computeBudget = new Budget(COMPUTE_PAGES_A_MINUTE);
-  readonly #aksBudget = new Budget(AKS_PAGES_A_MINUTE);
+  readonly #computeBudget: Budget;
+  readonly #aksBudget: Budget;
+  readonly #aksFreshness = new AksFreshness();
   readonly #scaleSets: Catalog<AzureScaleSet>;
   readonly #aksClusters: Catalog<AzureAksCluster>;
   readonly #vmLister: VmLister;
   readonly #runner: Runner;
 
-  constructor(id: string, reader: Reader, clock: Clock, onRead: (groups: Group[]) => void) {
+  constructor(
+    id: string,
+    reader: Reader,
+    clock: Clock,
+    onRead: (groups: Group[]) => void,
+    replicas: () => number,
+  ) {
     this.id = id;
     this.#reader = reader;
     this.#clock = clock;
     this.#vmLister = new VmLister(reader, clock);
-    this.#runner = new Runner(clock, [this.#computeBudget, this.#aksBudget], (groups) => {
+    const aMinute = (limit: number): Budget => new Budget(limit, undefined, replicas);
+    this.#computeBudget = aMinute(COMPUTE_PAGES_A_MINUTE);
+    this.#aksBudget = aMinute(AKS_PAGES_A_MINUTE);
+    const budgets = {
+      computeLists: this.#computeBudget,
+      resources: aMinute(ROLL_CALLS_A_MINUTE.resources),
+      aksCalls: aMinute(ROLL_CALLS_A_MINUTE.aksCalls),
+      writes: aMinute(ROLL_CALLS_A_MINUTE.writes),
+    };
+    this.#runner = new Runner(clock, [this.#aksBudget, ...Object.values(budgets)], (groups) => {
       for (const group of groups) group.setsChanged(clock.now());
       onRead(groups);
     });
+    this.rolls = new RollDesk({
+      clock,
+      reader,
+      runner: this.#runner,
+      budgets,
+      onCluster: (cluster) =>
+        onRead([...this.groups.values()].filter((group) => group.amend(cluster))),
+    });
+
     this.#scaleSets = new Catalog({
       clock,
       budget: this.#computeBudget,
@@ -122,6 +151,7 @@ export class Subscription {
   /** Starts what is due: focused lists first, then the rest, longest overdue first. */
   startDue(focuses: readonly Focus[]): void {
     const now = this.#clock.now();
+    this.#aksFreshness.hasten(this.groups, now);
     const focused = new Set<Job['attempts']>();
     const urgent: { job: Job; focus: Focus; dueAt: number }[] = [];
     for (const focus of focuses) {

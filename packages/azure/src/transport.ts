@@ -3,7 +3,10 @@ import { setMaxListeners } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import {
   bearerTokenAuthenticationPolicy,
+  createDefaultHttpClient,
+  createHttpHeaders,
   createPipelineFromOptions,
+  createPipelineRequest,
   type Pipeline,
   type PipelinePolicy,
   type PipelineRequest,
@@ -13,9 +16,11 @@ import {
 } from '@azure/core-rest-pipeline';
 import type { TokenCredential } from '@azure/identity';
 import { type Clock, withDeadline } from '@rollcall/clock';
-import { failureOf, parseAzureError, quote, ReadFailure } from './failure.ts';
+import type { CallOutcome } from '@rollcall/model';
+import { asFailure, failureOf, parseAzureError, quote, ReadFailure } from './failure.ts';
 import type { Meter } from './meter.ts';
 import { AzureConfigError, type CloudAddresses } from './options.ts';
+import type { WriteRequest } from './write-request.ts';
 
 const PAGE_DEADLINE_MS = 30_000;
 const MOST_PAGES = 500;
@@ -36,19 +41,34 @@ function tokenOf(request: PipelineRequest): string | undefined {
   return request.headers.get('authorization')?.replace('Bearer ', '');
 }
 
+/** Only a 4xx shows that a write did not happen. */
+function outcomeOf(response: PipelineResponse, meter: Meter): CallOutcome {
+  const { status, headers, bodyAsText, request } = response;
+  if (status >= 200 && status < 300) {
+    return { state: 'accepted', reference: headers.get('azure-asyncoperation') ?? null };
+  }
+  const error = parseAzureError(bodyAsText ?? '', tokenOf(request));
+  if (status === 429) meter.throttled(error.code, (name) => headers.get(name));
+  const { message } = failureOf(status, error, true);
+  return status >= 400 && status < 500 && status !== 408
+    ? { state: 'refused', status, code: error.code, message }
+    : { state: 'unknown', message };
+}
+
 /** The way to Resource Manager: no retries or redirects, one origin, and a deadline and a charge for each page. */
 export class Transport {
   readonly credential: TokenCredential;
-  readonly #endpoint: string;
+  readonly endpoint: string;
   readonly #clock: Clock;
   readonly #pipeline: Pipeline;
   /** Shared, so that every subscription uses one cached token. */
   readonly #bearer: PipelinePolicy;
+  readonly #http = createDefaultHttpClient();
   readonly #closing = new AbortController();
 
   constructor(cloud: CloudAddresses, credential: TokenCredential, clock: Clock, ca?: string) {
     this.credential = credential;
-    this.#endpoint = cloud.endpoint;
+    this.endpoint = cloud.endpoint;
     this.#clock = clock;
     this.#bearer = bearerTokenAuthenticationPolicy({ credential, scopes: cloud.scope });
     this.#pipeline = createPipelineFromOptions({
@@ -68,7 +88,7 @@ export class Transport {
     let pages = 0;
     const pipeline = this.#pipeline.clone();
     const sendRequest: PipelinePolicy['sendRequest'] = async (request, next) => {
-      if (URL.parse(request.url)?.origin !== this.#endpoint) {
+      if (URL.parse(request.url)?.origin !== this.endpoint) {
         throw new ReadFailure('failed', 'Azure linked to a next page on another origin.');
       }
       if (++pages > MOST_PAGES) {
@@ -85,7 +105,39 @@ export class Transport {
     };
     // This is the place that the SDK calls "perRetry".
     pipeline.addPolicy({ name: 'meter', sendRequest }, { afterPhase: 'Sign' });
-    return { endpoint: this.#endpoint, pipeline };
+    return { endpoint: this.endpoint, pipeline };
+  }
+
+  /** The body at an address that the SDK has no call for. */
+  async get(meter: Meter, url: string): Promise<string> {
+    const { pipeline } = this.optionsFor(meter);
+    const response = await pipeline.sendRequest(this.#http, createPipelineRequest({ url }));
+    return response.bodyAsText ?? '';
+  }
+
+  /** Sends one write, once. The SDK's own calls would go on to poll outside the budget. Never rejects. */
+  async post(meter: Meter, { path, body }: WriteRequest): Promise<CallOutcome> {
+    let isSent = false;
+    const pipeline = this.#pipeline.clone();
+    const sendRequest: PipelinePolicy['sendRequest'] = (signed, next) => {
+      this.#closing.signal.throwIfAborted();
+      return this.#send(signed, (ready) => ((isSent = true), next(ready)));
+    };
+    pipeline.addPolicy({ name: 'write', sendRequest }, { afterPhase: 'Sign' });
+    const request = createPipelineRequest({
+      url: `${this.endpoint}${path}`,
+      method: 'POST',
+      headers: createHttpHeaders({ 'content-type': 'application/json' }),
+      ...(body && { body: JSON.stringify(body) }),
+    });
+    try {
+      return outcomeOf(await pipeline.sendRequest(this.#http, request), meter);
+    } catch (error) {
+      const { message } = asFailure(error);
+      return isSent
+        ? { state: 'unknown', message }
+        : { state: 'refused', status: null, code: null, message };
+    }
   }
 
   close(): void {
@@ -110,7 +162,7 @@ export class Transport {
       abort();
       if (error instanceof ReadFailure) throw error;
       const reason = quote((error as Error).message, tokenOf(request));
-      throw new ReadFailure('failed', `Cannot reach ${this.#endpoint}: ${reason}`);
+      throw new ReadFailure('failed', `Cannot reach ${this.endpoint}: ${reason}`);
     } finally {
       this.#closing.signal.removeEventListener('abort', abort);
     }

@@ -1,0 +1,51 @@
+import type { ManagedCluster } from '@azure/arm-containerservice/models';
+import type {
+  AgentPoolAnswer,
+  AgentPoolState,
+  AzureAksCluster,
+  AzureOperation,
+} from '@rollcall/model';
+import { isSpot, toAksCluster, toAksPool, toTime } from './convert.ts';
+import { quote } from './failure.ts';
+
+/** An AKS cluster, as a roll needs it and as the fleet lists it. */
+export interface ClusterState {
+  cluster: AgentPoolAnswer['cluster'];
+  pools: AgentPoolState[];
+  listed: AzureAksCluster;
+}
+
+export function toClusterState(body: ManagedCluster): ClusterState {
+  const listed = toAksCluster(body);
+  const override = body.upgradeSettings?.overrideSettings;
+  return {
+    listed,
+    cluster: {
+      provisioning: listed.provisioning,
+      power: listed.power,
+      forcesUpgradesUntil: override?.forceUpgrade ? toTime(override.until) : null,
+    },
+    pools: (body.agentPoolProfiles ?? []).map((pool) => ({
+      ...toAksPool(pool),
+      autoscaled: pool.enableAutoScaling ?? false,
+      spot: isSpot(pool.scaleSetPriority),
+      deallocates: pool.scaleDownMode === 'Deallocate',
+      maxSurge: pool.upgradeSettings?.maxSurge ?? null,
+      maxUnavailable: pool.upgradeSettings?.maxUnavailable ?? null,
+    })),
+  };
+}
+
+export interface OperationBody {
+  status: string;
+  error?: { code?: string; message?: string } | null;
+}
+
+/** Any status but the three final ones means that it is still running. */
+export function toOperation({ status, error }: OperationBody): AzureOperation {
+  const words = quote([error?.code, error?.message].filter(Boolean).join(': ')) || null;
+  if (!/^(Succeeded|Failed|Canceled)$/i.test(status)) return { state: 'running', error: words };
+  return /^Succeeded$/i.test(status) && !words
+    ? { state: 'succeeded', error: null }
+    : { state: 'failed', error: words ?? status };
+}

@@ -1,0 +1,175 @@
+import type { Clock } from '@rollcall/clock';
+import type {
+  AgentPoolAnswer,
+  AgentPoolQuery,
+  AzureAksCluster,
+  AzureAnswer,
+  AzureCall,
+  AzureOperation,
+  AzureQuery,
+  CallOutcome,
+  Reading,
+  ScaleSetAnswer,
+  ScaleSetQuery,
+} from '@rollcall/model';
+import type { Budget } from './budget.ts';
+import type { ClusterState } from './convert-roll.ts';
+import { asFailure, ReadFailure } from './failure.ts';
+import type { Meter } from './meter.ts';
+import { Observations } from './observed.ts';
+import type { Reader } from './reader.ts';
+import type { Runner } from './runner.ts';
+import { ROLL_PACES } from './schedule.ts';
+
+export interface RollBudgets {
+  /** Shared with the fleet's lists. */
+  computeLists: Budget;
+  /** Reads of one resource, which Azure limits resource by resource. */
+  resources: Budget;
+  /** The AKS calls that share one bucket in a subscription. */
+  aksCalls: Budget;
+  writes: Budget;
+}
+
+export interface RollDeskOptions {
+  clock: Clock;
+  reader: Reader;
+  runner: Runner;
+  budgets: RollBudgets;
+  /** Told each time that a cluster is read. */
+  onCluster(cluster: AzureAksCluster): void;
+}
+
+/** Answers one subscription's rolls. The ids that it is given must have no `addressProblem`. */
+export class RollDesk {
+  readonly #options: RollDeskOptions;
+  readonly #sets: Observations<ScaleSetAnswer>;
+  readonly #clusters: Observations<ClusterState>;
+  readonly #images: Observations<string>;
+  readonly #machines: Observations<string[]>;
+  readonly #operations: Observations<AzureOperation>;
+
+  constructor(options: RollDeskOptions) {
+    this.#options = options;
+    this.#sets = new Observations(options.clock, ROLL_PACES.scaleSet);
+    this.#clusters = new Observations(options.clock, ROLL_PACES.cluster);
+    this.#images = new Observations(options.clock, ROLL_PACES.latestImage);
+    this.#machines = new Observations(options.clock, ROLL_PACES.machines);
+    this.#operations = new Observations(options.clock, ROLL_PACES.operation);
+  }
+
+  read(query: AzureQuery, isFresh: boolean): Promise<Reading<AzureAnswer>> {
+    return query.type === 'scale-set' ? this.#set(query, isFresh) : this.#pool(query, isFresh);
+  }
+
+  async call(call: AzureCall): Promise<CallOutcome> {
+    const { reader, runner, budgets } = this.#options;
+    let meter: Meter;
+    try {
+      meter = runner.meterOnce(budgets.writes, null);
+    } catch (error) {
+      const isPaused = asFailure(error).kind === 'throttled';
+      const message = isPaused
+        ? 'Azure has asked for a pause in writes.'
+        : "Rollcall's budget for Azure writes is in use.";
+      return { state: 'refused', status: null, code: 'Throttled', message };
+    }
+    const outcome = await reader.rolls.write(meter, call);
+    // A 409 too shows that what was read is out of date.
+    if (outcome.state === 'refused' && outcome.status !== 409) return outcome;
+    if (call.type === 'delete-instance') this.#sets.outdate(call.resourceGroup, call.scaleSet);
+    else {
+      this.#clusters.outdate(call.resourceGroup, call.cluster);
+      this.#machines.outdate(call.resourceGroup, call.cluster);
+    }
+    return outcome;
+  }
+
+  #set(query: ScaleSetQuery, isFresh: boolean): Promise<Reading<ScaleSetAnswer>> {
+    const { reader, runner, budgets } = this.#options;
+    return this.#sets.of(query.resourceGroup, query.scaleSet).get(isFresh, () =>
+      reader.rolls.scaleSet(runner.meterOnce(budgets.resources, null), query).then(
+        async (scaleSet) => {
+          if (scaleSet.orchestration !== 'Uniform') {
+            throw new ReadFailure('refused', `${scaleSet.name} is not a Uniform scale set.`);
+          }
+          const meter = runner.meterOnce(budgets.computeLists, scaleSet.location);
+          const instances = await reader.instances(meter, query, scaleSet);
+          return { type: 'scale-set', scaleSet, instances };
+        },
+        (error: unknown) => {
+          if (asFailure(error).kind !== 'missing') throw error;
+          return { type: 'scale-set', scaleSet: null, instances: [] };
+        },
+      ),
+    );
+  }
+
+  async #pool(query: AgentPoolQuery, isFresh: boolean): Promise<Reading<AgentPoolAnswer>> {
+    const state = await this.#cluster(query, isFresh);
+    if (!state.value) return { ...state, value: null };
+    const { cluster, pools } = state.value;
+    const pool = pools.find(({ name }) => name.toLowerCase() === query.pool.toLowerCase()) ?? null;
+    const hasEnded = !state.stale && /^(Succeeded|Failed|Canceled)$/.test(pool?.provisioning ?? '');
+    const wantsMachines = query.machines && hasEnded && pool?.provisioning === 'Succeeded';
+    const [latestImage, machines, operation] = await Promise.all([
+      query.latestImage && pool ? this.#latestImage(query, pool.nodeImageVersion) : null,
+      wantsMachines ? this.#machinesOf(query, isFresh) : null,
+      query.operation && hasEnded ? this.#operation(query, query.operation) : null,
+    ]);
+    return {
+      ...(machines?.stale ? { ...machines, asOf: machines.asOf ?? state.asOf } : state),
+      value: {
+        type: 'agent-pool',
+        cluster,
+        pool,
+        latestImage,
+        machines: machines?.stale ? null : (machines?.value ?? null),
+        operation,
+      },
+    };
+  }
+
+  #cluster(query: AgentPoolQuery, isFresh: boolean): Promise<Reading<ClusterState>> {
+    const { reader, runner, budgets, onCluster } = this.#options;
+    return this.#clusters.of(query.resourceGroup, query.cluster).get(isFresh, (last) =>
+      reader.rolls.cluster(runner.meterOnce(budgets.resources, null), query).then((state) => {
+        if (JSON.stringify(state) !== JSON.stringify(last)) {
+          this.#machines.outdate(query.resourceGroup, query.cluster);
+          this.#operations.outdate(query.resourceGroup, query.cluster);
+        }
+        onCluster(state.listed);
+        return state;
+      }),
+    );
+  }
+
+  /** Read again once the pool's own image changes, which may be to one that is newer still. */
+  async #latestImage(
+    query: AgentPoolQuery,
+    current: string | null,
+  ): Promise<AgentPoolAnswer['latestImage']> {
+    const { reader, runner, budgets } = this.#options;
+    const { value, message } = await this.#images
+      .of(query.resourceGroup, query.cluster, query.pool, current ?? '')
+      .get(false, () => reader.rolls.latestImage(runner.meterOnce(budgets.aksCalls, null), query));
+    return value ? { version: value } : { problem: message ?? '' };
+  }
+
+  #machinesOf(query: AgentPoolQuery, isFresh: boolean): Promise<Reading<string[]>> {
+    const { reader, runner, budgets } = this.#options;
+    return this.#machines
+      .of(query.resourceGroup, query.cluster, query.pool)
+      .get(isFresh, () => reader.rolls.machines(runner.meterOnce(budgets.aksCalls, null), query));
+  }
+
+  async #operation(query: AgentPoolQuery, url: string): Promise<AzureOperation | null> {
+    const { reader, runner, budgets } = this.#options;
+    const { value, stale } = await this.#operations
+      .of(query.resourceGroup, query.cluster, url)
+      .get(false, () =>
+        reader.rolls.operation(runner.meterOnce(budgets.aksCalls, null), query.subscriptionId, url),
+      );
+    return stale && value?.state === 'running' ? null : value;
+  }
+}
