@@ -1,14 +1,13 @@
 import type { KubeObject } from '@rollcall/kube';
 import type { AksClusterRecord } from '../azure/cloud.ts';
-import { nodeOn, providerId } from '../capz/azure-resources.ts';
 import { oldCondition, stamp, withSummary } from '../cluster-api/conditions.ts';
 import { type Cluster, type Endpoint, MACHINE_POOL } from '../cluster-api/kinds.ts';
 import { pausable } from '../cluster-api/pause.ts';
 import { follow } from '../cluster-api/relations.ts';
-import type { NodeReport } from '../engine/nodes.ts';
 import { withSpec } from '../engine/objects.ts';
 import { uuidFrom } from '../engine/random.ts';
 import type { World } from '../engine/world.ts';
+import { LATEST_NODE_IMAGE } from './images.ts';
 import {
   ASO_CLUSTER,
   ASO_CONTROL_PLANE,
@@ -91,7 +90,12 @@ function reconcileCluster(world: World, object: ManagedCluster, cluster: Cluster
 function reconcilePlane(world: World, plane: KubeObject, cluster: Cluster, status: object): void {
   const wanted = wantedBy(world, cluster);
   if (!wanted) return;
-  world.cloud.putAksCluster({ pools: [], ...aksClusterOf(world, cluster), ...wanted });
+  world.cloud.putAksCluster({
+    pools: [],
+    latestNodeImageVersion: LATEST_NODE_IMAGE,
+    ...aksClusterOf(world, cluster),
+    ...wanted,
+  });
   world.setStatus(plane, {
     ...status,
     ready: true,
@@ -100,7 +104,7 @@ function reconcilePlane(world: World, plane: KubeObject, cluster: Cluster, statu
   });
 }
 
-/** Undefined until the cluster exists. AKS makes no Machines, so the pool reports its own Nodes. */
+/** Undefined until the cluster exists. */
 function reconcilePool(
   world: World,
   object: ManagedPool | AsoPool,
@@ -112,22 +116,8 @@ function reconcilePool(
   if (!machinePool || !aks) return undefined;
   const { replicas: count = 1, template } = machinePool.spec;
   const version = template.spec.version?.replace(/^v/, '') ?? aks.version;
-  const { pool, instances } = runPool(world, aks, { ...request, count, version });
-  const nodes = instances.flatMap(({ vm, hostName, resourceId }): NodeReport[] => {
-    const node = nodeOn(vm, hostName);
-    if (!node) return [];
-    return [
-      {
-        name: node.name,
-        providerId: providerId(resourceId),
-        version: `v${pool.upgrade?.waiting.includes(resourceId) ? pool.upgrade.from : pool.version}`,
-        state: node.ready ? 'ready' : 'silent',
-        cordoned: vm.provisioning === 'Deleting',
-        addresses: [{ type: 'Hostname', address: node.name }],
-      },
-    ];
-  });
-  world.nodes.report(cluster, object, nodes, world.now);
+  const objects = { cluster, machinePool, agentPool: object };
+  const { pool, nodes } = runPool(world, aks, { ...request, count, version }, objects);
   const ids = nodes.map((node) => node.providerId);
   world.update(withSpec(object, { providerIDList: ids.length > 0 ? ids : undefined }));
   return { replicas: ids.length, state: pool.provisioning };

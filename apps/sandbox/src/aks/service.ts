@@ -1,19 +1,30 @@
-import type {
-  AksClusterRecord,
-  AksPoolRecord,
-  ImageRecord,
-  ScaleSetRecord,
+import { isDeepStrictEqual } from 'node:util';
+import type { KubeObject } from '@rollcall/kube';
+import {
+  agentPoolSetRef,
+  type AksClusterRecord,
+  type AksPoolRecord,
+  type ScaleSetRecord,
 } from '../azure/cloud.ts';
-import { afterCreation } from '../capz/azure-resources.ts';
-import { addInstance, instancesOf, type SetInstance } from '../capz/set-instances.ts';
-import { digest, uuidFrom } from '../engine/random.ts';
+import { nodeOn, providerId } from '../capz/azure-resources.ts';
+import { instancesOf, type SetInstance } from '../capz/set-instances.ts';
+import type { PoolName } from '../engine/faults.ts';
+import { clusterKey, type NodeReport } from '../engine/nodes.ts';
 import type { World } from '../engine/world.ts';
+import { imageOf, nodeImageOf, OLD_NODE_IMAGE } from './images.ts';
+import {
+  beginUpgrade,
+  deleteMachines,
+  nodeName,
+  scale,
+  upgrade,
+  type Workshop,
+} from './operations.ts';
 
-// What AKS itself does, whichever kind of object asks.
+// AKS, and the Azure Service Operator through which both families of kinds reach it.
 
-const IMAGE = '2204gen2containerd';
-const FIRST_IMAGE_VERSION = '202611.09.0';
 const LARGEST_POOL = 1000;
+const RESYNC_MS = 60 * 60_000;
 
 export interface PoolRequest extends Pick<
   AksPoolRecord,
@@ -22,97 +33,102 @@ export interface PoolRequest extends Pick<
   zones: string[] | undefined;
 }
 
-export function nodeImage(version: string): { nodeImageVersion: string; image: ImageRecord } {
-  const gallery = `/subscriptions/${uuidFrom('AKS')}/resourceGroups/AKS-Ubuntu/providers/Microsoft.Compute/galleries/AKSUbuntu`;
-  return {
-    nodeImageVersion: `AKSUbuntu-${IMAGE}-${version}`,
-    image: { id: `${gallery}/images/${IMAGE}/versions/${version}` },
-  };
-}
+const OPERATIONS: Record<string, (shop: Workshop, pool: AksPoolRecord) => AksPoolRecord> = {
+  Scaling: scale,
+  DeletingMachines: deleteMachines,
+  Upgrading: upgrade,
+  UpgradingNodeImageVersion: upgrade,
+};
 
-export function scaleSetOf(
-  world: World,
-  aks: AksClusterRecord,
-  pool: string,
-): ScaleSetRecord | undefined {
-  return world.cloud.findScaleSet(scaleSetRef(aks, pool));
-}
-
-function scaleSetRef(
-  aks: AksClusterRecord,
-  pool: string,
-): Pick<ScaleSetRecord, 'subscriptionId' | 'resourceGroup' | 'name'> {
-  const digits = 10_000_000 + (digest(`${aks.name}/${pool}`).readUInt32BE() % 90_000_000);
-  return {
-    subscriptionId: aks.subscriptionId,
-    resourceGroup: aks.nodeResourceGroup,
-    name: `aks-${pool}-${digits}-vmss`,
-  };
-}
-
-export function putPool(world: World, aks: AksClusterRecord, pool: AksPoolRecord): void {
-  const others = aks.pools.filter(({ name }) => name !== pool.name);
-  const pools = [...others, pool].toSorted((a, b) => a.name.localeCompare(b.name));
-  world.cloud.putAksCluster({ ...aks, pools });
-}
-
-function upgradeOf(
-  before: AksPoolRecord | undefined,
-  version: string,
-  instances: SetInstance[],
-): AksPoolRecord['upgrade'] {
-  const ids = instances.map(({ resourceId }) => resourceId);
-  if (before && before.version !== version) return { from: before.version, waiting: ids };
-  const waiting = ids.filter((id) => before?.upgrade?.waiting.includes(id));
-  return before?.upgrade && waiting.length > 0 ? { ...before.upgrade, waiting } : undefined;
-}
-
-/** Scales or upgrades the pool's set to the request. A pool whose last operation failed is left as it is. */
-export function runPool(
-  world: World,
-  aks: AksClusterRecord,
-  { zones, ...request }: PoolRequest,
-): { pool: AksPoolRecord; instances: SetInstance[] } {
-  const before = aks.pools.find(({ name }) => name === request.name);
-  const { image, nodeImageVersion } = nodeImage(FIRST_IMAGE_VERSION);
-  const set = scaleSetOf(world, aks, request.name) ?? {
-    ...scaleSetRef(aks, request.name),
+function ensureScaleSet(world: World, aks: AksClusterRecord, request: PoolRequest): ScaleSetRecord {
+  const set = world.cloud.agentPoolSet(aks, request.name) ?? {
+    ...agentPoolSetRef(aks, request.name),
     location: aks.location,
     orchestration: 'Uniform',
     size: request.size,
-    image,
-    zones,
+    image: imageOf(OLD_NODE_IMAGE),
+    zones: request.zones,
     createdAt: world.now,
     tags: { 'aks-managed-poolName': request.name },
   };
   world.cloud.putScaleSet(set);
-  const existing = instancesOf(world, set);
-  if (before?.provisioning === 'Failed') return { pool: before, instances: existing };
+  return set;
+}
 
+/** The operator writes only while the pool is idle, and then only for a changed spec or its hourly resync. */
+function send(shop: Workshop, pool: AksPoolRecord, request: PoolRequest): AksPoolRecord {
+  const { world } = shop;
+  const { mode, version } = request;
   const count = Math.min(request.count, LARGEST_POOL);
-  const upgrade = upgradeOf(before, request.version, existing);
-  const isOld = ({ resourceId }: SetInstance): boolean =>
-    upgrade?.waiting.includes(resourceId) ?? false;
-  // An upgrade adds one node, and removes an old one once that has started.
-  while (existing.length < count + (upgrade ? 1 : 0))
-    existing.push(addInstance(world, set, existing));
-  const isSurging = upgrade && existing.some(({ vm }) => vm.provisioning === 'Creating');
-  const keptFirst = existing.toSorted((a, b) => Number(isOld(a)) - Number(isOld(b)));
-  for (const [position, instance] of keptFirst.entries()) {
-    if (position < count || isSurging) instance.change(afterCreation(world, instance.vm));
-    else if (world.hasWaited(`delete ${instance.resourceId}`)) instance.remove();
-    else instance.change({ provisioning: 'Deleting' });
-  }
-  const instances = instancesOf(world, set);
-  const isScaling = instances.some(
-    ({ vm }) => vm.provisioning === 'Creating' || vm.provisioning === 'Deleting',
-  );
-  const pool = {
-    ...request,
-    nodeImageVersion: before?.nodeImageVersion ?? nodeImageVersion,
-    upgrade,
-    provisioning: upgrade ? 'Upgrading' : isScaling ? 'Scaling' : 'Succeeded',
+  const sent = { ...pool, mode, version, count, sentCount: count, resyncAt: undefined };
+  if (version !== pool.version)
+    return beginUpgrade(shop, { ...sent, provisioning: 'Upgrading' }, pool.version);
+  const scaling = { ...sent, provisioning: 'Scaling' };
+  if (count !== pool.sentCount || mode !== pool.mode) return scaling;
+  if (pool.provisioning !== 'Succeeded' || pool.count === count) return pool;
+  const { resyncAt = world.now + RESYNC_MS } = pool;
+  return world.hasPassed(resyncAt) ? scaling : { ...pool, resyncAt };
+}
+
+function advance(shop: Workshop, pool: AksPoolRecord, request: PoolRequest): AksPoolRecord {
+  const { provisioning = 'Succeeded' } = pool;
+  if (provisioning === 'Succeeded' || provisioning === 'Failed') return send(shop, pool, request);
+  return OPERATIONS[provisioning]?.(shop, pool) ?? pool;
+}
+
+function reportOf(pool: AksPoolRecord, instance: SetInstance, owner: PoolName): NodeReport[] {
+  const node = nodeOn(instance.vm, instance.hostName);
+  if (!node) return [];
+  const name = nodeName(instance);
+  const draining = pool.provisioning === 'DeletingMachines' ? [] : (pool.deleting ?? []);
+  return [
+    {
+      name,
+      pool: owner,
+      providerId: providerId(instance.resourceId),
+      version: `v${pool.upgrade?.waiting.includes(name) ? pool.upgrade.from : pool.version}`,
+      state: node.ready ? 'ready' : 'silent',
+      cordoned: [...draining, ...(pool.upgrade?.batch ?? [])].includes(name),
+      addresses: [{ type: 'Hostname', address: name }],
+      labels: {
+        'kubernetes.azure.com/agentpool': pool.name,
+        'kubernetes.azure.com/node-image-version': nodeImageOf(instance.vm.image),
+      },
+    },
+  ];
+}
+
+export interface PoolObjects {
+  cluster: KubeObject;
+  machinePool: KubeObject;
+  /** It reports the Nodes, since AKS makes no Machines. */
+  agentPool: KubeObject;
+}
+
+/** Takes the pool as far as it can go now. */
+export function runPool(
+  world: World,
+  aks: AksClusterRecord,
+  request: PoolRequest,
+  { cluster, machinePool, agentPool }: PoolObjects,
+): { pool: AksPoolRecord; nodes: NodeReport[] } {
+  const { namespace = '', name: ownerName } = machinePool.metadata;
+  const owner = { namespace, name: ownerName };
+  const drain = (node: string): string | null => {
+    const { isDone, refusals } = world.workloads.drain(clusterKey(cluster), node, owner);
+    return isDone ? null : (refusals[0]?.message ?? 'Pods are still terminating.');
   };
-  putPool(world, aks, pool);
-  return { pool, instances };
+  const { name, size, version, mode } = request;
+  const fresh = { name, size, version, mode, count: 0, nodeImageVersion: OLD_NODE_IMAGE };
+  let pool: AksPoolRecord = aks.pools.find((one) => one.name === name) ?? fresh;
+  for (;;) {
+    const set = ensureScaleSet(world, aks, request);
+    const before = pool;
+    pool = advance({ world, set, owner, drain }, pool, request);
+    const nodes = instancesOf(world, set).flatMap((instance) => reportOf(pool, instance, owner));
+    world.nodes.report(cluster, agentPool, nodes, world.now);
+    if (!isDeepStrictEqual(pool, before)) continue;
+    world.cloud.putAksPool(aks, pool);
+    return { pool, nodes };
+  }
 }

@@ -1,4 +1,5 @@
 import type { KubeObject } from '@rollcall/kube';
+import type { AksClusterRecord, AksPoolRecord, ScaleSetRecord } from '../azure/cloud.ts';
 import { referenceTo } from '../cluster-api/generations.ts';
 import { CLUSTER, MACHINE_POOL } from '../cluster-api/kinds.ts';
 import { createCluster, metadataAt } from '../cluster-api/seed.ts';
@@ -6,6 +7,7 @@ import type { World } from '../engine/world.ts';
 import { type History, MINUTE } from '../seed/history.ts';
 import type { Site } from '../seed/sites.ts';
 import { aksClusterOf } from './controllers.ts';
+import { imageOf, LATEST_NODE_IMAGE } from './images.ts';
 import {
   ASO_CLUSTER,
   ASO_CONTROL_PLANE,
@@ -14,7 +16,6 @@ import {
   MANAGED_CONTROL_PLANE,
   MANAGED_POOL,
 } from './kinds.ts';
-import { nodeImage, putPool, scaleSetOf } from './service.ts';
 
 const AKS_API = 'containerservice.azure.com/v1api20240901';
 const availabilityZones = ['1', '2', '3'];
@@ -23,9 +24,18 @@ const POOLS = [
   { name: 'apps', mode: 'User', size: 'Standard_D8s_v5', replicas: 5 },
 ] as const;
 
+interface Reimaged {
+  aks: AksClusterRecord;
+  pool: AksPoolRecord;
+  set: ScaleSetRecord;
+}
+
+/** Every pool is an image behind, except the User pool of each cluster that the ASO kinds define. */
 export function seedCluster(history: History, site: Site, ordinal: number): void {
   const create = ordinal > 0 && ordinal % 2 === 0 ? createThroughOperator : createManaged;
   history.ago(site.ageMs, (world) => create(world, site));
+  if (create === createThroughOperator)
+    history.ago(site.ageMs / 10, (world) => reimage(world, site, Infinity));
   if (ordinal === 1) history.ago(38 * MINUTE, (world) => failImageUpgrade(world, site));
 }
 
@@ -115,18 +125,28 @@ function createMachinePool(
   world.create(MACHINE_POOL, agentPool.metadata, { clusterName, replicas, template: { spec } });
 }
 
-/** The upgrade surged, reimaged three nodes, and could not drain the fourth. */
-function failImageUpgrade(world: World, site: Site): void {
+/** Puts the User pool's model, and that many of its nodes, on the newest image. */
+function reimage(world: World, site: Site, nodes: number): Reimaged | undefined {
   const cluster = world.get(CLUSTER, site.namespace, site.name);
   const aks = cluster && aksClusterOf(world, cluster);
-  const pool = aks?.pools.find(({ mode }) => mode === 'User');
-  const set = aks && pool && scaleSetOf(world, aks, pool.name);
-  if (!aks || !pool || !set) return;
-  const { image, nodeImageVersion } = nodeImage('202612.06.0');
+  const before = aks?.pools.find(({ mode }) => mode === 'User');
+  const set = aks && before && world.cloud.agentPoolSet(aks, before.name);
+  if (!aks || !before || !set) return undefined;
+  const image = imageOf(LATEST_NODE_IMAGE);
   world.cloud.putScaleSet({ ...set, image });
-  for (const instance of world.cloud.instances(set).slice(0, 3)) {
+  for (const instance of world.cloud.instances(set).slice(0, nodes)) {
     world.cloud.putInstance(set, { ...instance, image, changedAt: world.now });
   }
+  const pool = { ...before, nodeImageVersion: LATEST_NODE_IMAGE };
+  world.cloud.putAksPool(aks, pool);
+  return { aks, pool, set };
+}
+
+/** The upgrade surged, reimaged three nodes, and could not drain the fourth. */
+function failImageUpgrade(world: World, site: Site): void {
+  const reimaged = reimage(world, site, 3);
+  if (!reimaged) return;
+  const { aks, pool, set } = reimaged;
   world.cloud.addInstance(set, { createdAt: world.now });
-  putPool(world, aks, { ...pool, nodeImageVersion, count: pool.count + 1, provisioning: 'Failed' });
+  world.cloud.putAksPool(aks, { ...pool, count: pool.count + 1, provisioning: 'Failed' });
 }

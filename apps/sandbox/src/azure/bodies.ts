@@ -8,7 +8,6 @@ import {
   vmResourceId,
 } from './cloud.ts';
 import type {
-  AksClusterRecord,
   ImageRecord,
   InstanceRecord,
   MachineRecord,
@@ -165,34 +164,4 @@ export function vmBody(vm: VmRecord): ResourceBody {
 /** Status without the model, so that a client cannot rely on getting both at once. */
 export function vmStatusBody(vm: VmRecord): ResourceBody {
   return { ...vmHeader(vm), properties: { instanceView: instanceView(vm) } };
-}
-
-export function aksClusterBody(cluster: AksClusterRecord): ResourceBody {
-  const { subscriptionId, resourceGroup, name } = cluster;
-  const powerState = { code: cluster.power ?? 'Running' };
-  return {
-    id: `/subscriptions/${subscriptionId}/resourcegroups/${resourceGroup}/providers/Microsoft.ContainerService/managedClusters/${name}`,
-    location: cluster.location,
-    name,
-    type: 'Microsoft.ContainerService/ManagedClusters',
-    properties: {
-      provisioningState: cluster.provisioning ?? 'Succeeded',
-      powerState,
-      kubernetesVersion: cluster.version,
-      currentKubernetesVersion: cluster.version,
-      nodeResourceGroup: cluster.nodeResourceGroup,
-      agentPoolProfiles: cluster.pools.map((pool) => ({
-        name: pool.name,
-        count: pool.count,
-        vmSize: pool.size,
-        type: 'VirtualMachineScaleSets',
-        provisioningState: pool.provisioning ?? 'Succeeded',
-        powerState,
-        orchestratorVersion: pool.version,
-        currentOrchestratorVersion: pool.version,
-        mode: pool.mode,
-        nodeImageVersion: pool.nodeImageVersion,
-      })),
-    },
-  };
 }

@@ -14,9 +14,12 @@ export const POLICIES = {
   subscriptionReads: policy('SubscriptionReads', 250, 1500),
   setLists: policy('HighCostGetVMScaleSetSubscriptionMaximum', 1080, 360),
   oneSetLists: policy('HighCostGetVMScaleSetResource', 30, 10),
+  oneSet: policy('GetVMScaleSetResource', 36, 12),
   vmLists: policy('HighCostGetSubscriptionMaximum', 900, 300),
   regionInfo: policy('GetSubscriptionInfoSubscriptionMaximum', 360, 120),
   aksLists: policy('ListManagedClusters', 500, 60),
+  aksCluster: policy('GetManagedCluster', 60, 60),
+  aksOthers: policy('OtherAksCalls', 60, 60),
   graph: policy('ResourceGraph', 15, 180),
 };
 

@@ -1,8 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { digest } from '../engine/random.ts';
 import type {
   AksClusterRecord,
+  AksPoolRecord,
   CloudSeed,
   InstanceRecord,
+  OperationRecord,
   RegionRef,
   ResourceRef,
   ScaleSetRecord,
@@ -11,7 +15,17 @@ import type {
 
 export type * from './records.ts';
 
-const GENEROUS_LIMIT = 1_000_000;
+/** An enterprise subscription's limits before it asks for more. The rest are vCPUs. */
+const FIXED_LIMITS: Record<string, number> = {
+  virtualMachines: 25_000,
+  virtualMachineScaleSets: 2500,
+};
+const LEAST_VCPUS = 350;
+
+/** What an owner who keeps room for surges would have asked for. */
+function limitAbove(used: number): number {
+  return used === 0 ? LEAST_VCPUS : Math.ceil((used * 1.5 + LEAST_VCPUS) / 50) * 50;
+}
 
 function groupPath({ subscriptionId, resourceGroup }: ResourceRef): string {
   return `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroup}`;
@@ -33,6 +47,15 @@ export function vmResourceId(vm: ResourceRef): string {
 export function instanceHostName(set: ScaleSetRecord, instanceId: number): string {
   const suffix = instanceId.toString(36).toUpperCase().padStart(6, '0');
   return `${set.computerNamePrefix ?? set.name}${suffix}`;
+}
+
+export function agentPoolSetRef(cluster: AksClusterRecord, pool: string): ResourceRef {
+  const digits = 10_000_000 + (digest(`${cluster.name}/${pool}`).readUInt32BE() % 90_000_000);
+  return {
+    subscriptionId: cluster.subscriptionId,
+    resourceGroup: cluster.nodeResourceGroup,
+    name: `aks-${pool}-${digits}-vmss`,
+  };
 }
 
 export function hasLatestModel(set: ScaleSetRecord, instance: InstanceRecord): boolean {
@@ -59,6 +82,7 @@ export class AzureCloud {
   readonly #vms = new Map<string, VmRecord>();
   readonly #aksClusters = new Map<string, AksClusterRecord>();
   readonly #quotaLimits = new Map<string, number>();
+  readonly #operations = new Map<string, OperationRecord>();
   readonly #restrictedSizes = new Set<string>();
 
   constructor(seed: CloudSeed = {}) {
@@ -168,13 +192,43 @@ export class AzureCloud {
     return [...this.#aksClusters.values()];
   }
 
+  putAksPool(cluster: ResourceRef, pool: AksPoolRecord): void {
+    const stored = this.findAksCluster(cluster);
+    if (!stored) throw new Error(`The simulated cloud has no AKS cluster ${keyOf(cluster)}.`);
+    const others = stored.pools.filter(({ name }) => name !== pool.name);
+    const pools = [...others, pool].toSorted((a, b) => a.name.localeCompare(b.name));
+    this.putAksCluster({ ...stored, pools });
+  }
+
+  agentPoolSet(cluster: AksClusterRecord, pool: string): ScaleSetRecord | undefined {
+    return this.findScaleSet(agentPoolSetRef(cluster, pool));
+  }
+
+  /** Gives its id. */
+  beginOperation(): string {
+    const id = randomUUID();
+    this.#operations.set(id, { status: 'InProgress' });
+    return id;
+  }
+
+  endOperation(id: string | undefined, result: OperationRecord): void {
+    if (id) this.#operations.set(id, result);
+  }
+
+  findOperation(id: string): OperationRecord | undefined {
+    return this.#operations.get(id);
+  }
+
   /** Names a usage row, such as "cores" or "standardDSv5Family". The limit is reported, not enforced. */
   setQuotaLimit(region: RegionRef, name: string, limit: number): void {
     this.#quotaLimits.set(regionalKey(region, name), limit);
   }
 
-  quotaLimit(region: RegionRef, name: string): number {
-    return this.#quotaLimits.get(regionalKey(region, name)) ?? GENEROUS_LIMIT;
+  /** Unless one is set, it keeps ahead of what is used, so that any size of fleet has room to roll. */
+  quotaLimit(region: RegionRef, name: string, used: number): number {
+    return (
+      this.#quotaLimits.get(regionalKey(region, name)) ?? FIXED_LIMITS[name] ?? limitAbove(used)
+    );
   }
 
   /** Reports a size as not available to the subscription in the region. */

@@ -18,6 +18,10 @@ export interface AzureFaults {
   forbiddenGroups: Set<string>;
   /** Replaces the simulator's own origin in every `nextLink`. */
   nextLinkOrigin: string | null;
+  /** Each write takes the first. A status is answered in its place, and `lose-reply` follows it. */
+  writes: ('lose-reply' | 403 | 409 | 429 | 500)[];
+  /** What the credential's roles allow, as the permissions list reports it. */
+  grantedActions: string[];
 }
 
 export function noFaults(): AzureFaults {
@@ -31,6 +35,8 @@ export function noFaults(): AzureFaults {
     quotasForbidden: false,
     forbiddenGroups: new Set(),
     nextLinkOrigin: null,
+    writes: [],
+    grantedActions: ['*'],
   };
 }
 
@@ -38,6 +44,8 @@ export interface World {
   cloud: AzureCloud;
   faults: AzureFaults;
   buckets: Buckets;
+  /** Runs once an operation has had its time. */
+  later(finish: () => void): void;
 }
 
 export interface Reply {

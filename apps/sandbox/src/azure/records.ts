@@ -73,8 +73,6 @@ export interface VmRecord extends ResourceRef, MachineRecord {
 }
 
 export interface AksPoolRecord {
-  /** While one is under way: the old version, and the ids of the instances that still run it. */
-  upgrade?: { from: string; waiting: string[] } | undefined;
   name: string;
   count: number;
   size: string;
@@ -83,6 +81,36 @@ export interface AksPoolRecord {
   mode: 'System' | 'User';
   /** Defaults to Succeeded. */
   provisioning?: string;
+  /** These three are reported, and change nothing else. */
+  autoscaled?: boolean;
+  spot?: boolean;
+  deallocates?: boolean;
+  /** The count that Azure Service Operator last sent. */
+  sentCount?: number;
+  /** When it will notice that the count has drifted. */
+  resyncAt?: number | undefined;
+
+  /** The id of the operation under way, where a request began it. */
+  operation?: string | undefined;
+  /** The machines that are being deleted, by name. */
+  deleting?: string[] | undefined;
+  upgrade?: AksUpgradeRecord | undefined;
+}
+
+/** Its lists hold Node names. */
+export interface AksUpgradeRecord {
+  /** The Kubernetes version of those that are waiting. */
+  from: string;
+  waiting: string[];
+  /** Those being drained or reimaged, and since when. */
+  batch: string[];
+  since: number;
+  surge: number;
+}
+
+export interface OperationRecord {
+  status: 'InProgress' | 'Succeeded' | 'Failed' | 'Canceled';
+  error?: { code: string; message: string };
 }
 
 export interface AksClusterRecord extends ResourceRef {
@@ -94,6 +122,10 @@ export interface AksClusterRecord extends ResourceRef {
   provisioning?: string;
   /** Defaults to Running. */
   power?: 'Running' | 'Stopped';
+  /** Without it, every pool is on the newest image. */
+  latestNodeImageVersion?: string;
+  /** Upgrades bypass disruption budgets until then. */
+  forcesUpgradesUntil?: number | undefined;
 }
 
 export interface CloudSeed {

@@ -33,7 +33,7 @@ export function usageBodies(cloud: AzureCloud, region: RegionRef): unknown[] {
     }
   }
   return [...used].map(([name, currentValue]) => ({
-    limit: cloud.quotaLimit(region, name),
+    limit: cloud.quotaLimit(region, name, currentValue),
     unit: 'Count',
     currentValue,
     name: { value: name, localizedValue: LABELS[name] ?? familyLabel(name) },

@@ -1,5 +1,5 @@
+import { aksClusterBody } from './aks-bodies.ts';
 import {
-  aksClusterBody,
   instanceBody,
   instanceView,
   type ResourceBody,

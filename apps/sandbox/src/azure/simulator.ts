@@ -5,15 +5,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { type Clock, systemClock } from '@rollcall/clock';
 import { createServerCertificate } from '../certificates.ts';
 import { createTemporaryFolder } from '../control-plane/temporary-folder.ts';
 import { Buckets } from './buckets.ts';
 import type { AzureCloud } from './cloud.ts';
 import { type AzureFaults, errorReply, noFaults, type Reply, type World } from './exchange.ts';
-import { answerQuery } from './resource-graph.ts';
-import { answerRead } from './resource-manager.ts';
+import { route } from './routes.ts';
 
 export { POLICIES as AZURE_BUCKETS } from './buckets.ts';
 export type { AzureFaults } from './exchange.ts';
@@ -40,9 +39,12 @@ export interface AzureSimulator {
 }
 
 const LOG_LENGTH = 10_000;
-const GRAPH_PATH = '/providers/Microsoft.ResourceGraph/resources';
 
-async function answer(world: World, token: string, request: IncomingMessage): Promise<Reply> {
+async function answer(
+  world: World,
+  token: string,
+  request: IncomingMessage,
+): Promise<Reply | null> {
   const url = new URL(`https://${request.headers.host}${request.url}`);
   if (request.headers.authorization !== `Bearer ${token}`) {
     return errorReply(401, 'InvalidAuthenticationToken', 'The token is missing or wrong.');
@@ -50,11 +52,7 @@ async function answer(world: World, token: string, request: IncomingMessage): Pr
   if (!url.searchParams.has('api-version')) {
     return errorReply(400, 'MissingApiVersionParameter', 'Every request needs an api-version.');
   }
-  if (request.method === 'GET') return answerRead(world, url);
-  if (request.method === 'POST' && url.pathname === GRAPH_PATH) {
-    return answerQuery(world, await json(request));
-  }
-  return errorReply(405, 'MethodNotAllowed', 'The simulator only reads.');
+  return route(world, request.method ?? '', url, JSON.parse((await text(request)) || '{}'));
 }
 
 function send(response: ServerResponse, { status, headers, body }: Reply): void {
@@ -66,13 +64,18 @@ function send(response: ServerResponse, { status, headers, body }: Reply): void 
 export async function startAzureSimulator({
   cloud,
   clock = systemClock,
+  stepMs = 1000,
 }: {
   cloud: AzureCloud;
   clock?: Clock;
+  /** How long deleting an instance takes. */
+  stepMs?: number;
 }): Promise<AzureSimulator> {
   const { ca, cert, key } = await createServerCertificate();
   const token = randomBytes(24).toString('base64url');
-  const world: World = { cloud, faults: noFaults(), buckets: new Buckets(clock) };
+  const timers = new DisposableStack();
+  const shared = { cloud, faults: noFaults(), buckets: new Buckets(clock) };
+  const world: World = { ...shared, later: (finish) => timers.defer(clock.after(stepMs, finish)) };
   const requests: AzureRequest[] = [];
 
   // Idle connections stay open: closing one can race a client that does not retry.
@@ -84,8 +87,9 @@ export async function startAzureSimulator({
     void answer(world, token, request)
       .catch((error: Error) => errorReply(400, 'BadRequest', error.message))
       .then((reply) => {
-        entry.status = reply.status;
-        send(response, reply);
+        entry.status = reply?.status ?? null;
+        if (reply) send(response, reply);
+        else response.destroy();
       });
   });
 
@@ -97,12 +101,13 @@ export async function startAzureSimulator({
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
-    ...world,
+    ...shared,
     endpoint: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
     caFile,
     tokenFile,
     requests,
     async stop() {
+      timers.dispose();
       server.close();
       server.closeAllConnections();
       await folder.remove();

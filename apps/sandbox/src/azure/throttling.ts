@@ -3,13 +3,15 @@ import { errorReply, type Reply, type World } from './exchange.ts';
 
 export type Charge = [policy: BucketPolicy, scope: string];
 
+const AKS_POLICIES = new Set([POLICIES.aksLists, POLICIES.aksCluster, POLICIES.aksOthers]);
+
 function tooMany(policy: BucketPolicy, retryAfterSeconds: number): Reply {
   const headers = { 'retry-after': String(retryAfterSeconds) };
   const message = `Too many requests. Try again in ${retryAfterSeconds} seconds.`;
   if (policy === POLICIES.subscriptionReads) {
     return { ...errorReply(429, 'SubscriptionRequestsThrottled', message), headers };
   }
-  if (policy === POLICIES.aksLists) return { ...errorReply(429, 'Throttled', message), headers };
+  if (AKS_POLICIES.has(policy)) return { ...errorReply(429, 'Throttled', message), headers };
   const detail = JSON.stringify({ operationGroup: policy.name, allowedRequestCount: policy.size });
   const details = [{ code: 'TooManyRequests', target: policy.name, message: detail }];
   const error = { code: 'OperationNotAllowed', message, details };
@@ -35,11 +37,12 @@ export function metered(
   for (const [policy, scope] of charges) {
     const { remaining, retryAfterSeconds } = buckets.take(policy, scope);
     if (retryAfterSeconds) return tooMany(policy, retryAfterSeconds);
-    if (policy !== POLICIES.aksLists) levels.push(`Microsoft.Compute/${policy.name};${remaining}`);
+    if (!AKS_POLICIES.has(policy)) levels.push(`Microsoft.Compute/${policy.name};${remaining}`);
   }
   const headers = {
     'x-ms-ratelimit-remaining-subscription-reads': String(reads.remaining),
     ...(levels.length > 0 && { 'x-ms-ratelimit-remaining-resource': levels.join() }),
   };
-  return { ...answer(), headers };
+  const reply = answer();
+  return { ...reply, headers: { ...reply.headers, ...headers } };
 }

@@ -1,0 +1,61 @@
+import { answerAks } from './aks-api.ts';
+import { errorReply, type Reply, type World } from './exchange.ts';
+import { answerOperation } from './operations.ts';
+import { answerQuery } from './resource-graph.ts';
+import { answerRead } from './resource-manager.ts';
+import { deleteInstances, getScaleSet } from './scale-set-api.ts';
+
+const GRAPH_PATH = '/providers/Microsoft.ResourceGraph/resources';
+const PERMISSIONS = '/providers/Microsoft.Authorization/permissions';
+const OPERATION = /\/locations\/[^/]+\/operations\/([^/]+)$/;
+const RESOURCE =
+  /^\/subscriptions\/([^/]+)\/resourceGroups\/([^/]+)\/providers\/([^/]+\/[^/]+)\/([^/]+)(.*)$/i;
+const AKS = 'Microsoft.ContainerService/managedClusters';
+const SETS = 'Microsoft.Compute/virtualMachineScaleSets';
+
+const WRITE_FAULTS = {
+  403: errorReply(403, 'AuthorizationFailed', 'The sandbox client may not write.'),
+  409: errorReply(409, 'AKSOperationPreempted', 'Another operation came first.'),
+  429: { ...errorReply(429, 'Throttled', 'Too many writes.'), headers: { 'retry-after': '1' } },
+  500: errorReply(500, 'InternalServerError', 'This write failed.'),
+};
+
+/** Null unless the request is about one AKS cluster or one scale set itself. */
+function answerResource(world: World, method: string, url: URL, body: unknown): Reply | null {
+  const [, subscriptionId = '', resourceGroup = '', type, name = '', rest = ''] =
+    RESOURCE.exec(decodeURIComponent(url.pathname)) ?? [];
+  const isOurs =
+    type === AKS || (type === SETS && ['GET ', 'POST /delete'].includes(`${method} ${rest}`));
+  if (!isOurs) return null;
+  const { forbiddenGroups, aksForbidden } = world.faults;
+  if (forbiddenGroups.has(resourceGroup.toLowerCase()) || (aksForbidden && type === AKS)) {
+    const action = `${type}/${method === 'GET' ? 'read' : 'action'}`;
+    const message = `The sandbox client may not perform action '${action}' at ${url.pathname}.`;
+    return errorReply(403, 'AuthorizationFailed', message);
+  }
+  const ref = { subscriptionId, resourceGroup, name };
+  if (type === AKS) return answerAks(world, { method, url, cluster: ref, rest, body });
+  return method === 'GET' ? getScaleSet(world, ref) : deleteInstances(world, url, ref, body);
+}
+
+function answerGet(world: World, url: URL): Reply {
+  if (url.pathname.endsWith(PERMISSIONS)) {
+    const value = [{ actions: world.faults.grantedActions, notActions: [] }];
+    return { status: 200, body: { value } };
+  }
+  const operation = OPERATION.exec(url.pathname)?.[1];
+  if (operation) return answerOperation(world, operation);
+  return answerResource(world, 'GET', url, undefined) ?? answerRead(world, url);
+}
+
+/** Null where the reply is to be lost. */
+export function route(world: World, method: string, url: URL, body: unknown): Reply | null {
+  if (method === 'GET') return answerGet(world, url);
+  if (method === 'POST' && url.pathname === GRAPH_PATH) return answerQuery(world, body);
+  const fault = world.faults.writes.shift();
+  if (typeof fault === 'number') return WRITE_FAULTS[fault];
+  const reply =
+    answerResource(world, method, url, body) ??
+    errorReply(405, 'MethodNotAllowed', 'The simulator lacks this write.');
+  return fault === 'lose-reply' ? null : reply;
+}
