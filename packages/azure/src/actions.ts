@@ -1,0 +1,39 @@
+const SETS = 'Microsoft.Compute/virtualMachineScaleSets';
+const VMS = 'Microsoft.Compute/virtualMachines';
+const AKS = 'Microsoft.ContainerService/managedClusters';
+
+/** The role actions that Rollcall uses, by purpose. The roles in deploy/azure hold exactly these. */
+export const AZURE_ACTIONS = {
+  readVms: [
+    `${SETS}/read`,
+    `${SETS}/virtualMachines/read`,
+    `${SETS}/virtualMachines/instanceView/read`,
+    `${VMS}/read`,
+    `${VMS}/instanceView/read`,
+  ],
+  readAks: [`${AKS}/read`, `${AKS}/agentPools/read`],
+  readQuotas: ['Microsoft.Compute/locations/usages/read', 'Microsoft.Compute/skus/read'],
+  readOperations: ['Microsoft.ContainerService/locations/operations/read'],
+  rollAks: [
+    `${AKS}/agentPools/machines/read`,
+    `${AKS}/agentPools/upgradeProfiles/read`,
+    `${AKS}/agentPools/upgradeNodeImageVersion/action`,
+    `${AKS}/agentPools/deleteMachines/action`,
+  ],
+  rollScaleSets: [`${SETS}/delete/action`],
+} as const;
+
+/** What one role assignment gives. */
+export interface Grant {
+  actions?: string[] | null;
+  notActions?: string[] | null;
+}
+
+/** A role's `notActions` take away only from that role. */
+export function isGranted(grants: readonly Grant[], action: string): boolean {
+  const matches = (pattern: string): boolean =>
+    new RegExp(`^${pattern.split('*').map(RegExp.escape).join('.*')}$`, 'i').test(action);
+  return grants.some(
+    ({ actions, notActions }) => actions?.some(matches) && !notActions?.some(matches),
+  );
+}
