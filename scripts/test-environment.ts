@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { findControlPlaneBinaries } from '../apps/sandbox/src/binaries/find.ts';
 import { log } from '../launcher/step.js';
-import { findChromium, searchPathWithTools } from './test-tools.ts';
+import { findChromium, findNode20, orSkipped, searchPathWithTools } from './test-tools.ts';
 
 /** Finds or installs what the tests run, so that no test has to. */
 export async function testEnvironment(requireTools: boolean): Promise<NodeJS.ProcessEnv> {
@@ -13,6 +13,7 @@ export async function testEnvironment(requireTools: boolean): Promise<NodeJS.Pro
   return {
     ...process.env,
     KUBEBUILDER_ASSETS: together ? folder : undefined,
+    NODE_20_PATH: await orSkipped(findNode20(machine), machine, requireTools),
     CHROME_PATH: await findChromium(machine),
     PATH: await searchPathWithTools(machine, requireTools),
   };

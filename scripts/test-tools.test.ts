@@ -36,7 +36,7 @@ test('a tool that cannot be had is named and left out, unless all are required',
   const searchPath = await searchPathWithTools(machine, false);
   expect(findProgram(['nginx'], searchPath)).toContain('/cache/');
   expect(machine.logged.filter((line) => line.includes('skipped'))).toEqual([
-    expect.stringContaining('The tests that need helm will be skipped.'),
+    expect.stringContaining('Could not find or install helm'),
   ]);
   await expect(searchPathWithTools(machine, true)).rejects.toThrow('install helm');
 });

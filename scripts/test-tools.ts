@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { delimiter, dirname } from 'node:path';
 import { tool } from '../launcher/checkout.js';
 import { installFromCondaForge } from '../launcher/conda.js';
 import { lookUp, NotFoundError, requireVariable, type Surroundings } from '../launcher/look-up.js';
-import { isExecutable, requireProgram } from '../launcher/path.js';
+import { findProgram, isExecutable, requireProgram } from '../launcher/path.js';
 import { runQuietly } from '../launcher/run-quietly.js';
 
 export interface TestMachine extends Surroundings {
@@ -21,7 +22,7 @@ const PACKAGES = {
 
 type ToolName = keyof typeof PACKAGES;
 
-/** A PATH that holds every tool that can be had. Unless all are required, the rest are only named. */
+/** A PATH that holds every tool that can be had. */
 export async function searchPathWithTools(
   machine: TestMachine,
   requireAll: boolean,
@@ -29,14 +30,45 @@ export async function searchPathWithTools(
   // Additions go last, because a tool's folder may also hold the old Node.
   const folders = [machine.env.PATH];
   for (const program of Object.keys(PACKAGES) as ToolName[]) {
-    try {
-      folders.push(dirname(await findTool(program, machine)));
-    } catch (error) {
-      if (requireAll || !(error instanceof NotFoundError)) throw error;
-      machine.log(`${error.message}\nThe tests that need ${program} will be skipped.`);
-    }
+    const path = await orSkipped(findTool(program, machine), machine, requireAll);
+    if (path) folders.push(dirname(path));
   }
   return folders.join(delimiter);
+}
+
+/** Unless it is required, a tool that cannot be had is only named. */
+export async function orSkipped(
+  search: Promise<string>,
+  { log }: TestMachine,
+  isRequired: boolean,
+): Promise<string | undefined> {
+  try {
+    return await search;
+  } catch (error) {
+    if (isRequired || !(error instanceof NotFoundError)) throw error;
+    log(`${error.message}\nThe tests that need it will be skipped.`);
+    return undefined;
+  }
+}
+
+/** The oldest Node that the package supports, with its npm beside it. */
+export function findNode20(machine: TestMachine): Promise<string> {
+  return lookUp('Node 20', {
+    PATH: () => {
+      const node = (machine.env.PATH ?? '')
+        .split(delimiter)
+        .filter((folder) => findProgram(['npm'], folder))
+        .map((folder) => findProgram(['node'], folder))
+        .find((path) => path && execFileSync(path, ['--version']).toString().startsWith('v20.'));
+      if (!node) throw new Error('found none');
+      return node;
+    },
+    'conda-forge': async () =>
+      requireProgram(
+        ['node'],
+        await installFromCondaForge({ name: 'node-20', packages: ['nodejs=20'] }, machine),
+      ),
+  });
 }
 
 export function findTool(program: ToolName, machine: TestMachine): Promise<string> {
