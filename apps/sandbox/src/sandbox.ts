@@ -12,6 +12,7 @@ import { createObjects } from './control-plane/create-objects.ts';
 import { applyCrds, readCrds } from './control-plane/install-crds.ts';
 import { chooseCrds } from './crds/choose-crds.ts';
 import type { Faults } from './engine/faults.ts';
+import type { Nodes } from './engine/nodes.ts';
 import { kindKey, kindOf } from './engine/objects.ts';
 import { Random } from './engine/random.ts';
 import { Runner } from './engine/runner.ts';
@@ -34,6 +35,7 @@ export interface Sandbox {
   azure: AzureSimulator;
   spot: SpotSimulator;
   workloads: WorkloadClusters;
+  nodes: Nodes;
   faults: Faults;
   /** Leaves no process and no folder. It may be called again. */
   stop(): Promise<void>;
@@ -59,7 +61,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
   try {
     await applyCrds(client, install);
-    const { objects, cloud, faults, nodes } = seedFleet({
+    const { objects, cloud, faults, nodes, contents } = seedFleet({
       ...options,
       resources,
       now: clock.now(),
@@ -67,9 +69,11 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     log(`Creating ${objects.length} objects`);
     const created = await createObjects(client, objects);
     const clusters = created.filter((object) => kindKey(kindOf(object)) === kindKey(CLUSTER));
-    const azure = keep(await startAzureSimulator({ cloud }));
+    const azure = keep(await startAzureSimulator({ cloud, stepMs }));
     const spot = keep(await startSpotSimulator({ client, cloud }));
-    const workloads = keep(await startWorkloadClusters(client, clusters, nodes));
+    const workloads = keep(
+      await startWorkloadClusters(client, clusters, { nodes, contents, faults }),
+    );
     signal?.throwIfAborted();
     const runner = new Runner({
       client,
@@ -81,13 +85,14 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
         cloud,
         faults,
         nodes,
+        workloads: contents,
         stepMs,
         random: new Random(`${options.seed}/live`),
       },
       objects: created,
     });
     running.defer(() => runner.stop());
-    return { controlPlane, kubeconfigPath, client, azure, spot, workloads, faults, stop };
+    return { controlPlane, kubeconfigPath, client, azure, spot, workloads, nodes, faults, stop };
   } catch (error) {
     await stop();
     signal?.throwIfAborted();

@@ -2,6 +2,7 @@ import type { KubeObject } from '@rollcall/kube';
 import type { ImageRecord, MachineRecord, ResourceRef } from '../azure/cloud.ts';
 import type { SimulatedNode } from '../cluster-api/infrastructure.ts';
 import { clusterOf, follow } from '../cluster-api/relations.ts';
+import type { PoolName } from '../engine/faults.ts';
 import type { World } from '../engine/world.ts';
 import type { AzureCluster, Image } from './kinds.ts';
 
@@ -78,14 +79,20 @@ export function sizeFailure(
   };
 }
 
+export function failedToBootstrap(vm: MachineRecord): boolean {
+  return vm.error?.code === BOOTSTRAP_FAILURE.code;
+}
+
 export function nodeOn(vm: MachineRecord | undefined, hostName: string): SimulatedNode | undefined {
-  if (!vm || vm.provisioning === 'Creating' || vm.error?.code === BOOTSTRAP_FAILURE.code)
-    return undefined;
+  if (!vm || vm.provisioning === 'Creating' || failedToBootstrap(vm)) return undefined;
   return { name: hostName.toLowerCase(), ready: (vm.power ?? 'running') === 'running' };
 }
 
 /** The VM as it is once a creation has had its time. */
-export function afterCreation<Vm extends MachineRecord>(world: World, vm: Vm): Vm {
+export function afterCreation<Vm extends MachineRecord>(world: World, vm: Vm, pool?: PoolName): Vm {
   if (vm.provisioning !== 'Creating' || !world.hasWaited('create')) return vm;
-  return { ...vm, provisioning: 'Succeeded', power: 'running', changedAt: world.now };
+  const made: Vm = { ...vm, provisioning: 'Succeeded', power: 'running', changedAt: world.now };
+  return pool && world.faults.has('bootstrap-failed', pool)
+    ? { ...made, provisioning: 'Failed', error: BOOTSTRAP_FAILURE }
+    : made;
 }

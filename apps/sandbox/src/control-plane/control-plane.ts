@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { KubeClient, loadContexts } from '@rollcall/kube';
 import { findControlPlaneBinaries } from '../binaries/find.ts';
 import { createAuthority } from '../certificates.ts';
-import { apiServerFlags, etcdFlags, FILES } from './flags.ts';
+import { apiServerFlags, controllerManagerFlags, etcdFlags, FILES } from './flags.ts';
 import { kubeconfigText } from './kubeconfig.ts';
 import { freePort, retryIfPortTaken } from './ports.ts';
 import { Program } from './program.ts';
@@ -21,6 +21,8 @@ export interface ControlPlane {
   /** An administrator's kubeconfig. Its context is named `sandbox`. */
   kubeconfigPath: string;
   client: KubeClient;
+  /** Whether one was asked for, and could be found. */
+  hasControllerManager: boolean;
   /** The path of a kubeconfig for a user who has no rights until some are bound. */
   kubeconfigFor(user: string): Promise<string>;
   stopApiServer(): Promise<void>;
@@ -31,7 +33,9 @@ export interface ControlPlane {
 }
 
 /** Starts a real etcd and kube-apiserver on loopback. */
-export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+export async function startControlPlane(
+  options: ControlPlaneOptions & { withControllerManager?: boolean } = {},
+): Promise<ControlPlane> {
   const { log = () => {}, signal } = options;
   signal?.throwIfAborted();
   const binaries = await findControlPlaneBinaries(log);
@@ -87,10 +91,17 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
         await apiServer.waitUntil(() => isReady(client, until), until);
       };
       await launch(starting);
+      const manager = options.withControllerManager ? binaries.controllerManager : null;
+      if (manager) {
+        const started = run(manager, controllerManagerFlags(kubeconfigPath));
+        await started.waitUntil((text) => /Start(ed|ing).* controller/.test(text), starting);
+      }
+
       return {
         url,
         kubeconfigPath,
         client,
+        hasControllerManager: manager !== null,
         kubeconfigFor: async (user) =>
           write(
             `kubeconfig-${randomUUID()}`,

@@ -39,3 +39,14 @@ export function apiServerFlags(folder: string, port: number, etcdPort: number): 
     '--profiling=false',
   ];
 }
+
+export function controllerManagerFlags(kubeconfigPath: string): string[] {
+  return [
+    `--kubeconfig=${kubeconfigPath}`,
+    '--controllers=disruption,garbagecollector,replicaset,deployment,daemonset,namespace',
+    '--secure-port=0',
+    '--leader-elect=false',
+    '--kube-api-qps=200',
+    '--kube-api-burst=200',
+  ];
+}

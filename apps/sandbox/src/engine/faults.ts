@@ -1,9 +1,20 @@
 /**
  * - `never-ready`: new machines get a VM, but no Node joins.
- * - `drain-blocked`: a disruption budget holds up every drain.
- * - `quota-exceeded`: Azure refuses to create standalone VMs.
+ * - `bootstrap-failed`: new VMs fail their bootstrap extension, and stay failed.
+ * - `allocation-failed`: Azure has no room for new VMs.
+ * - `quota-exceeded`: Azure refuses to create VMs, or to raise a scale set's capacity.
+ * - `drain-blocked`: a disruption budget that allows nothing covers a pod on each of the pool's nodes.
+ * - `deletion-hook`: the pool's Machines carry a pre-drain hook.
+ * - `preflight-failed`: a MachineSet creates no Machines, as when its control plane is unstable.
  */
-export type Fault = 'never-ready' | 'drain-blocked' | 'quota-exceeded';
+export type Fault =
+  | 'never-ready'
+  | 'bootstrap-failed'
+  | 'allocation-failed'
+  | 'quota-exceeded'
+  | 'drain-blocked'
+  | 'deletion-hook'
+  | 'preflight-failed';
 
 /** A MachineDeployment, MachinePool or control plane. */
 export interface PoolName {

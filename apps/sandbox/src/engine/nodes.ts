@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '@rollcall/kube';
+import type { PoolName } from './faults.ts';
 
 export interface NodeReport {
   name: string;
@@ -9,17 +10,35 @@ export interface NodeReport {
   state: 'starting' | 'ready' | 'silent';
   cordoned: boolean;
   addresses: { type: string; address: string }[];
+  labels?: Record<string, string>;
+  /** By default, the reporter. */
+  pool?: PoolName;
+}
+
+/** What was done to a Node through its API server. */
+export interface NodeEdits {
+  unschedulable?: boolean;
+  annotations?: Record<string, string>;
+  deleted?: boolean;
 }
 
 export interface NodeRecord extends NodeReport {
+  pool: PoolName;
   /** When it entered its state. */
   since: number;
+  edits: NodeEdits;
+  revision: number;
 }
 
 export interface NodeChange {
   type: 'ADDED' | 'MODIFIED' | 'DELETED';
   cluster: string;
   node: NodeRecord;
+  isEdit?: true;
+}
+
+export function isSchedulable({ cordoned, edits }: NodeRecord): boolean {
+  return !cordoned && !edits.unschedulable;
 }
 
 export function clusterKey({ metadata }: KubeObject): string {
@@ -34,14 +53,27 @@ function reporterKey({ kind, metadata }: KubeObject): string {
 export class Nodes {
   readonly #clusters = new Map<string, Map<string, NodeRecord[]>>();
   readonly #listeners = new Set<(change: NodeChange) => void>();
+  #revision = 1;
+
+  /** Rises by one with each change. */
+  get revision(): number {
+    return this.#revision;
+  }
 
   /** Replaces whatever this Machine or pool reported before. */
   report(cluster: KubeObject, reporter: KubeObject, reports: NodeReport[], now: number): void {
     const key = clusterKey(cluster);
     const before = new Map(this.reportedBy(cluster, reporter).map((node) => [node.name, node]));
-    const nodes = reports.map((report) => {
+    const { namespace = '', name } = reporter.metadata;
+    const nodes = reports.map((report): NodeRecord => {
       const earlier = before.get(report.name);
-      return { ...report, since: earlier?.state === report.state ? earlier.since : now };
+      return {
+        pool: { namespace, name },
+        ...report,
+        since: earlier?.state === report.state ? earlier.since : now,
+        edits: earlier?.edits ?? {},
+        revision: earlier?.revision ?? 0,
+      };
     });
     const reporters = this.#clusters.get(key) ?? new Map<string, NodeRecord[]>();
     if (nodes.length > 0) reporters.set(reporterKey(reporter), nodes);
@@ -51,10 +83,29 @@ export class Nodes {
     for (const node of nodes) {
       const earlier = before.get(node.name);
       before.delete(node.name);
-      if (!isDeepStrictEqual(node, earlier))
+      if (!node.edits.deleted && !isDeepStrictEqual(node, earlier))
         this.#announce({ type: earlier ? 'MODIFIED' : 'ADDED', cluster: key, node });
     }
-    for (const node of before.values()) this.#announce({ type: 'DELETED', cluster: key, node });
+    for (const node of before.values()) {
+      if (!node.edits.deleted) this.#announce({ type: 'DELETED', cluster: key, node });
+    }
+  }
+
+  /** The edits last for as long as the Node is reported. Returns whether they changed anything. */
+  edit(cluster: string, name: string, edits: NodeEdits): boolean {
+    const node = this.find(cluster, name);
+    if (!node || isDeepStrictEqual(node.edits, edits)) return false;
+    node.edits = edits;
+    this.#announce({ type: edits.deleted ? 'DELETED' : 'MODIFIED', cluster, node, isEdit: true });
+    return true;
+  }
+
+  editsOf(cluster: string, name: string): NodeEdits {
+    return this.#reported(cluster).find((node) => node.name === name)?.edits ?? {};
+  }
+
+  find(cluster: string, name: string): NodeRecord | undefined {
+    return this.list(cluster).find((node) => node.name === name);
   }
 
   reportedBy(cluster: KubeObject, reporter: KubeObject): NodeRecord[] {
@@ -63,14 +114,19 @@ export class Nodes {
 
   /** Takes a `clusterKey`. */
   list(cluster: string): NodeRecord[] {
-    return [...(this.#clusters.get(cluster)?.values() ?? [])].flat();
+    return this.#reported(cluster).filter(({ edits }) => !edits.deleted);
   }
 
   onChange(listener: (change: NodeChange) => void): void {
     this.#listeners.add(listener);
   }
 
+  #reported(cluster: string): NodeRecord[] {
+    return [...(this.#clusters.get(cluster)?.values() ?? [])].flat();
+  }
+
   #announce(change: NodeChange): void {
+    change.node.revision = ++this.#revision;
     for (const listener of this.#listeners) listener(change);
   }
 }

@@ -48,6 +48,7 @@ export class Runner {
     });
     for (const object of options.objects) this.#mirror.accept(object);
     surroundings.faults.onChange(() => this.#lookOutside());
+    surroundings.workloads.onNews(() => this.#lookOutside());
     this.#loops = Promise.all([this.#mirror.watch(), this.#pollCloud()]);
   }
 

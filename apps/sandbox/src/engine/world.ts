@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject, Resource } from '@rollcall/kube';
 import type { AzureCloud } from '../azure/cloud.ts';
+import type { Contents } from '../workloads/contents.ts';
 import type { Faults } from './faults.ts';
 import type { Nodes } from './nodes.ts';
 import { isDeleting, type Kind, kindKey, kindOf, type Metadata } from './objects.ts';
@@ -18,6 +19,7 @@ export interface Surroundings {
   cloud: AzureCloud;
   faults: Faults;
   nodes: Nodes;
+  workloads: Contents;
   random: Random;
   /** How long each stage of a machine's life takes. */
   stepMs: number;
@@ -70,6 +72,11 @@ export class World {
   get nodes(): Nodes {
     this.#store.subscribe(OUTSIDE, this.#reader);
     return this.#surroundings.nodes;
+  }
+
+  get workloads(): Contents {
+    this.#store.subscribe(OUTSIDE, this.#reader);
+    return this.#surroundings.workloads;
   }
 
   apiVersion(kind: Kind): string {

@@ -5,6 +5,7 @@ import { Faults } from '../engine/faults.ts';
 import { Nodes } from '../engine/nodes.ts';
 import { Random } from '../engine/random.ts';
 import { SIMULATIONS } from '../simulations.ts';
+import { Contents } from '../workloads/contents.ts';
 import { allot } from './allot.ts';
 import { History } from './history.ts';
 import { DEFAULT_CLUSTERS, siteAt } from './sites.ts';
@@ -20,6 +21,7 @@ export interface Fleet {
   /** What keeps its problems standing. */
   faults: Faults;
   nodes: Nodes;
+  contents: Contents;
 }
 
 /** A settled fleet, in the versions that `resources` names. Equal arguments give an equal fleet. */
@@ -30,13 +32,15 @@ export function seedFleet(
   const cloud = new AzureCloud();
   const faults = new Faults();
   const nodes = new Nodes();
+  const contents = new Contents(nodes, faults);
   const reconcile = reconcileWith(SIMULATIONS.flatMap(({ controllers }) => controllers));
   const families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []);
   const objects = allot(clusters, families).flatMap(({ family, ordinal }, index) => {
     const random = new Random(`${seed}/${index}`);
-    const history = new History({ resources, cloud, faults, nodes, random }, reconcile, now);
+    const surroundings = { resources, cloud, faults, nodes, workloads: contents, random };
+    const history = new History(surroundings, reconcile, now);
     family.seed(history, siteAt(index, random), ordinal);
     return history.objects();
   });
-  return { objects, cloud, faults, nodes };
+  return { objects, cloud, faults, nodes, contents };
 }

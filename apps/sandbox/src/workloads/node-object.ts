@@ -1,6 +1,8 @@
 import type { KubeObject } from '@rollcall/kube';
-import type { NodeRecord } from '../engine/nodes.ts';
-import { formatTime } from '../engine/objects.ts';
+import { isSchedulable, type NodeRecord } from '../engine/nodes.ts';
+import { formatTime, withMetadata } from '../engine/objects.ts';
+import { uuidFrom } from '../engine/random.ts';
+import { POOL_LABEL } from './applications.ts';
 
 const READY: Record<NodeRecord['state'], object> = {
   starting: {
@@ -16,12 +18,26 @@ const READY: Record<NodeRecord['state'], object> = {
   },
 };
 
+export function labelsOf({ labels, pool }: NodeRecord): Record<string, string> {
+  return { 'kubernetes.io/os': 'linux', [POOL_LABEL]: pool.name, ...labels };
+}
+
+/** With what an API server adds, and what was done through it. */
+export function servedNode(node: NodeRecord): KubeObject {
+  return withMetadata(nodeObject({ ...node, cordoned: !isSchedulable(node) }), {
+    uid: uuidFrom(`${node.name} ${node.providerId}`),
+    resourceVersion: String(node.revision),
+    annotations: node.edits.annotations,
+  });
+}
+
+/** What its kubelet and its controllers write. */
 export function nodeObject(node: NodeRecord): KubeObject {
   const { name, state } = node;
   return {
     apiVersion: 'v1',
     kind: 'Node',
-    metadata: { name, labels: { 'kubernetes.io/os': 'linux' } },
+    metadata: { name, labels: labelsOf(node) },
     // Leaving the field out keeps a cordon that someone else applied.
     spec: { providerID: node.providerId, ...(node.cordoned && { unschedulable: true }) },
     status: {

@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import type { KubeObject } from '@rollcall/kube';
+import { json } from 'node:stream/consumers';
 import { createServerCertificate } from '../certificates.ts';
 import { kubeconfigText } from '../control-plane/kubeconfig.ts';
-import type { NodeChange, NodeRecord, Nodes } from '../engine/nodes.ts';
-import { withMetadata } from '../engine/objects.ts';
-import { nodeObject } from './node-object.ts';
+import type { Nodes } from '../engine/nodes.ts';
+import type { Contents } from './contents.ts';
+import { servedNode } from './node-object.ts';
+import { answerCall, type Call, failure, type Reply } from './stand-in-routes.ts';
 
 export interface NodeServer {
   /** With a new token, which is what tells one cluster from another. */
@@ -20,54 +21,44 @@ export interface NodeServer {
   stop(): void;
 }
 
-type Event = NodeChange & { version: number };
+interface Event {
+  cluster: string;
+  version: number;
+  line: string;
+}
 
 const KEPT_EVENTS = 1000;
 const LONGEST_WATCH_SECONDS = 300;
 
-function failure(code: number, message: string): object {
-  return { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message };
-}
-
-function versioned(node: NodeRecord, version: number): KubeObject {
-  return withMetadata(nodeObject(node), { resourceVersion: String(version) });
-}
-
-function line({ type, node, version }: Event): string {
-  return `${JSON.stringify({ type, object: versioned(node, version) })}\n`;
-}
-
-function send(response: ServerResponse, status: number, body: object): void {
+function send(response: ServerResponse, [status, body]: Reply): void {
   response.writeHead(status).end(JSON.stringify(body));
 }
 
-/** Stands in for any number of workload API servers. It lists and watches Nodes, and nothing else. */
-export async function startNodeServer(nodes: Nodes): Promise<NodeServer> {
+/** Stands in for any number of workload API servers. Of all that it serves, only Nodes can be watched. */
+export async function startNodeServer(nodes: Nodes, contents: Contents): Promise<NodeServer> {
   const { ca, cert, key } = await createServerCertificate();
   const clustersByHeader = new Map<string | undefined, string>();
   const watches = new Map<ServerResponse, string>();
   const events: Event[] = [];
-  let version = 1;
 
-  nodes.onChange((change) => {
-    const event = { ...change, version: ++version };
+  nodes.onChange(({ type, cluster: changed, node }) => {
+    const line = `${JSON.stringify({ type, object: servedNode(node) })}\n`;
+    const event = { cluster: changed, version: node.revision, line };
     if (events.push(event) > KEPT_EVENTS) events.shift();
     for (const [response, cluster] of watches) {
-      if (cluster === event.cluster && !response.writableEnded) response.write(line(event));
+      if (cluster === event.cluster && !response.writableEnded) response.write(event.line);
     }
   });
 
   const watch = (cluster: string, query: URLSearchParams, response: ServerResponse): void => {
     const from = Number(query.get('resourceVersion'));
-    if (from < version - events.length) {
-      return send(response, 200, {
-        type: 'ERROR',
-        object: failure(410, 'too old resource version'),
-      });
+    if (from < nodes.revision - events.length) {
+      const [, object] = failure(410, 'too old resource version');
+      return send(response, [200, { type: 'ERROR', object }]);
     }
     response.flushHeaders();
     for (const event of events) {
-      if (event.cluster === cluster && event.version > from) response.write(line(event));
+      if (event.cluster === cluster && event.version > from) response.write(event.line);
     }
     const seconds = Number(query.get('timeoutSeconds')) || LONGEST_WATCH_SECONDS;
     const timer = setTimeout(() => response.end(), seconds * 1000);
@@ -78,24 +69,22 @@ export async function startNodeServer(nodes: Nodes): Promise<NodeServer> {
     });
   };
 
-  const answer = (request: IncomingMessage, response: ServerResponse): void => {
-    const url = URL.parse(request.url ?? '', 'https://127.0.0.1');
-    const cluster = clustersByHeader.get(request.headers.authorization);
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const { method = 'GET', headers } = request;
+    const url = new URL(request.url ?? '', 'https://127.0.0.1');
+    const cluster = clustersByHeader.get(headers.authorization);
     response.setHeader('content-type', 'application/json');
-    if (!cluster) return send(response, 401, failure(401, 'Unauthorized'));
-    if (request.method !== 'GET' || url?.pathname !== '/api/v1/nodes') {
-      return send(response, 404, failure(404, 'This cluster only lists and watches Nodes.'));
+    if (!cluster) return send(response, failure(401, 'Unauthorized'));
+    if (url.pathname === '/api/v1/nodes' && url.searchParams.has('watch')) {
+      return watch(cluster, url.searchParams, response);
     }
-    if (url.searchParams.has('watch')) return watch(cluster, url.searchParams, response);
-    send(response, 200, {
-      apiVersion: 'v1',
-      kind: 'NodeList',
-      metadata: { resourceVersion: String(version) },
-      items: nodes.list(cluster).map((node) => versioned(node, version)),
-    });
+    const body = (headers['content-type'] ? await json(request) : {}) as Call['body'];
+    send(response, answerCall(nodes, contents, { cluster, method, url, body }));
   };
 
-  const server = createServer({ cert, key, keepAliveTimeout: 0 }, answer);
+  const server = createServer({ cert, key, keepAliveTimeout: 0 }, (request, response) => {
+    answer(request, response).catch((error: Error) => send(response, failure(400, error.message)));
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const address = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {

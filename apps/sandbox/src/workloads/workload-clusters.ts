@@ -3,17 +3,22 @@ import type { KubeClient, KubeObject } from '@rollcall/kube';
 import { LABEL } from '../cluster-api/kinds.ts';
 import { type ControlPlane, startControlPlane } from '../control-plane/control-plane.ts';
 import { createObjects } from '../control-plane/create-objects.ts';
-import { clusterKey, type Nodes } from '../engine/nodes.ts';
+import { clusterKey } from '../engine/nodes.ts';
 import { ownerReference } from '../engine/objects.ts';
-import { runKubelets } from './kubelets.ts';
+import type { Contents } from './contents.ts';
 import { startNodeServer } from './node-server.ts';
+import { RealCluster, type WorkloadState } from './real-cluster.ts';
 
 export interface WorkloadClusters {
   /**
-   * Gives the first cluster a real API server, and points its Secret there. Until then it is
-   * served like the others. Later calls return the same server.
+   * Gives a cluster, named as `namespace/name` and by default the first, a real API server, and
+   * points its Secret there. Later calls return the same server. Without a controller manager it has
+   * no pods, so its drains end at once whatever the budgets say.
    */
-  startApiServer(): Promise<ControlPlane>;
+  startApiServer(cluster?: string): Promise<ControlPlane>;
+  /** Resolves once the real API servers have counted the budgets that faults ask for. */
+  settled(): Promise<void>;
+  contents: Contents;
   /** The `namespace/name` of the cluster behind each open watch of the stand-in server. */
   watched(): string[];
   stop(): Promise<void>;
@@ -23,9 +28,9 @@ export interface WorkloadClusters {
 export async function startWorkloadClusters(
   management: KubeClient,
   clusters: KubeObject[],
-  nodes: Nodes,
+  state: WorkloadState,
 ): Promise<WorkloadClusters> {
-  const server = await startNodeServer(nodes);
+  const server = await startNodeServer(state.nodes, state.contents);
   const secrets = clusters.map((cluster) =>
     secretOf(cluster, server.kubeconfigFor(clusterKey(cluster))),
   );
@@ -35,31 +40,41 @@ export async function startWorkloadClusters(
   });
   const stopping = new AbortController();
   const { signal } = stopping;
-  let starting: Promise<ControlPlane> | undefined;
+  const planes: Promise<ControlPlane>[] = [];
+  const real: RealCluster[] = [];
+  const moved = new Map<string, Promise<ControlPlane>>();
 
-  const startApiServer = async (): Promise<ControlPlane> => {
-    const [cluster] = clusters;
-    if (!cluster) throw new Error('The fleet has no Cluster API cluster.');
-    const plane = await (starting = startControlPlane({ signal }));
-    await runKubelets(plane.client, nodes, clusterKey(cluster), signal);
+  const move = async (cluster: KubeObject): Promise<ControlPlane> => {
+    const starting = startControlPlane({ signal, withControllerManager: true });
+    planes.push(starting);
+    const plane = await starting;
+    const running = new RealCluster(plane, clusterKey(cluster), state, signal);
+    await running.start();
+    real.push(running);
     const body = secretOf(cluster, await readFile(plane.kubeconfigPath, 'utf8'));
     const path = `/api/v1/namespaces/${body.metadata.namespace}/secrets/${body.metadata.name}`;
     await management.request({ method: 'PUT', path, body, signal });
     server.revoke(clusterKey(cluster));
     return plane;
   };
-  let moved: Promise<ControlPlane> | undefined;
   return {
-    startApiServer: () => (moved ??= startApiServer()),
+    async startApiServer(name) {
+      const cluster = clusters.find((one) => name === undefined || clusterKey(one) === name);
+      if (!cluster) throw new Error(`The fleet has no Cluster API cluster ${name ?? 'at all'}.`);
+      const plane = moved.get(clusterKey(cluster)) ?? move(cluster);
+      moved.set(clusterKey(cluster), plane);
+      return plane;
+    },
+    async settled() {
+      await Promise.all(real.map((cluster) => cluster.settled()));
+    },
+    contents: state.contents,
     watched: () => server.watched(),
     async stop() {
       stopping.abort();
       server.stop();
       // A start that failed has cleaned up after itself.
-      await starting?.then(
-        (plane) => plane.stop(),
-        () => {},
-      );
+      await Promise.allSettled(planes.map(async (plane) => (await plane).stop()));
     },
   };
 }

@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type ScaleSetRecord, scaleSetResourceId } from '../../azure/cloud.ts';
-import { oldCondition, problemIn, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import {
+  oldCondition,
+  type Problem,
+  problemIn,
+  stamp,
+  withSummary,
+} from '../../cluster-api/conditions.ts';
 import { isScaledElsewhere } from '../../cluster-api/controllers/machine-pool.ts';
 import { wasProvisioned } from '../../cluster-api/generations.ts';
 import {
@@ -25,6 +31,7 @@ import {
 } from '../kinds.ts';
 import { addInstance, findInstance, instancesOf, type SetInstance } from '../set-instances.ts';
 import { chooseDeletions } from './pool-deletions.ts';
+import { azureRefusal } from './refusals.ts';
 
 const POOL_LABEL = 'azuremachinepool.infrastructure.cluster.x-k8s.io/machine-pool';
 const LARGEST_SET = 1000;
@@ -64,14 +71,15 @@ export const azureMachinePoolController = pausable(AZURE_MACHINE_POOL, (world, a
   const members = world.owned(POOL_MACHINE, azurePool).toSorted(byAge);
   const pool = { azurePool, machinePool, set, members, desired: machinePool.spec.replicas ?? 1 };
 
+  let refusal: Problem | undefined;
   if (before && isScaledElsewhere(machinePool)) {
     world.update(withSpec(machinePool, { replicas: managedInstances(world, pool).length }));
   } else {
-    raiseCapacity(world, pool, modelChanged);
+    refusal = raiseCapacity(world, pool, modelChanged);
     deleteSurplus(world, pool);
   }
   mirrorInstances(world, pool);
-  report(world, pool, modelChanged);
+  report(world, pool, modelChanged, refusal);
 });
 
 function modelOf({ size, image, zones }: ScaleSetRecord): unknown[] {
@@ -92,8 +100,8 @@ function managedInstances(world: World, { set, members }: Pool): SetInstance[] {
 }
 
 // Any change of model surges once. Only an old image in a Uniform set keeps the surge going.
-function raiseCapacity(world: World, pool: Pool, modelChanged: boolean): void {
-  const { azurePool, set, members, desired } = pool;
+function raiseCapacity(world: World, pool: Pool, modelChanged: boolean): Problem | undefined {
+  const { azurePool, machinePool, set, members, desired } = pool;
   const instances = managedInstances(world, pool);
   const latest = instances.filter(({ vm }) => isDeepStrictEqual(vm.image, set.image)).length;
   const isRolling = set.orchestration === 'Uniform' && latest < Math.min(instances.length, desired);
@@ -102,9 +110,19 @@ function raiseCapacity(world: World, pool: Pool, modelChanged: boolean): void {
   const leaving = members.filter(
     (member) => !findInstance(world, set, member.spec.instanceID),
   ).length;
+  const { namespace = '', name } = machinePool.metadata;
   while (instances.length + leaving < Math.min(desired + (surges ? surge : 0), LARGEST_SET)) {
+    const refusal = azureRefusal(
+      world,
+      { namespace, name },
+      'scalesets',
+      set,
+      scaleSetResourceId(set),
+    );
+    if (refusal) return refusal;
     instances.push(addInstance(world, set, instances));
   }
+  return undefined;
 }
 
 function deleteSurplus(world: World, { azurePool, set, members, desired }: Pool): void {
@@ -168,6 +186,7 @@ function report(
   world: World,
   { azurePool, machinePool, members, desired }: Pool,
   modelChanged: boolean,
+  refusal: Problem | undefined,
 ): void {
   const { spec, status } = azurePool;
   const { version } = machinePool.spec.template.spec;
@@ -178,6 +197,8 @@ function report(
     (replicas !== desired && problemIn(status?.conditions, 'ScaleSetModelUpdated') !== undefined);
   const conditions = withSummary([
     oldCondition('ScaleSetRunning'),
+    // CAPZ reports the result of any write to the scale set under this type.
+    ...(refusal ? [oldCondition('BootstrapSucceeded', refusal)] : []),
     oldCondition(
       'ScaleSetDesiredReplicas',
       replicas !== desired && {

@@ -9,6 +9,7 @@ import { digest } from '../../engine/random.ts';
 import type { World } from '../../engine/world.ts';
 import {
   afterCreation,
+  failedToBootstrap,
   imageInUse,
   imageRecord,
   nodeOn,
@@ -18,11 +19,18 @@ import {
   sizeFailure,
 } from '../azure-resources.ts';
 import { AZURE_MACHINE, type AzureMachine } from '../kinds.ts';
-import { quotaError } from './quota-error.ts';
+import { azureRefusal } from './refusals.ts';
 
 const FINALIZER = 'azuremachine.infrastructure.cluster.x-k8s.io';
 const CREATING = { reason: 'Creating', message: 'virtualmachine creating or updating' };
 const DELETING = { reason: 'Deleting', message: 'virtualmachine deleting' };
+
+const NOT_BOOTSTRAPPED = {
+  reason: 'Failed',
+  severity: 'Error',
+  message:
+    'vmextensions failed to create or update. err: extension state failed. This likely means the Kubernetes node bootstrapping process failed or timed out. Check VM boot diagnostics logs to learn more',
+};
 
 export const findVmNode: FindNode = (world, azureMachine) => {
   const { name } = azureMachine.metadata;
@@ -38,7 +46,8 @@ export const azureMachineController = pausable(AZURE_MACHINE, (world, azureMachi
   const machine = world.owner(MACHINE, azureMachine);
   if (!machine || !place) return;
 
-  if (vm) return observe(world, azureMachine, afterCreation(world, vm));
+  const pool = poolOf(machine);
+  if (vm) return observe(world, azureMachine, afterCreation(world, vm, pool));
   const failure = spec.providerID
     ? {
         failureReason: 'UpdateError',
@@ -58,14 +67,9 @@ export const azureMachineController = pausable(AZURE_MACHINE, (world, azureMachi
     report(world, azureMachine, { reason: 'WaitingForBootstrapData' });
   } else {
     const wanted = newVm(world, place, azureMachine, machine);
-    if (!world.faults.has('quota-exceeded', poolOf(machine)))
-      observe(world, azureMachine, afterCreation(world, wanted));
-    else
-      report(world, azureMachine, {
-        reason: 'Failed',
-        severity: 'Error',
-        message: quotaError(wanted),
-      });
+    const refusal = azureRefusal(world, pool, 'virtualmachine', wanted, vmResourceId(wanted));
+    if (refusal) report(world, azureMachine, refusal);
+    else observe(world, azureMachine, afterCreation(world, wanted, pool));
   }
 });
 
@@ -93,6 +97,14 @@ function observe(world: World, azureMachine: AzureMachine, vm: VmRecord): void {
   if (vm.provisioning === 'Creating')
     return report(world, azureMachine, CREATING, { vmState: 'Creating' });
   world.update(withSpec(azureMachine, { providerID: providerId(vmResourceId(vm)) }));
+  if (failedToBootstrap(vm))
+    return report(
+      world,
+      azureMachine,
+      NOT_BOOTSTRAPPED,
+      { vmState: 'Failed' },
+      'BootstrapSucceeded',
+    );
   // CAPZ does not look at the power state, so a stopped VM stays ready.
   report(world, azureMachine, undefined, {
     vmState: vm.provisioning ?? 'Succeeded',
@@ -126,9 +138,10 @@ function report(
   azureMachine: AzureMachine,
   problem: Problem | undefined,
   fields: object = {},
+  type = 'VMRunning',
 ): void {
   const conditions = withSummary([
-    oldCondition('VMRunning', problem),
+    oldCondition(type, problem),
     oldCondition('NetworkInterfacesReady'),
   ]);
   world.setStatus(azureMachine, {

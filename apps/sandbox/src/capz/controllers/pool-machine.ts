@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { MachineRecord, ScaleSetRecord } from '../../azure/cloud.ts';
 import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
 import type { FindNode, SimulatedNode } from '../../cluster-api/infrastructure.ts';
-import { MACHINE } from '../../cluster-api/kinds.ts';
+import { LABEL, MACHINE } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { isDeleting, withoutFinalizer } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
-import { afterCreation, nodeOn, placeOf } from '../azure-resources.ts';
+import { afterCreation, failedToBootstrap, nodeOn, placeOf } from '../azure-resources.ts';
 import {
   AZURE_MACHINE_POOL,
   POOL_MACHINE,
@@ -19,6 +19,11 @@ interface Located {
   set: ScaleSetRecord;
   instance: SetInstance;
 }
+
+const NOT_BOOTSTRAPPED = oldCondition('BootstrapSucceeded', {
+  reason: 'BootstrapFailed',
+  message: 'VM bootstrapping failed',
+});
 
 function locate(world: World, member: PoolMachine): Located | undefined {
   const place = placeOf(world, member);
@@ -46,9 +51,10 @@ export const poolMachineController = pausable(POOL_MACHINE, (world, member) => {
   }
   if (!located) return;
   const { set, instance } = located;
+  const { namespace = '', labels } = member.metadata;
   const vm: MachineRecord = isDeleting(member)
     ? { ...instance.vm, provisioning: 'Deleting' }
-    : afterCreation(world, instance.vm);
+    : afterCreation(world, instance.vm, { namespace, name: labels?.[LABEL.pool] ?? '' });
   instance.change(vm);
   report(world, member, { set, instance: { ...instance, vm } });
 });
@@ -83,7 +89,10 @@ function report(world: World, member: PoolMachine, located: Located): void {
     nodeRef: nodeName && { apiVersion: 'v1', kind: 'Node', name: nodeName },
     version: nodeName && machine?.spec.version,
     conditions: stamp(
-      withSummary([oldCondition('NodeHealthy', problem)]),
+      withSummary([
+        oldCondition('NodeHealthy', problem),
+        ...(failedToBootstrap(instance.vm) ? [NOT_BOOTSTRAPPED] : []),
+      ]),
       member.status?.conditions,
       world.now,
     ),

@@ -1,12 +1,13 @@
+import { isDeleting } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
+import type { DrainState } from '../../workloads/contents.ts';
 import { isV1beta2 } from '../generations.ts';
 import { ANNOTATION, type DrainLimit, type Machine } from '../kinds.ts';
 import { hasAnnotation, poolOf } from '../relations.ts';
+import { hookWait } from './hooks.ts';
 
 const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1 };
-const BLOCKED_POD = 'shop/checkout-7d9c6b5f4-x2k8q';
-const REFUSAL =
-  "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget checkout needs 2 healthy pods and has 2 currently";
+const LISTED_PODS = 3;
 
 function timeoutSeconds({ deletion, nodeDrainTimeout = '' }: DrainLimit): number {
   const parts = [...nodeDrainTimeout.matchAll(/([\d.]+)([hms])/g)];
@@ -19,7 +20,11 @@ function timeoutSeconds({ deletion, nodeDrainTimeout = '' }: DrainLimit): number
   );
 }
 
-export function needsDrain(machine: Machine): boolean {
+export function hasBegunDrain(machine: Machine): boolean {
+  return isDeleting(machine) && needsDrain(machine) && !hookWait(machine, 'PreDrain');
+}
+
+function needsDrain(machine: Machine): boolean {
   return machine.status?.nodeRef !== undefined && !hasAnnotation(machine, ANNOTATION.skipDrain);
 }
 
@@ -30,9 +35,50 @@ export function drainMessage(world: World, machine: Machine): string | undefined
   const heading = `Drain not completed yet (started at ${startedAt}):`;
   if (!world.hasWaited('drain')) return heading;
   const seconds = timeoutSeconds(machine.spec);
-  if (!world.faults.has('drain-blocked', poolOf(machine))) return undefined;
   if (seconds > 0 && world.hasPassed(Date.parse(startedAt) + seconds * 1000)) return undefined;
-  return isV1beta2(world)
-    ? `${heading}\n* Pod ${BLOCKED_POD}: ${REFUSAL.replace('C', 'c')}`
-    : `${heading}\n* Pods with eviction failed:\n  * ${REFUSAL}: ${BLOCKED_POD}`;
+  const cluster = `${machine.metadata.namespace}/${machine.spec.clusterName}`;
+  const node = machine.status?.nodeRef?.name ?? '';
+  const state = world.workloads.drain(cluster, node, poolOf(machine));
+  if (state.isDone) return undefined;
+  return [heading, ...(isV1beta2(world) ? newLines(state) : oldLines(state))].join('\n');
+}
+
+function listed(pods: string[]): string {
+  const more = pods.length > LISTED_PODS ? [`... (${pods.length - LISTED_PODS} more)`] : [];
+  return [...pods.slice(0, LISTED_PODS), ...more].join(', ');
+}
+
+function byMessage({ refusals }: DrainState): [message: string, pods: string[]][] {
+  const groups = Map.groupBy(refusals, ({ message }) => message);
+  return [...groups].map(([message, group]) => [message, group.map(({ pod }) => pod)]);
+}
+
+function newLines(state: DrainState): string[] {
+  const line = (pods: string[], text: string): string =>
+    `* ${pods.length > 1 ? 'Pods' : 'Pod'} ${listed(pods)}: ${text}`;
+  const { terminating } = state;
+  return [
+    ...(terminating.length > 0
+      ? [line(terminating, 'deletionTimestamp set, but still not removed from the Node')]
+      : []),
+    ...byMessage(state).map(([message, pods]) =>
+      line(
+        pods,
+        message.startsWith('Cannot evict')
+          ? message.replace('C', 'c')
+          : `failed to evict Pod, ${message}`,
+      ),
+    ),
+  ];
+}
+
+function oldLines(state: DrainState): string[] {
+  const { terminating, refusals } = state;
+  return [
+    ...(terminating.length > 0
+      ? [`* Pods with deletionTimestamp that still exist: ${listed(terminating)}`]
+      : []),
+    ...(refusals.length > 0 ? ['* Pods with eviction failed:'] : []),
+    ...byMessage(state).map(([message, pods]) => `  * ${message}: ${listed(pods)}`),
+  ];
 }

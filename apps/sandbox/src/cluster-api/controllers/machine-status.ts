@@ -13,13 +13,15 @@ import { wasProvisioned, writeStatus } from '../generations.ts';
 import type { SimulatedNode } from '../infrastructure.ts';
 import { LABEL, type Machine, type ProviderObject } from '../kinds.ts';
 import { isUpToDate } from '../up-to-date.ts';
-import { needsDrain } from './drain.ts';
+import { hasBegunDrain } from './drain.ts';
+import type { HookWait } from './hooks.ts';
 
 export interface Sighting {
   infrastructure: ProviderObject | undefined;
   node: SimulatedNode | undefined;
   /** The message of a drain that is under way. */
   draining?: string | undefined;
+  hook?: HookWait | undefined;
 }
 
 interface Problems {
@@ -32,7 +34,7 @@ const CERTIFICATE_LIFE_MS = 365 * 86_400_000;
 const SILENT_KUBELET = 'Kubelet stopped posting node status.';
 
 export function reportMachine(world: World, machine: Machine, sighting: Sighting): void {
-  const { infrastructure, node, draining } = sighting;
+  const { infrastructure, node, draining, hook } = sighting;
   const { spec, status = {}, metadata } = machine;
   const nodeName = status.nodeRef?.name ?? node?.name;
   const provisioned = wasProvisioned(machine) || infrastructure?.status?.ready === true;
@@ -40,7 +42,7 @@ export function reportMachine(world: World, machine: Machine, sighting: Sighting
   const problems = problemsOf(machine, sighting);
   const { addresses, failureReason, failureMessage } = infrastructure?.status ?? {};
   const hasCertificates = node && metadata.labels?.[LABEL.controlPlane] !== undefined;
-  const drains = isDeleting(machine) && needsDrain(machine);
+  const drains = hasBegunDrain(machine);
   writeStatus(world, machine, {
     both: {
       phase,
@@ -73,6 +75,9 @@ export function reportMachine(world: World, machine: Machine, sighting: Sighting
         oldCondition('BootstrapReady', problems.bootstrap),
       ]),
       oldCondition('NodeHealthy', problems.node),
+      ...(hook
+        ? [oldCondition(`${hook.phase}DeleteHookSucceeded`, { reason: 'WaitingExternalHook' })]
+        : []),
       ...(drains
         ? [
             oldCondition(
@@ -149,8 +154,9 @@ function nodeCondition(
     : { type, status: 'Unknown', reason: 'InspectionFailed', message };
 }
 
-function deletingCondition(machine: Machine, draining: string | undefined): Condition {
+function deletingCondition(machine: Machine, { draining, hook }: Sighting): Condition {
   if (!isDeleting(machine)) return condition('Deleting', false);
+  if (hook) return condition('Deleting', true, { ...hook, reason: `WaitingFor${hook.phase}Hook` });
   const waiting = `Waiting for ${machine.spec.infrastructureRef.kind} to be deleted`;
   const reason = draining ? 'DrainingNode' : 'WaitingForInfrastructureDeletion';
   return condition('Deleting', true, { reason, message: draining ?? waiting });
@@ -159,10 +165,11 @@ function deletingCondition(machine: Machine, draining: string | undefined): Cond
 function conditionsOf(
   world: World,
   machine: Machine,
-  { node, draining }: Sighting,
+  sighting: Sighting,
   problems: Problems,
 ): Condition[] {
-  const deleting = deletingCondition(machine, draining);
+  const { node } = sighting;
+  const deleting = deletingCondition(machine, sighting);
   const parts = [
     condition(
       'BootstrapConfigReady',

@@ -12,7 +12,8 @@ import {
 } from '../kinds.ts';
 import { pausable } from '../pause.ts';
 import { adopt, deleteIfOrphaned, follow, poolOf } from '../relations.ts';
-import { drainMessage, needsDrain } from './drain.ts';
+import { drainMessage, hasBegunDrain } from './drain.ts';
+import { hookWait, withFaultHook } from './hooks.ts';
 import { reportMachine } from './machine-status.ts';
 
 export function machineController(findNode: FindNode): Controller {
@@ -46,7 +47,7 @@ export function machineController(findNode: FindNode): Controller {
       adopt(world, infrastructure, machine, 'controller');
       adopt(world, config, machine, 'controller');
       world.update(
-        withSpec(withFinalizer(machine, MACHINE_FINALIZER), {
+        withSpec(withFinalizer(withFaultHook(world, machine), MACHINE_FINALIZER), {
           bootstrap: {
             ...bootstrap,
             dataSecretName: bootstrap.dataSecretName ?? config?.status?.dataSecretName,
@@ -57,9 +58,13 @@ export function machineController(findNode: FindNode): Controller {
       reportMachine(world, machine, { infrastructure, node });
       deleteIfOrphaned(world, machine);
     } else if (infrastructure) {
-      const draining = isDeleting(infrastructure) ? undefined : drainMessage(world, machine);
-      if (!draining) world.delete(infrastructure);
-      reportMachine(world, machine, { infrastructure, node, draining });
+      world.update(withFaultHook(world, machine));
+      const isPast = isDeleting(infrastructure);
+      const before = isPast ? undefined : hookWait(machine, 'PreDrain');
+      const draining = isPast || before ? undefined : drainMessage(world, machine);
+      const hook = before ?? (isPast || draining ? undefined : hookWait(machine, 'PreTerminate'));
+      if (!draining && !hook) world.delete(infrastructure);
+      reportMachine(world, machine, { infrastructure, node, draining, hook });
     } else {
       if (config) world.delete(config);
       world.update(withoutFinalizer(machine, MACHINE_FINALIZER));
@@ -79,7 +84,8 @@ function nodeReport(
     providerId: machine.spec.providerID ?? '',
     version: machine.spec.version ?? '',
     state: hasJoined ? state : 'starting',
-    cordoned: isDeleting(machine) && needsDrain(machine),
+    cordoned: hasBegunDrain(machine),
+    pool: poolOf(machine),
     addresses: infrastructure?.status?.addresses ?? [{ type: 'Hostname', address: name }],
   };
 }
