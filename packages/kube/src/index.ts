@@ -5,3 +5,4 @@ export { inlineContext } from './inline-context.ts';
 export { type KubeContext, loadContexts } from './kubeconfig.ts';
 export { listAndWatch, type WatchHandlers, type WatchOptions } from './list-and-watch.ts';
 export { groupVersionPath, type KubeObject, type Resource, resourcePath } from './resource.ts';
+export * from './drain/index.ts';
