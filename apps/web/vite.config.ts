@@ -3,31 +3,31 @@ import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, transformWithOxc } from 'vite';
 
-const THEME_SOURCE = 'src/app/theme-before-paint.ts';
+const EARLY_SOURCES = ['src/app/theme-before-paint.ts', 'src/app/wall-watchdog.ts'];
 const devServer = process.env.ROLLCALL_DEV_SERVER;
 
-/** Modules run after the first paint and inline scripts are forbidden, so this one gets a file. */
-function themeBeforePaint(): Plugin {
+/** Modules run after the first paint and inline scripts are forbidden, so these get a file. */
+function earlyScript(): Plugin {
+  const compile = async (path: string): Promise<string> =>
+    (await transformWithOxc(await readFile(new URL(path, import.meta.url), 'utf8'), path)).code;
   return {
-    name: 'theme-before-paint',
+    name: 'early-script',
     async generateBundle() {
-      const text = await readFile(new URL(THEME_SOURCE, import.meta.url), 'utf8');
-      const { code } = await transformWithOxc(text, THEME_SOURCE);
-      this.emitFile({ type: 'asset', fileName: 'theme.js', source: code });
+      const source = (await Promise.all(EARLY_SOURCES.map(compile))).join('\n');
+      this.emitFile({ type: 'asset', fileName: 'theme.js', source });
     },
-    transformIndexHtml: (_html, { server }) => [
-      {
+    transformIndexHtml: (_html, { server }) =>
+      (server ? EARLY_SOURCES.map((path) => `/${path}`) : ['./theme.js']).map((src) => ({
         tag: 'script',
-        attrs: { src: server ? `/${THEME_SOURCE}` : './theme.js' },
+        attrs: { src },
         injectTo: 'head',
-      },
-    ],
+      })),
   };
 }
 
 export default defineConfig({
   base: './',
-  plugins: [react(), tailwindcss(), themeBeforePaint()],
+  plugins: [react(), tailwindcss(), earlyScript()],
   resolve: {
     // monaco-yaml imports a path that monaco-editor no longer exports.
     alias: {

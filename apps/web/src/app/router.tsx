@@ -3,44 +3,39 @@ import {
   createRoute,
   createRouter,
   lazyRouteComponent,
+  type RouteComponent,
 } from '@tanstack/react-router';
-import { ActivityPage } from '../features/activity/activity-page.tsx';
-import { ClusterPage } from '../features/cluster/cluster-page.tsx';
-import { FindingsPage } from '../features/findings/findings-page.tsx';
 import { FleetPage } from '../features/fleet/fleet-page.tsx';
-import { HostsPage } from '../features/hosts/hosts-page.tsx';
-import { PoolPage } from '../features/pools/pool-page.tsx';
-import { PoolsPage } from '../features/pools/pools-page.tsx';
-import { KindPage } from '../features/resources/kind-page.tsx';
-import { ObjectPage } from '../features/resources/object-page.tsx';
-import { ResourcesPage } from '../features/resources/resources-page.tsx';
-import { RollPage } from '../features/rolls/roll-page.tsx';
-import { RollsPage } from '../features/rolls/rolls-page.tsx';
-import { SourcesPage } from '../features/sources/sources-page.tsx';
 import { parseUrlState, stringifyUrlState, type UrlState } from '../shared/state/url-state.ts';
 import { Crashed, LoadingEditor, NoSuchPage } from './fallbacks.tsx';
-import { Shell } from './shell.tsx';
+import type * as Pages from './pages.ts';
+import { Root } from './root.tsx';
+import { SignedInPage, SignedOutPage } from './sign-in.tsx';
 
 const root = createRootRoute({
-  component: Shell,
+  component: Root,
   validateSearch: (search) => search as UrlState,
 });
 const getParentRoute = (): typeof root => root;
 
+function page(name: keyof typeof Pages): RouteComponent {
+  return lazyRouteComponent(() => import('./pages.ts'), name);
+}
+
 const routes = [
   createRoute({ getParentRoute, path: '/', component: FleetPage }),
-  createRoute({ getParentRoute, path: '/clusters/$id', component: ClusterPage }),
-  createRoute({ getParentRoute, path: '/pools', component: PoolsPage }),
-  createRoute({ getParentRoute, path: '/pools/$id', component: PoolPage }),
-  createRoute({ getParentRoute, path: '/findings', component: FindingsPage }),
-  createRoute({ getParentRoute, path: '/rolls', component: RollsPage }),
-  createRoute({ getParentRoute, path: '/rolls/$id', component: RollPage }),
-  createRoute({ getParentRoute, path: '/activity', component: ActivityPage }),
-  createRoute({ getParentRoute, path: '/hosts', component: HostsPage }),
-  createRoute({ getParentRoute, path: '/sources', component: SourcesPage }),
-  createRoute({ getParentRoute, path: '/resources', component: ResourcesPage }),
-  createRoute({ getParentRoute, path: '/resources/$kindId', component: KindPage }),
-  createRoute({ getParentRoute, path: '/objects/$id', component: ObjectPage }),
+  createRoute({ getParentRoute, path: '/clusters/$id', component: page('ClusterPage') }),
+  createRoute({ getParentRoute, path: '/pools', component: page('PoolsPage') }),
+  createRoute({ getParentRoute, path: '/pools/$id', component: page('PoolPage') }),
+  createRoute({ getParentRoute, path: '/findings', component: page('FindingsPage') }),
+  createRoute({ getParentRoute, path: '/rolls', component: page('RollsPage') }),
+  createRoute({ getParentRoute, path: '/rolls/$id', component: page('RollPage') }),
+  createRoute({ getParentRoute, path: '/activity', component: page('ActivityPage') }),
+  createRoute({ getParentRoute, path: '/hosts', component: page('HostsPage') }),
+  createRoute({ getParentRoute, path: '/sources', component: page('SourcesPage') }),
+  createRoute({ getParentRoute, path: '/resources', component: page('ResourcesPage') }),
+  createRoute({ getParentRoute, path: '/resources/$kindId', component: page('KindPage') }),
+  createRoute({ getParentRoute, path: '/objects/$id', component: page('ObjectPage') }),
   createRoute({
     getParentRoute,
     path: '/objects/$id/edit',
@@ -48,6 +43,25 @@ const routes = [
     pendingComponent: LoadingEditor,
     pendingMs: 100,
     pendingMinMs: 0,
+  }),
+  createRoute({ getParentRoute, path: '/displays', component: page('DisplaysPage') }),
+  createRoute({
+    getParentRoute,
+    path: '/wall',
+    component: lazyRouteComponent(() => import('../features/wall/wall-page.tsx'), 'WallPage'),
+    staticData: { bare: true },
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/signed-in',
+    component: SignedInPage,
+    staticData: { bare: true },
+  }),
+  createRoute({
+    getParentRoute,
+    path: '/signed-out',
+    component: SignedOutPage,
+    staticData: { bare: true },
   }),
 ];
 

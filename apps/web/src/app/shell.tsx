@@ -5,14 +5,16 @@ import {
   History,
   Layers,
   LayoutGrid,
+  Monitor,
   Moon,
   Plug,
   RefreshCw,
   Server,
   Sun,
 } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import { useServerInfo } from '../shared/api/server-info.ts';
+import { useSession } from '../shared/api/session.ts';
 import { groupByCause } from '../shared/fleet/causes.ts';
 import { isUnderWay } from '../shared/fleet/roll-state.ts';
 import { troubleOf } from '../shared/fleet/source-trouble.ts';
@@ -20,6 +22,7 @@ import { chooseTheme, useTheme } from '../shared/state/theme.ts';
 import { useStreamStatus, useTopic } from '../shared/stream/use-topic.ts';
 import { HealthIcon } from '../shared/ui/health.tsx';
 import logo from './logo.svg';
+import { SignOutButton } from './sign-out-button.tsx';
 
 const PLACES = [
   { to: '/', label: 'Fleet', icon: LayoutGrid, folders: ['', 'clusters'] },
@@ -30,6 +33,7 @@ const PLACES = [
   { to: '/hosts', label: 'Hosts', icon: Server, folders: ['hosts'] },
   { to: '/resources', label: 'Resources', icon: Boxes, folders: ['resources', 'objects'] },
   { to: '/sources', label: 'Sources', icon: Plug, folders: ['sources'] },
+  { to: '/displays', label: 'Displays', icon: Monitor, folders: ['displays'] },
 ] as const;
 
 function Navigation(): ReactNode {
@@ -68,12 +72,15 @@ function Navigation(): ReactNode {
 
 function Footer(): ReactNode {
   const info = useServerInfo();
+  const { user, logoutUrl, mode } = useSession().data ?? {};
+  const name = mode === 'local' ? info?.user : user?.name;
+
   const other = useTheme() === 'dark' ? 'light' : 'dark';
   return (
-    <div className="mx-2 flex items-center justify-between gap-1 md:border-t md:py-3 md:pl-2">
-      <div className="min-w-0 text-caption/[18px] max-md:hidden">
-        <p title={info?.user ?? undefined} className="truncate font-medium">
-          {info?.user}
+    <div className="mx-2 flex items-center md:border-t md:py-3 md:pl-2">
+      <div className="min-w-0 flex-1 text-caption/[18px] max-md:hidden">
+        <p title={user?.username ?? name ?? undefined} className="truncate font-medium">
+          {name}
         </p>
         <p className="truncate text-muted">{info && `Rollcall ${info.version}`}</p>
       </div>
@@ -82,16 +89,23 @@ function Footer(): ReactNode {
         aria-label={`Use the ${other} theme`}
         title={`Use the ${other} theme`}
         onClick={() => chooseTheme(other)}
-        className="rounded-md p-1.5 text-muted hover:bg-raised hover:text-ink"
+        className="icon-button"
       >
         {other === 'dark' ? <Moon size={15} /> : <Sun size={15} />}
       </button>
+      {user && logoutUrl && <SignOutButton />}
     </div>
   );
 }
 
 export function Shell(): ReactNode {
-  const stale = useStreamStatus().state === 'stale';
+  const { state } = useStreamStatus();
+  const stale = state === 'stale';
+  useEffect(() => {
+    // Fetched while the server answers, so that every page still opens when it does not.
+    if (state === 'live') import('./pages.ts').catch(() => {});
+  }, [state]);
+
   return (
     <div data-stale={stale} className="flex min-h-dvh max-md:flex-col">
       <aside className="flex shrink-0 bg-canvas max-md:border-b md:sticky md:top-0 md:h-dvh md:w-44 md:flex-col md:border-r">

@@ -1,4 +1,4 @@
-// A classic script of its own, so it can import nothing. shared/state/theme.ts stores the choice.
+// Part of a classic script, so it can import nothing. shared/state/theme.ts stores the choice.
 {
   const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
   const apply = (): void => {
@@ -8,7 +8,9 @@
     } catch {
       // Storage is blocked, so the system decides.
     }
-    document.documentElement.dataset.theme = theme;
+    // A wall display has nobody to choose for it.
+    const asked = new URLSearchParams(location.search).get('theme');
+    document.documentElement.dataset.theme = asked === 'dark' || asked === 'light' ? asked : theme;
   };
   apply();
   systemIsDark.addEventListener('change', apply);

@@ -19,6 +19,7 @@ import { Badge } from '../../shared/ui/health.tsx';
 import { OutsideLink } from '../../shared/ui/outside-link.tsx';
 import { Block, Page, PageHeading } from '../../shared/ui/page.tsx';
 import { NotFound, Nothing, Pending } from '../../shared/ui/pending.tsx';
+import { RefusalNote } from '../../shared/ui/refusal-note.tsx';
 import { ObjectTree } from './object-tree.tsx';
 
 interface Props {
@@ -88,6 +89,7 @@ export function ClusterPage(): ReactNode {
           actions={detail?.actions ?? []}
         />
       </PageHeading>
+      {canWrite && <RefusalNote id={id} />}
       <StaleSourceNotice since={cluster.staleSince} />
       {detail ? (
         <Tabs

@@ -1,6 +1,7 @@
 import type { Activity, Health } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { refusedBy, useRefusal } from '../api/permissions.ts';
 import { utcMoment } from '../format/time.ts';
 import { capitalise, dotted } from '../format/words.ts';
 import { Age } from '../ui/age.tsx';
@@ -23,6 +24,27 @@ function Subject({ entry: { objectId, name } }: { entry: Activity }): ReactNode 
     <Link to="/objects/$id" params={{ id: objectId }} className="hover:underline">
       {name}
     </Link>
+  );
+}
+
+function RevertButton({
+  entry,
+  revert,
+}: {
+  entry: Activity;
+  revert: (entry: Activity) => void;
+}): ReactNode {
+  // By object, so that its many entries share one question.
+  const refusal = useRefusal(entry.objectId);
+  return (
+    <button
+      type="button"
+      className="button button-small"
+      onClick={() => revert(entry)}
+      {...refusedBy(refusal)}
+    >
+      Revert…
+    </button>
   );
 }
 
@@ -82,12 +104,7 @@ export function activityColumns(
             View roll
           </Link>
         ) : (
-          entry.revertible &&
-          revert && (
-            <button type="button" className="button button-small" onClick={() => revert(entry)}>
-              Revert…
-            </button>
-          )
+          entry.revertible && revert && <RevertButton entry={entry} revert={revert} />
         ),
     },
   ];

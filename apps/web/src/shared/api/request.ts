@@ -32,9 +32,12 @@ export function apiUrl(segments: string[]): URL {
 }
 
 async function request<Reply>(url: URL, init: RequestInit): Promise<Reply> {
-  const response = await fetch(url, init).catch((cause: unknown) => {
+  const response = await fetch(url, { ...init, redirect: 'manual' }).catch((cause: unknown) => {
     throw new Error('The Rollcall server did not answer.', { cause });
   });
+  // The API never redirects, so this is a proxy that wants a sign-in.
+  if (response.type === 'opaqueredirect')
+    throw new ApiError(401, { detail: 'You are not signed in.' });
   if (response.ok) return (await response.json()) as Reply;
   throw new ApiError(response.status, (await response.json().catch(() => ({}))) as ProblemBody);
 }

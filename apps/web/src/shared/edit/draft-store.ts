@@ -98,6 +98,10 @@ export function storedDrafts(): StoredDraft[] {
   }
 }
 
+export function discardStoredDrafts(): void {
+  for (const { objectId } of storedDrafts()) localStorage.removeItem(PREFIX + objectId);
+}
+
 /** Read from the text that the server printed, since the object itself may be gone. */
 export function subjectOf({ base }: Draft): string {
   return [/^kind: (.+)/m, /^ {2}name: (.+)/m].map((field) => field.exec(base)?.[1]).join(' ');

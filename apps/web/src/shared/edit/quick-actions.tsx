@@ -1,6 +1,7 @@
 import type { Action } from '@rollcall/model';
 import { ChevronDown, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { refusedBy, usePermissions } from '../api/permissions.ts';
 import { useCanWrite } from '../api/server-info.ts';
 import { Menu, MENU_ITEM } from '../ui/menu.tsx';
 import { DraftDialog } from './draft-dialog.tsx';
@@ -61,13 +62,19 @@ export function QuickActions({
 }): ReactNode {
   // Held whole, because saving "pause" takes it off the list while its dialog is open.
   const [chosen, choose] = useState<Action>();
+  const refusals = usePermissions(target.id)?.actions ?? {};
   if (!useCanWrite()) return null;
   const scale = actions.find(({ name }) => name === 'scale');
   const others = actions.filter((action) => action !== scale);
   return (
     <>
       {scale && (
-        <button type="button" className="button" onClick={() => choose(scale)}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => choose(scale)}
+          {...refusedBy(refusals.scale)}
+        >
           <SlidersHorizontal size={14} /> Scale
         </button>
       )}
@@ -84,10 +91,12 @@ export function QuickActions({
             <li key={action.name}>
               <button
                 type="button"
-                className={`${MENU_ITEM} font-medium`}
+                className={`${MENU_ITEM} font-medium disabled:cursor-not-allowed disabled:text-muted`}
                 onClick={() => choose(action)}
+                {...refusedBy(refusals[action.name])}
               >
                 {action.label}…
+                <span className="caption block font-normal">{refusals[action.name]}</span>
               </button>
             </li>
           ))}

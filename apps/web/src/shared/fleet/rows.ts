@@ -18,7 +18,14 @@ export function worstFirst<
   );
 }
 
-export function filterGroups<Row extends Group>(rows: Row[], filters: UrlState): Row[] {
+type Filterable =
+  | Pool
+  | Pick<
+      Cluster,
+      'health' | 'name' | 'namespace' | 'providerLabel' | 'region' | 'version' | 'summary'
+    >;
+
+export function filterGroups<Row extends Filterable>(rows: Row[], filters: UrlState): Row[] {
   const allows = (key: string, value: string | null): boolean =>
     !filters[key] || filters[key] === value;
   return rows.filter(

@@ -110,3 +110,15 @@ test('a hidden tab holds no connection, and is stale until it has caught up', ()
   latest().greet();
   expect(states).toEqual(['live', 'stale', 'live']);
 });
+
+test('waking from sleep turns it stale at once, and it reconnects', () => {
+  const { connection, states, latest } = live();
+  connection.noticeSleep();
+  expect(states).toEqual(['live']);
+  vi.setSystemTime(Date.now() + 3_600_000);
+  connection.noticeSleep();
+  expect(connection.status).toEqual({ state: 'stale', since: Date.parse(SERVER_TIME) });
+  vi.advanceTimersToNextTimer();
+  latest().greet();
+  expect(states).toEqual(['live', 'stale', 'live']);
+});

@@ -17,6 +17,8 @@ export interface ConnectionOptions {
   onSnapshot: (event: SnapshotEvent) => void;
   onChange: (event: ChangeEvent) => void;
   onStatus: (status: StreamStatus) => void;
+  /** Each attempt that fails. A stream cannot say why. */
+  onFailure?: () => void;
 }
 
 type Timer = ReturnType<typeof setTimeout>;
@@ -58,7 +60,18 @@ export class Connection {
   /** A hidden tab gives its connection back, and so turns stale through silence. */
   setHidden(hidden: boolean): void {
     this.#hidden = hidden;
+    this.retryNow();
+  }
+
+  retryNow(): void {
+    this.noticeSleep();
     this.#reconcileIn(0);
+  }
+
+  /** Timers stand still while a machine sleeps, but its clock does not. */
+  noticeSleep(): void {
+    const silentFor = this.serverNow() - (this.heardAt ?? 0);
+    if (this.status.state === 'live' && silentFor > SILENCE_LIMIT_MS) this.#lose();
   }
 
   #reconcileIn(delay: number): void {
@@ -88,11 +101,14 @@ export class Connection {
         // Old rows are believed again only once every topic has been replaced.
         if (awaited.size === 0) this.#markLive();
       });
+    // A stream that is shared carries other tabs' topics too.
     on<SnapshotEvent>('snapshot', (event) => {
       awaited.delete(event.topic);
-      this.#options.onSnapshot(event);
+      if (topics.includes(event.topic)) this.#options.onSnapshot(event);
     });
-    on<ChangeEvent>('change', this.#options.onChange);
+    on<ChangeEvent>('change', (event) => {
+      if (topics.includes(event.topic)) this.#options.onChange(event);
+    });
     on<HeartbeatEvent>('heartbeat', ({ now }) => {
       this.#clockOffset = Date.parse(now) - Date.now();
     });
@@ -120,6 +136,7 @@ export class Connection {
     this.#close();
     clearTimeout(this.#silence);
     this.#setStatus({ state: 'stale', since: this.heardAt });
+    if (!this.#hidden) this.#options.onFailure?.();
     const ceiling = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
     this.#reconcileIn(ceiling * (0.5 + Math.random() / 2));
   }

@@ -1,8 +1,10 @@
 import type { Collections, Topic } from '@rollcall/model';
 import { applyChange } from '@rollcall/model/stream-rows';
-import { queryClient } from '../api/query-client.ts';
+import { queryClient, recheckSession } from '../api/query-client.ts';
 import { apiUrl } from '../api/request.ts';
+
 import { Connection } from './connection.ts';
+import { SharedStream } from './shared-stream.ts';
 
 const statusListeners = new Set<() => void>();
 
@@ -18,12 +20,23 @@ export function onStatusChange(listener: () => void): () => void {
 // A topic that is left is kept briefly, for the back button. Changes already keep rows' identity.
 queryClient.setQueryDefaults(['topic'], { gcTime: 5000, structuralSharing: false });
 
-export const connection = new Connection({
-  open(topics) {
+/** The number changes with what tabs say to each other, since two releases may be open at once. */
+function share(audience: string): SharedStream {
+  const bus = new BroadcastChannel(`rollcall-stream-1 ${audience} ${document.baseURI}`);
+  return new SharedStream(bus, (topics) => {
     const url = apiUrl(['stream']);
     url.searchParams.set('topics', topics.join(','));
     return new EventSource(url);
-  },
+  });
+}
+
+// A display is refused any stream that carries more than the wall.
+const streams = { wall: share('wall'), pages: share('pages') };
+
+export const connection = new Connection({
+  open: (topics) => streams[topics.includes('wall') ? 'wall' : 'pages'].open(topics),
+  onFailure: recheckSession,
+
   onSnapshot: ({ topic, rows }) => queryClient.setQueryData(topicKey(topic), rows),
   onChange: (event) =>
     queryClient.setQueryData<Collections>(
@@ -36,10 +49,13 @@ export const connection = new Connection({
     // What failed deserves another try, and the server may have come back with other settings.
     void queryClient.refetchQueries({
       type: 'active',
-      predicate: (query) => query.state.status === 'error' || query.queryKey[0] === 'info',
+      predicate: ({ state: { status }, queryKey: [name] }) =>
+        status === 'error' || name === 'info' || name === 'session',
     });
   },
 });
 
 connection.setHidden(document.hidden);
 document.addEventListener('visibilitychange', () => connection.setHidden(document.hidden));
+addEventListener('online', () => connection.retryNow());
+addEventListener('focus', () => connection.retryNow());

@@ -5,6 +5,8 @@ const listeners = new Set<() => void>();
 let now = connection.serverNow();
 
 setInterval(() => {
+  connection.noticeSleep();
+
   for (const listener of listeners) listener();
 }, 1000);
 

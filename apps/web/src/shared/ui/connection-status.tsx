@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useServerInfo } from '../api/server-info.ts';
+import { isSignedOut, useSession } from '../api/session.ts';
 import { summariseTrouble } from '../fleet/source-trouble.ts';
 import { duration, utcClock } from '../format/time.ts';
 import { connection } from '../stream/tab-connection.ts';
@@ -60,11 +61,13 @@ export function ConnectionStatus(): ReactNode {
 
 export function StaleNotice(): ReactNode {
   const status = useStreamStatus();
+  const session = useSession().data;
   if (status.state !== 'stale' || status.since === null) return null;
   return (
     <div className="px-4 pt-3 md:px-6">
       <Notice tone="degraded" title={`No word from the server since ${utcClock(status.since)} UTC`}>
-        This is what was last seen, and all health is unknown. Reconnecting.
+        This is what was last seen, and all health is unknown.{' '}
+        {session && isSignedOut(session) ? 'Sign in again to go on.' : 'Reconnecting.'}
       </Notice>
     </div>
   );

@@ -4,16 +4,24 @@ import { type ReactNode, useState } from 'react';
 import { capitalise } from '../format/words.ts';
 import { useUrlState } from '../state/url-state.ts';
 
-export function TextFilter({ label, hint }: { label: string; hint: string }): ReactNode {
+interface TextFilterProps {
+  label: string;
+  hint: string;
+  wide?: boolean;
+  describedBy?: string;
+}
+
+export function TextFilter({ label, hint, wide, describedBy }: TextFilterProps): ReactNode {
   const [{ q = '' }, update] = useUrlState();
   // The URL follows a moment later, which would move the caret.
   const [typing, setTyping] = useState<string | null>(null);
   return (
-    <span className="relative w-full sm:w-70">
+    <span className={`relative w-full ${wide ? 'sm:w-110' : 'sm:w-70'}`}>
       <ListFilter size={14} className="absolute top-1.5 left-2.5 text-muted" />
       <input
         type="search"
         aria-label={label}
+        aria-describedby={describedBy}
         placeholder={hint}
         value={typing ?? q}
         onChange={({ target }) => {

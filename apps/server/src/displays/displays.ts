@@ -1,0 +1,86 @@
+import type { Clock } from '@rollcall/clock';
+import type { Display, NewDisplay } from '@rollcall/model';
+import type { FastifyRequest } from 'fastify';
+import type { Actor, DisplayCaller } from '../auth/caller.ts';
+import { found, ProblemError } from '../problem.ts';
+import type { RecordStore } from '../records/record-store.ts';
+import { DISPLAY, type DisplayRecord, idInToken, mintToken, opens } from './record.ts';
+
+export const DISPLAY_COOKIE = 'rollcall-display';
+
+const MOST_PER_USER = 50;
+
+function toDisplay({ id, name, actor, createdAt }: DisplayRecord): Display {
+  return { id, name, user: actor.user, createdAt };
+}
+
+/** The tokens that wall displays sign in with. */
+export class Displays {
+  readonly #records: RecordStore | null;
+  readonly #clock: Clock;
+  /** The mirror hears of a deletion only a moment later. */
+  readonly #revoked = new Set<string>();
+
+  constructor(records: RecordStore | null, clock: Clock) {
+    this.#records = records;
+    this.#clock = clock;
+  }
+
+  /** Throws while the records cannot be read, which must not be taken for a revocation. */
+  verify(token: string): DisplayRecord | undefined {
+    const id = idInToken(token);
+    if (id === undefined || this.#revoked.has(id)) return undefined;
+    const record = this.#readable()?.get(DISPLAY, id);
+    return record && opens(token, record) ? record : undefined;
+  }
+
+  async authenticate({ cookies }: FastifyRequest): Promise<DisplayCaller | null> {
+    const record = this.verify(cookies[DISPLAY_COOKIE] ?? '');
+    return record
+      ? { kind: 'display', id: record.id, name: record.name, actor: record.actor }
+      : null;
+  }
+
+  /** Newest first. */
+  list(): Display[] {
+    return (this.#readable()?.all(DISPLAY) ?? [])
+      .filter(({ id }) => !this.#revoked.has(id))
+      .map(toDisplay)
+      .toSorted((a, b) => b.createdAt.localeCompare(a.createdAt));
+  }
+
+  async create(name: string, actor: Actor): Promise<NewDisplay> {
+    const records = this.#readable();
+    if (!records) throw new ProblemError(409, 'This server has no cluster to keep tokens in.');
+    if (this.list().filter(({ user }) => user === actor.user).length >= MOST_PER_USER)
+      throw new ProblemError(409, `You have ${MOST_PER_USER} display tokens. Revoke one first.`);
+    const { id, token, tokenHash } = mintToken();
+    const record: DisplayRecord = {
+      id,
+      name: name.trim(),
+      actor,
+      createdAt: new Date(this.#clock.now()).toISOString(),
+      tokenHash,
+    };
+    await records.create(DISPLAY, id, record);
+    return { ...toDisplay(record), token };
+  }
+
+  /** One that the caller may not manage is treated as missing. */
+  async revoke(id: string, mayManage: (display: Display) => boolean): Promise<Display> {
+    const display = found(
+      this.list().find((one) => one.id === id && mayManage(one)),
+      'display',
+    );
+    await this.#records?.deleteIf(DISPLAY, id, () => true);
+    this.#revoked.add(id);
+    return display;
+  }
+
+  #readable(): RecordStore | null {
+    if (this.#records?.isSettled === false)
+      throw new ProblemError(503, 'The records are still being listed.');
+    this.#records?.assertReadable();
+    return this.#records;
+  }
+}

@@ -1,0 +1,69 @@
+import type {
+  Cluster,
+  Finding,
+  RollSummary,
+  Source,
+  TopicRows,
+  WallCluster,
+  WallFinding,
+  WallRoll,
+  WallRows,
+  WallSource,
+} from '@rollcall/model';
+
+// Fields are named one by one, so that what is added to the fleet does not reach displays unasked.
+
+function toSource({ id, kind, name, state, message, kinds, lastSuccessAt }: Source): WallSource {
+  return {
+    id,
+    kind,
+    name,
+    state,
+    partial: message !== null || kinds.some((one) => one.state !== 'live'),
+    asOf: state === 'stale' || kind === 'files' ? lastSuccessAt : null,
+  };
+}
+
+function toCluster(cluster: Cluster): WallCluster {
+  return {
+    id: cluster.id,
+    name: cluster.name,
+    namespace: cluster.namespace,
+    providerLabel: cluster.providerLabel,
+    region: cluster.region,
+    version: cluster.version,
+    health: cluster.health,
+    summary: cluster.summary,
+    ready: cluster.ready,
+    desired: cluster.desired,
+    staleSince: cluster.staleSince,
+    machines: Object.values(cluster.instances).reduce((sum, count) => sum + count, 0),
+  };
+}
+
+function toFinding({ id, code, severity, title, subject, clusterId, since }: Finding): WallFinding {
+  return { id, code, severity, title, subject, clusterId, since };
+}
+
+function toRoll(roll: RollSummary): WallRoll {
+  const { id, reason, state, total, replaced, pools, wave, waveCount } = roll;
+  return {
+    id,
+    reason,
+    state,
+    total,
+    replaced,
+    clusterIds: [...new Set(pools.map(({ clusterId }) => clusterId))],
+    blockedPools: pools.filter((pool) => pool.state === 'blocked').length,
+    wave: waveCount > 1 ? { current: wave, count: waveCount } : null,
+  };
+}
+
+export function wallRows({ sources, clusters, findings, rolls }: TopicRows['fleet']): WallRows {
+  return {
+    sources: sources.map(toSource),
+    clusters: clusters.map(toCluster),
+    findings: findings.map(toFinding),
+    rolls: rolls.filter(({ finishedAt }) => finishedAt === null).map(toRoll),
+  };
+}

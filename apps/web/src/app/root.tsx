@@ -1,0 +1,22 @@
+import { Outlet, useMatches } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { Shell } from './shell.tsx';
+import { SignInGate } from './sign-in.tsx';
+
+declare module '@tanstack/react-router' {
+  interface StaticDataRouteOption {
+    /** The page has no navigation, and sees to sign-in itself. */
+    bare?: true;
+  }
+}
+
+export function Root(): ReactNode {
+  const isBare = useMatches({ select: (all) => all.some(({ staticData }) => staticData.bare) });
+  return isBare ? (
+    <Outlet />
+  ) : (
+    <SignInGate>
+      <Shell />
+    </SignInGate>
+  );
+}

@@ -1,0 +1,72 @@
+import type { WallRows } from '@rollcall/model';
+import { expect, test } from 'vitest';
+import { concernsOf, countNodes, filterWall, worstConcerns } from './summary.ts';
+
+const cluster = (name: string, rest = {}) => ({
+  id: name,
+  name,
+  namespace: 'shop',
+  providerLabel: 'CAPZ',
+  region: 'westeurope',
+  version: '1.34.0',
+  health: 'healthy' as const,
+  summary: null,
+  ready: 3,
+  desired: 3,
+  machines: 3,
+  staleSince: null,
+  ...rest,
+});
+const finding = (title: string, clusterId: string | null, severity = 'critical') => ({
+  id: `${title} ${clusterId}`,
+  code: title,
+  title,
+  severity,
+  subject: 'host-1',
+  clusterId,
+  since: null,
+});
+
+const rows = {
+  sources: [
+    { id: 'a', kind: 'kubernetes', name: 'west', state: 'live', partial: false, asOf: null },
+    { id: 'b', kind: 'kubernetes', name: 'east', state: 'stale', partial: false, asOf: '2030' },
+  ],
+  clusters: [cluster('dev', { namespace: 'lab' }), cluster('prod', { health: 'failed' })],
+  findings: [finding('Quota', 'dev'), finding('Quota', 'prod'), finding('Host', null, 'info')],
+  rolls: [{ id: 'r', clusterIds: ['dev'] }],
+} as WallRows;
+
+test('a filter takes findings and rolls with their clusters, and keeps every source', () => {
+  expect(filterWall(rows, {})).toEqual({ ...rows, clusters: rows.clusters.toReversed() });
+  for (const filters of [{ q: 'prod' }, { namespace: 'shop' }]) {
+    expect(filterWall(rows, filters)).toEqual({
+      sources: rows.sources,
+      clusters: [rows.clusters[1]],
+      findings: [rows.findings[1]],
+      rolls: [],
+    });
+  }
+});
+
+test('nodes are ready, unready or unknown, and a surge hides no loss', () => {
+  expect(
+    countNodes([
+      cluster('surging', { ready: 4 }),
+      cluster('short', { ready: 2 }),
+      cluster('lost', { ready: null }),
+      cluster('unsized', { desired: null, machines: 5, ready: 5 }),
+    ]),
+  ).toEqual({ ready: 10, total: 14, unready: 1, unknown: 3 });
+  expect(countNodes([cluster('lost', { ready: null })]).ready).toBeNull();
+});
+
+test('a lost source keeps its place when concerns are cut', () => {
+  const concerns = concernsOf(rows);
+  expect(concerns.at(-1)).toMatchObject({ title: 'Host', where: 'host-1' });
+  expect(worstConcerns(concerns, 2)).toMatchObject([
+    { title: 'Quota', where: 'dev, prod' },
+    { title: 'Source not answering', where: 'east', since: '2030' },
+  ]);
+  expect(worstConcerns(concerns, 1)).toMatchObject([{ where: 'east' }]);
+});

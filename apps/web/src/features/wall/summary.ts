@@ -1,0 +1,99 @@
+import type { Health, WallCluster, WallRows, WallSource } from '@rollcall/model';
+import { byHealth } from '@rollcall/model/health';
+import { groupByCause } from '../../shared/fleet/causes.ts';
+import { filterGroups, worstFirst } from '../../shared/fleet/rows.ts';
+import { earliest } from '../../shared/format/time.ts';
+import { distinct, someOf } from '../../shared/format/words.ts';
+import type { UrlState } from '../../shared/state/url-state.ts';
+import { SEVERITY_TONES } from '../../shared/ui/health.tsx';
+
+/** Sources stay, since one that is lost may hold clusters that would match. */
+export function filterWall(rows: WallRows, filters: UrlState): WallRows {
+  const clusters = worstFirst(filterGroups(rows.clusters, filters)).filter(
+    ({ namespace }) => !filters.namespace || filters.namespace === namespace,
+  );
+  const ids = new Set(clusters.map(({ id }) => id));
+  const isWhole = clusters.length === rows.clusters.length;
+  return {
+    sources: rows.sources,
+    clusters,
+    findings: rows.findings.filter(({ clusterId }) => isWhole || ids.has(clusterId ?? '')),
+    rolls: rows.rolls.filter(({ clusterIds }) => isWhole || clusterIds.some((id) => ids.has(id))),
+  };
+}
+
+export function sizeOf({ desired, machines }: WallCluster): number {
+  return desired ?? machines;
+}
+
+export interface NodeTotals {
+  /** Null when no cluster's count is known. */
+  ready: number | null;
+  total: number;
+  unready: number;
+  unknown: number;
+}
+
+export function countNodes(clusters: WallCluster[]): NodeTotals {
+  const totals: NodeTotals = { ready: null, total: 0, unready: 0, unknown: 0 };
+  for (const cluster of clusters) {
+    const size = sizeOf(cluster);
+    totals.total += size;
+    if (cluster.ready === null) totals.unknown += size;
+    else {
+      // One cluster's surge must not make up for another's missing nodes.
+      totals.ready = (totals.ready ?? 0) + Math.min(cluster.ready, size);
+      totals.unready += Math.max(size - cluster.ready, 0);
+    }
+  }
+  return totals;
+}
+
+export interface Concern {
+  id: string;
+  tone: Health;
+  title: string;
+  where: string;
+  since: string | null;
+}
+
+export function isSilent({ state }: WallSource): boolean {
+  return state === 'stale' || state === 'failed';
+}
+
+function troubleOf(source: WallSource): string | null {
+  if (isSilent(source)) return 'Source not answering';
+  if (source.state === 'connecting') return 'Source connecting';
+  return source.partial ? 'Source partly unreadable' : null;
+}
+
+/** Sources come first, so that they are never cut: they may be hiding worse. */
+export function concernsOf({ sources, findings, clusters }: WallRows): Concern[] {
+  const names = new Map(clusters.map(({ id, name }) => [id, name]));
+  const ofSources = [...Map.groupBy(sources, troubleOf)].flatMap(([title, group]): Concern[] => {
+    if (title === null) return [];
+    const since = earliest(group.filter(isSilent).map(({ asOf }) => asOf));
+    const where = listed(group.map(({ name }) => name));
+    return [{ id: title, tone: 'unknown', title, where, since }];
+  });
+  const ofCauses = groupByCause(findings).map(
+    ({ id, severity, title, since, clusterIds, findings: [first] }): Concern => ({
+      id,
+      tone: SEVERITY_TONES[severity],
+      title,
+      where: listed(clusterIds.map((one) => names.get(one))) || first.subject,
+      since,
+    }),
+  );
+  return [...ofSources, ...ofCauses];
+}
+
+export function worstConcerns(concerns: Concern[], room: number): Concern[] {
+  return concerns.slice(0, room).toSorted((a, b) => byHealth(a.tone, b.tone));
+}
+
+/** Two names fit on a line, or one and a count. */
+export function listed(names: (string | undefined)[]): string {
+  const known = distinct(names);
+  return someOf(known, known.length === 2 ? 2 : 1);
+}

@@ -1,0 +1,104 @@
+import type { WallCluster, WallRows } from '@rollcall/model';
+import { countByHealth, HEALTHS } from '@rollcall/model/health';
+import type { ReactNode } from 'react';
+import { duration, utcClock } from '../../shared/format/time.ts';
+import { count, dotted } from '../../shared/format/words.ts';
+import { connection } from '../../shared/stream/tab-connection.ts';
+import { useServerTime } from '../../shared/stream/use-server-time.ts';
+import { HealthIcon } from '../../shared/ui/health.tsx';
+import { HEADER_HEIGHT, SIDE_GAP, SIDE_WIDTH } from './layout.ts';
+import { countNodes } from './summary.ts';
+
+const FIGURE = 'text-[88px]/[100px] font-semibold tracking-tight';
+
+function Nodes({ clusters }: { clusters: WallCluster[] }): ReactNode {
+  const { ready, total, unready, unknown } = countNodes(clusters);
+  return (
+    <section aria-label="Nodes" style={{ minWidth: SIDE_WIDTH + SIDE_GAP }} className="pr-6">
+      <p className={FIGURE}>
+        {count(ready)}{' '}
+        <span className="text-[48px]/none font-normal tracking-tight text-muted">
+          / {count(clusters.length > 0 ? total : null)}
+        </span>
+      </p>
+      <p className="text-muted">
+        <span className="text-ink">nodes ready</span>
+        {dotted(
+          ' ',
+          unready > 0 && `${count(unready)} unready`,
+          unknown > 0 && `${count(unknown)} unknown`,
+        )}
+      </p>
+    </section>
+  );
+}
+
+function Tallies({ clusters }: { clusters: WallCluster[] }): ReactNode {
+  const counts = countByHealth(clusters);
+  // When nothing is known, "0 failed" would be a claim.
+  const blind = counts.unknown === clusters.length;
+  return (
+    <ul
+      aria-label="Clusters by health"
+      className="mr-8 flex max-w-240 flex-1 justify-between gap-3"
+    >
+      {HEALTHS.map((health) => {
+        const quiet = counts[health] === 0;
+        const colour = health === 'healthy' ? 'text-ink' : 'text-tone';
+        return (
+          <li key={health} data-tone={health}>
+            <p className={`${FIGURE} ${quiet ? 'font-light! text-muted' : colour}`}>
+              {count(blind && quiet ? null : counts[health])}
+            </p>{' '}
+            <p className={`flex items-center gap-2 ${quiet ? 'text-muted grayscale' : ''}`}>
+              <HealthIcon health={health} size={26} label={null} />
+              {health}
+            </p>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Clock({ dumpTime, live }: { dumpTime: string | null; live: boolean }): ReactNode {
+  const clock = useServerTime((now) => utcClock(now).slice(0, 5));
+  const age = useServerTime((now) => {
+    const asOf = dumpTime ? Date.parse(dumpTime) : connection.heardAt;
+    return asOf === null ? '' : `${duration(now - asOf)} ago`;
+  });
+  const state = dumpTime ? 'Dump' : 'Live';
+  return (
+    <div className="ml-auto text-right tabular-nums">
+      <p className="pb-1 text-[64px]/[84px] font-normal">
+        {clock}
+        <span className="ml-2 text-[26px]/none text-muted">UTC</span>
+      </p>
+      <p className="flex items-center justify-end gap-2.5">
+        {live && !dumpTime ? (
+          <span className="size-4 rounded-full bg-healthy" />
+        ) : (
+          <HealthIcon health="unknown" size={26} label={null} />
+        )}
+        <output aria-label="Connection" className="font-semibold">
+          {live ? state : 'Stale'}
+        </output>
+        <span className="text-muted">{age}</span>
+      </p>
+    </div>
+  );
+}
+
+export function WallHeader({ rows, live }: { rows: WallRows; live: boolean }): ReactNode {
+  const dumpTime = rows.sources.find(({ kind }) => kind === 'files')?.asOf ?? null;
+  return (
+    <header
+      style={{ height: HEADER_HEIGHT }}
+      className="flex items-end border-b-2 pb-6 whitespace-nowrap"
+    >
+      <Nodes clusters={rows.clusters} />
+      <Tallies clusters={rows.clusters} />
+      <Clock dumpTime={dumpTime} live={live} />
+    </header>
+  );
+}
