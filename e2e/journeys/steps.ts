@@ -64,15 +64,20 @@ export async function setValue(page: Page, key: string, value: string): Promise<
 }
 
 /** Fills in the plan's dialog, and returns the button that starts the roll. */
-export async function agreeToRoll(page: Page, reason: string): Promise<Locator> {
-  await button(page, 'Roll pool…').click();
+export async function agreeToPlan(page: Page, reason: string): Promise<Locator> {
   const dialog = page.getByRole('dialog');
   const start = button(dialog, 'Start roll');
   await expect(start).toBeDisabled();
   await dialog.getByLabel('Reason').fill(reason);
-  for (const warning of await dialog.getByRole('checkbox').all()) {
+  await expect(dialog.getByRole('status', { name: 'Before starting' })).not.toHaveText('Planning…');
+  for (const warning of await dialog.getByRole('checkbox', { name: /^Accept/ }).all()) {
     await expect(start).toBeDisabled();
     await warning.check();
   }
   return start;
+}
+
+export async function agreeToRoll(page: Page, reason: string): Promise<Locator> {
+  await button(page, 'Roll pool…').click();
+  return agreeToPlan(page, reason);
 }

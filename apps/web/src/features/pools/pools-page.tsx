@@ -102,8 +102,8 @@ function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
           )}
         </div>
         <FilterNote id={noteId} noun="pool" filtered={filtered}>
-          Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Version, image and size are what
-          the instances run. A minus negates, a comma means or.
+          Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Minus negates; comma means or.
+          Version, image and size match what runs, never a spec (in italics).
         </FilterNote>
       </div>
       <div {...hold}>

@@ -24,28 +24,17 @@ function OrderRow({ label, plan, changeTo, worst, tools }: RowProps): ReactNode 
   const planned = plan && plan.steps.length > 0;
   return (
     <li aria-label={label} className="border-t px-3 py-1.5">
-      <div className="flex items-start gap-2">
-        <span className="w-4 shrink-0 pt-0.5">{worst && <HealthIcon {...LEVELS[worst]} />}</span>
-        <div className="min-w-0 flex-1 wrap-anywhere">
-          <button
-            type="button"
-            aria-expanded={open}
-            disabled={!planned}
-            onClick={() => setOpen(!open)}
-            className="name mr-2 text-left enabled:hover:underline"
-          >
-            {label}
-          </button>
-          <span className="caption inline-block">
-            {planned &&
-              dotted(
-                plural(plan.instances, 'node'),
-                `${count(plan.batch)} at a time`,
-                `lowest ${count(plan.lowestCapacity)}`,
-              )}
-          </span>
-          {plan?.change && <p className="caption">{describeChange(plan.change, changeTo)}</p>}
-        </div>
+      <div className="grid grid-cols-[1rem_minmax(0,1fr)_auto] items-start gap-x-2 wrap-anywhere">
+        <span className="pt-0.5">{worst && <HealthIcon {...LEVELS[worst]} />}</span>
+        <button
+          type="button"
+          aria-expanded={open}
+          disabled={!planned}
+          onClick={() => setOpen(!open)}
+          className="name w-fit text-left enabled:hover:underline"
+        >
+          {label}
+        </button>
         <span className="flex">
           {tools.map(([action, Icon, run]) => (
             <button
@@ -60,6 +49,15 @@ function OrderRow({ label, plan, changeTo, worst, tools }: RowProps): ReactNode 
             </button>
           ))}
         </span>
+        <p className="caption col-span-2 col-start-2 min-h-4">
+          {planned &&
+            dotted(
+              plural(plan.instances, 'node'),
+              `${count(plan.batch)} at a time`,
+              `at least ${count(plan.lowestCapacity)} up`,
+              plan.change && describeChange(plan.change, changeTo),
+            )}
+        </p>
       </div>
       {open && planned && (
         <div className="flex flex-col gap-3 py-2 sm:pl-6">
@@ -84,6 +82,8 @@ export function WaveOrder({ pools, planning, revise }: Props): ReactNode {
     undefined,
     A_PAGE,
   );
+  // The first plan brings the waves' headings, which would push the rows down.
+  if (!plan && planning.busy) return null;
   const waveAt = (place: number): number | undefined => plan?.pools[place]?.wave;
   // One flat list, so that a pool keeps the focus as it moves from wave to wave.
   const items = shown.flatMap(({ id, place }, row) => {
@@ -118,7 +118,7 @@ export function WaveOrder({ pools, planning, revise }: Props): ReactNode {
     <div className="panel">
       <ol
         aria-label="Order"
-        className="-mt-px overflow-y-auto lg:max-h-[calc(88dvh-24rem)] lg:min-h-32"
+        className="relative -mt-px max-h-[max(16rem,88dvh-25rem)] overflow-y-auto"
       >
         {items}
       </ol>

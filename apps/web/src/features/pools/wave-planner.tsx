@@ -1,5 +1,4 @@
-import type { Pool, RollPacing, RollPlanRequest } from '@rollcall/model';
-import { sumKnown } from '@rollcall/model/health';
+import type { Pool, RollPacing, RollPlan, RollPlanRequest } from '@rollcall/model';
 import type { ReactNode } from 'react';
 import { dotted, plural } from '../../shared/format/words.ts';
 import { refusedPoolIds } from '../../shared/roll/check-groups.ts';
@@ -83,6 +82,13 @@ function ChecksHeading({ planning, revise }: { planning: Planning; revise: Revis
   );
 }
 
+function describeTotals({ waves, pools }: RollPlan): string {
+  const nodes = pools.reduce((sum, { instances }) => sum + (instances ?? 0), 0);
+  const unknown = pools.filter(({ instances }) => instances === null).length;
+  const rest = unknown > 0 ? `, not counting ${plural(unknown, 'pool')}` : '';
+  return dotted(plural(waves.length, 'wave'), `${plural(nodes, 'node')} replaced${rest}`);
+}
+
 interface Props {
   pools: Pool[];
   draft: RollPlanRequest;
@@ -93,18 +99,11 @@ interface Props {
 export function WavePlanner({ pools, draft, revise, onClose }: Props): ReactNode {
   const planning = usePlan(draft.scope === 'all' ? draft : { ...draft, change: undefined });
   const { plan, outdated } = planning;
-  const totals =
-    plan &&
-    !outdated &&
-    dotted(
-      plural(plan.waves.length, 'wave'),
-      `${plural(sumKnown(plan.pools.map((pool) => pool.instances)), 'node')} replaced`,
-    );
   return (
     <Dialog
       wide
       title={`Roll ${plural(draft.poolIds.length, 'pool')}`}
-      note={totals || (outdated ?? undefined)}
+      note={outdated ?? (plan && describeTotals(plan))}
       onClose={onClose}
     >
       <PlanForm
@@ -125,8 +124,8 @@ export function WavePlanner({ pools, draft, revise, onClose }: Props): ReactNode
           />
           {draft.scope === 'all' && <ChangeFields change={draft.change} revise={revise} />}
         </div>
-        <WaveOrder pools={pools} planning={planning} revise={revise} />
         <OptionFields planning={planning} revise={revise} />
+        <WaveOrder pools={pools} planning={planning} revise={revise} />
       </PlanForm>
     </Dialog>
   );

@@ -81,7 +81,7 @@ export function PoolRow({ pool, alone }: { pool: RollPool; alone: boolean }): Re
         <Link
           to="/pools/$id"
           params={{ id: pool.poolId }}
-          className="name shrink-0 basis-[calc(100%-2rem)] wrap-anywhere sm:basis-56"
+          className="name shrink-0 basis-[calc(100%-2rem)] wrap-anywhere sm:basis-54"
         >
           {pool.clusterName} <span className="font-normal text-muted">/ {shortPoolName(pool)}</span>
         </Link>

@@ -87,6 +87,7 @@ export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): 
     healthColumn,
     {
       title: 'Name',
+      leastWidth: acrossClusters ? 240 : undefined,
       cell: (pool) => (
         <Link to="/pools/$id" params={{ id: pool.id }} title={pool.name} className="name">
           {acrossClusters && <span className="font-normal text-muted">{pool.clusterName} / </span>}

@@ -15,9 +15,10 @@ function Sayings(props: { group: CheckGroup; labels: Map<string, string> | null 
   if (!labels) return group.sayings.map(({ message }) => <p key={message}>{message}</p>);
 
   const shown = open ? group.sayings : group.sayings.slice(0, MOST_SAYINGS);
-  const cut =
-    group.sayings.length > MOST_SAYINGS || shown.some(({ poolIds }) => poolIds.length > MOST_NAMES);
+  const unseen = group.sayings.length - MOST_SAYINGS;
+  const cut = unseen > 0 || shown.some(({ poolIds }) => poolIds.length > MOST_NAMES);
   const pools = poolIdsOf(group.checks).length;
+  const more = unseen > 0 ? plural(unseen, 'more message') : `all ${plural(pools, 'pool')}`;
   return (
     <div className="flex flex-col items-start gap-1">
       <p className="font-semibold">
@@ -41,7 +42,7 @@ function Sayings(props: { group: CheckGroup; labels: Map<string, string> | null 
           className="link text-caption"
           onClick={() => setOpen(!open)}
         >
-          {open ? 'Show fewer' : `Show all ${plural(pools, 'pool')}`}
+          {open ? 'Show fewer' : `Show ${more}`}
         </button>
       )}
     </div>

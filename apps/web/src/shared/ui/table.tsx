@@ -7,6 +7,8 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
   /** In pixels. Columns without one share what is left. */
   width?: number;
+  /** The least that a column without a width is given. */
+  leastWidth?: number;
   align?: 'right';
   /** The title is for screen readers alone. */
   untitled?: true;
@@ -43,7 +45,10 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
   const [ordered, hold] = useSteadyOrder(props.rows);
   const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
   const [rows, pager] = usePages(unfolded);
-  const minWidth = columns.reduce((sum, { width }) => sum + (width ?? LEAST_SHARED_WIDTH), 0);
+  const minWidth = columns.reduce(
+    (sum, { width, leastWidth = LEAST_SHARED_WIDTH }) => sum + (width ?? leastWidth),
+    0,
+  );
   const sized = columns.some(({ width }) => width);
   const cellStyle = wrap ? 'py-1.5 align-top wrap-anywhere' : 'h-7 truncate';
   return (
