@@ -4,7 +4,9 @@ import {
   hasStatus,
   inlineContext,
   KubeClient,
+  type KubeContext,
   listAndWatch,
+  NODES,
   resourcePath,
 } from '@rollcall/kube';
 import { type Reading, unread, type WorkloadNode } from '@rollcall/model';
@@ -17,12 +19,14 @@ import {
   textMap,
   time,
 } from '@rollcall/providers';
+import { WorkloadClients } from './workload-clients.ts';
 
-const NODES = { group: '', version: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
 const SECRETS = { group: '', version: 'v1', kind: 'Secret', plural: 'secrets', namespaced: true };
 
 // Moving between a cluster's pools should not reconnect each time.
 const LINGER_MS = 60_000;
+
+type ReadContext = (signal?: AbortSignal) => Promise<KubeContext>;
 
 interface Connection {
   holders: number;
@@ -44,9 +48,11 @@ export interface WorkloadsOptions {
 export class Workloads {
   readonly #options: WorkloadsOptions;
   readonly #connections = new Map<string, Connection>();
+  readonly #clients: WorkloadClients;
 
   constructor(options: WorkloadsOptions) {
     this.#options = options;
+    this.#clients = new WorkloadClients(options.clock);
   }
 
   nodes(clusterId: string): Reading<WorkloadNode[]> | null {
@@ -82,7 +88,18 @@ export class Workloads {
     };
   }
 
+  /** Makes requests of the cluster, whether or not its Nodes are being watched. */
+  async use<Result>(
+    cluster: ProjectedCluster,
+    act: (client: KubeClient) => Promise<Result>,
+  ): Promise<Result> {
+    const readContext = this.#contextReader(cluster);
+    if (!readContext) throw new Error('Rollcall knows of no kubeconfig for this cluster.');
+    return this.#clients.use(cluster.row.id, readContext, act);
+  }
+
   close(): void {
+    this.#clients.close();
     for (const id of this.#connections.keys()) this.#drop(id);
   }
 
@@ -95,10 +112,23 @@ export class Workloads {
     this.#options.onChange(clusterId);
   }
 
-  #open({ row, draft }: ProjectedCluster): Connection | undefined {
+  #contextReader({ draft }: ProjectedCluster): ReadContext | undefined {
     const management = this.#options.clientOf(draft.object.sourceId);
     const secret = draft.kubeconfigSecret;
     if (!management || !secret) return undefined;
+    return async (signal) => {
+      const path = secretPath(secret.namespace, secret.name);
+      const { body } = await management.request({ path, signal });
+      const encoded = textMap(body, 'data')[secret.key];
+      if (!encoded) throw new Error(`The Secret ${secret.name} has no key "${secret.key}".`);
+      return inlineContext(Buffer.from(encoded, 'base64').toString());
+    };
+  }
+
+  #open(cluster: ProjectedCluster): Connection | undefined {
+    const { row } = cluster;
+    const readContext = this.#contextReader(cluster);
+    if (!readContext) return undefined;
     const connection: Connection = {
       holders: 0,
       nodes: null,
@@ -109,21 +139,11 @@ export class Workloads {
       cancelLinger: () => {},
     };
     this.#connections.set(row.id, connection);
-    void this.#run(row.id, connection, async (signal) => {
-      const path = resourcePath(SECRETS, secret.namespace, secret.name);
-      const { body } = await management.request({ path, signal });
-      const encoded = textMap(body, 'data')[secret.key];
-      if (!encoded) throw new Error(`The Secret ${secret.name} has no key "${secret.key}".`);
-      return Buffer.from(encoded, 'base64').toString();
-    });
+    void this.#run(row.id, connection, readContext);
     return connection;
   }
 
-  async #run(
-    clusterId: string,
-    connection: Connection,
-    readKubeconfig: (signal: AbortSignal) => Promise<string>,
-  ): Promise<void> {
+  async #run(clusterId: string, connection: Connection, readContext: ReadContext): Promise<void> {
     const { clock } = this.#options;
     const { signal } = connection.closing;
     const report = (failure: string | null): void => {
@@ -134,7 +154,7 @@ export class Workloads {
     let failures = 0;
     while (!signal.aborted) {
       try {
-        const client = new KubeClient(inlineContext(await readKubeconfig(signal)), clock);
+        const client = new KubeClient(await readContext(signal), clock);
         const listed = await this.#watch(client, connection, report).finally(() => client.close());
         if (listed) failures = 0;
       } catch (error) {
@@ -190,6 +210,15 @@ export class Workloads {
     );
     return listed;
   }
+}
+
+export function secretPath(namespace: string, name: string): string {
+  return resourcePath(SECRETS, namespace, name);
+}
+
+export async function listNodes(client: KubeClient): Promise<WorkloadNode[]> {
+  const { body } = await client.request<{ items: unknown[] }>({ path: resourcePath(NODES) });
+  return body.items.map(toNode);
 }
 
 function toNode(raw: unknown): WorkloadNode {

@@ -1,0 +1,71 @@
+import {
+  type Budget,
+  budgetObstacle,
+  consentsNeeded,
+  fullName,
+  mustLeave,
+  type Node,
+  type Obstacle,
+  type Pod,
+} from '@rollcall/kube';
+import { type Check, type ProcedurePlan, refuse, warn } from '@rollcall/providers';
+import { CONSEQUENCES, someOf } from './drain-blockers.ts';
+
+export type Drainer = NonNullable<ProcedurePlan['drainer']>;
+
+/** The nodes that would be drained, and what bears on their pods. */
+export interface Survey {
+  budgets: Budget[];
+  daemonSets: ReadonlySet<string>;
+  nodes: { node: Node; pods: Pod[] }[];
+}
+
+const ALL_IS_WELL: Check = {
+  code: 'budgets',
+  level: 'ok',
+  message: 'No disruption budget holds a pod on these nodes.',
+};
+
+export function judgeDrains(survey: Survey, drainer: Drainer): Check[] {
+  const obstacles = survey.nodes
+    .flatMap(({ pods }) => pods)
+    .filter((pod) => mustLeave(pod, survey.daemonSets))
+    .flatMap((pod) => budgetObstacle(pod, survey.budgets) ?? []);
+  const checks = [
+    ['budget-blocks', blocking(obstacles)],
+    ['budgets-overlap', overlapping(obstacles)],
+  ].flatMap(([code = '', problem]) => {
+    if (!problem) return [];
+    return drainer === 'forces'
+      ? refuse(code, `${problem} The pool's controller would override that in the end.`)
+      : warn(code, `${problem} The roll waits there until that changes.`);
+  });
+  return [
+    ...(checks.length > 0 ? checks : [ALL_IS_WELL]),
+    ...(drainer === 'rollcall' ? consentChecks(survey) : []),
+  ];
+}
+
+function blocking(obstacles: Obstacle[]): string | undefined {
+  const held = obstacles.filter((one) => one.type === 'budget');
+  const names = [...new Set(held.map(({ budget }) => fullName(budget)))];
+  if (names.length === 0) return undefined;
+  const subject = names.length > 1 ? `budgets ${someOf(names)} allow` : `budget ${names[0]} allows`;
+  return `The disruption ${subject} no eviction of ${someOf(held.map(({ pod }) => fullName(pod)))}.`;
+}
+
+function overlapping(obstacles: Obstacle[]): string | undefined {
+  const pods = obstacles
+    .filter((one) => one.type === 'several-budgets')
+    .map(({ pod, budgets }) => `${fullName(pod)} (${budgets.map(fullName).join(', ')})`);
+  if (pods.length === 0) return undefined;
+  return `Kubernetes cannot evict a pod that several disruption budgets cover: ${someOf(pods)}.`;
+}
+
+function consentChecks({ nodes, daemonSets }: Survey): Check[] {
+  const needs = nodes.flatMap(({ node, pods }) => consentsNeeded(node, pods, daemonSets));
+  return [...Map.groupBy(needs, ([consent]) => consent)].map(([consent, entries]) => {
+    const names = entries.flatMap(([, pods]) => pods.map(fullName));
+    return warn(consent, `${CONSEQUENCES[consent]}: ${someOf(names)}.`);
+  });
+}
