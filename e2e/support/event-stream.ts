@@ -9,9 +9,16 @@ export interface EventStream {
   close(): void;
 }
 
-export async function openStream(url: string, topics: string): Promise<EventStream> {
+export async function openStream(
+  url: string,
+  topics: string,
+  headers: Record<string, string> = {},
+): Promise<EventStream> {
   const closing = new AbortController();
-  const response = await fetch(`${url}/api/v1/stream?topics=${topics}`, { signal: closing.signal });
+  const response = await fetch(`${url}/api/v1/stream?topics=${topics}`, {
+    headers,
+    signal: closing.signal,
+  });
   if (!response.ok || !response.body) throw new Error(`The stream answered ${response.status}.`);
   const held: Pick<EventStream, 'topics' | 'events'> = { topics: {}, events: [] };
   const consume = async (chunks: AsyncIterable<string>): Promise<void> => {

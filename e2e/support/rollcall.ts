@@ -12,8 +12,17 @@ export interface Answer<Body> {
 export class Api {
   readonly url: string;
 
-  constructor(url: string) {
+  /** Sent with every request. */
+  readonly headers: Record<string, string>;
+
+  constructor(url: string, headers: Record<string, string> = {}) {
     this.url = url;
+    this.headers = headers;
+  }
+
+  /** As a trusted proxy would send this user's requests. */
+  as(user: string, groups: string[] = []): Api {
+    return new Api(this.url, { 'x-forwarded-user': user, 'x-forwarded-groups': groups.join() });
   }
 
   async send<Body>(
@@ -24,7 +33,11 @@ export class Api {
   ): Promise<Answer<Body>> {
     const response = await fetch(`${this.url}/api/v1${path}`, {
       method,
-      headers: { ...(method !== 'GET' && { 'content-type': 'application/json' }), ...headers },
+      headers: {
+        ...(method !== 'GET' && { 'content-type': 'application/json' }),
+        ...this.headers,
+        ...headers,
+      },
       ...(body !== undefined && { body: JSON.stringify(body) }),
     });
     return {

@@ -2,15 +2,22 @@ import helmet from '@fastify/helmet';
 import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
 import { Type } from 'typebox';
+import type { SignInOptions } from './auth/options.ts';
+import { displayRoutes } from './displays/routes.ts';
+import { metricsRoutes } from './metrics/routes.ts';
 import { answerErrorsWithProblems, sendProblem } from './plugins/problems.ts';
 import { guardRequests } from './plugins/request-guard.ts';
+import { requireSignIn } from './plugins/sign-in.ts';
 import { CONTENT_SECURITY_POLICY, webApp, type WebAppOptions } from './plugins/web-app.ts';
+import { limitWrites } from './plugins/write-rate.ts';
 import { ProblemError } from './problem.ts';
 import { editRoutes } from './routes/edits.ts';
 import { fleetRoutes } from './routes/fleet.ts';
 import { objectRoutes } from './routes/objects.ts';
+import { permissionRoutes } from './routes/permissions.ts';
 import { probeRoutes } from './routes/probes.ts';
 import { rollRoutes } from './routes/rolls.ts';
+import { sessionRoutes } from './routes/session.ts';
 import { answers } from './routes/shapes.ts';
 import { streamRoutes } from './routes/stream.ts';
 import type { Services } from './services.ts';
@@ -18,10 +25,23 @@ import { VERSION } from './version.ts';
 
 // Room for two copies of the largest object that etcd takes.
 const BODY_LIMIT_BYTES = 4 * 1024 * 1024;
+// Room for a proxy's own cookies, and a user's groups.
+const HEADER_LIMIT_BYTES = 64 * 1024;
+
+const API_ROUTES = [
+  sessionRoutes,
+  fleetRoutes,
+  objectRoutes,
+  editRoutes,
+  rollRoutes,
+  permissionRoutes,
+  displayRoutes,
+  streamRoutes,
+];
 
 export async function buildApp(
   services: Services,
-  web: WebAppOptions,
+  web: WebAppOptions & SignInOptions,
   log: FastifyBaseLogger,
 ): Promise<FastifyInstance> {
   const app = Fastify({
@@ -29,6 +49,7 @@ export async function buildApp(
     logController: new LogController({ disableRequestLogging: true }),
     forceCloseConnections: true,
     bodyLimit: BODY_LIMIT_BYTES,
+    http: { maxHeaderSize: HEADER_LIMIT_BYTES },
     routerOptions: { maxParamLength: 300 },
     ajv: { customOptions: { coerceTypes: false } },
     frameworkErrors: (error, _request, reply) =>
@@ -43,15 +64,20 @@ export async function buildApp(
     openapi: { openapi: '3.1.0', info: { title: 'Rollcall', version: VERSION } },
   });
   answerErrorsWithProblems(app);
-  guardRequests(app);
+  guardRequests(app, web);
+  await requireSignIn(app, services.auth);
+  limitWrites(app, services.clock);
   app.addHook(
     'onResponse',
     async ({ method, url, log: requestLog }, { statusCode, elapsedTime }) => {
-      requestLog.debug({ method, url, statusCode, elapsedTime }, 'Request answered');
+      // A query can hold an authorisation code.
+      const [path] = url.split('?');
+      requestLog.debug({ method, url: path, statusCode, elapsedTime }, 'Request answered');
     },
   );
 
-  await app.register(probeRoutes, { prefix: web.basePath, services });
+  for (const routes of [probeRoutes, metricsRoutes])
+    await app.register(routes, { prefix: web.basePath, services });
   await app.register(
     async (api) => {
       api.addHook('onRequest', async (_request, reply) => {
@@ -59,8 +85,7 @@ export async function buildApp(
         // A request sees every change that has arrived, without waiting for the next flush.
         services.sources.fleet.flush();
       });
-      for (const routes of [fleetRoutes, objectRoutes, editRoutes, rollRoutes, streamRoutes])
-        await api.register(routes, { services });
+      for (const routes of API_ROUTES) await api.register(routes, { services });
       const schema = {
         summary: 'This document',
         response: answers(Type.Record(Type.String(), Type.Unknown())),

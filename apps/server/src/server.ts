@@ -9,7 +9,6 @@ export interface ServerOptions extends ServiceOptions {
   host?: string;
   /** 0 takes any free one. */
   port: number;
-  basePath?: string;
   /** The built web app, if not the one that ships with the server. */
   webRoot?: string;
   clock?: Clock;
@@ -39,7 +38,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     log = pino({ level: 'silent' }),
   } = options;
   const services = await openServices(options, clock, log);
-  const app = await buildApp(services, { root: options.webRoot ?? WEB_ROOT, basePath }, log);
+  const app = await buildApp(
+    services,
+    { ...options, root: options.webRoot ?? WEB_ROOT, basePath },
+    log,
+  );
   const close = async (): Promise<void> => {
     await Promise.all([services.close(), app.close()]);
   };

@@ -3,51 +3,67 @@ import { type Clock, sleep } from '@rollcall/clock';
 import type { ServerInfo, Source } from '@rollcall/model';
 import type { Logger } from 'pino';
 import { ActivityLog } from './activity/activity-log.ts';
-import { Drafts } from './edit/drafts.ts';
-import { Editor } from './edit/editor.ts';
-import { Reviewer } from './edit/reviewer.ts';
-import { Schemas } from './edit/schemas.ts';
+import { Access } from './auth/access.ts';
+import { Authenticator } from './auth/authenticator.ts';
+import { type Actor, actorOf, type Caller } from './auth/caller.ts';
+import type { SignInOptions } from './auth/options.ts';
+import { createView, type View } from './auth/view.ts';
+import { Displays } from './displays/displays.ts';
+import { createEditing, type Editing, type EditingParts } from './edit/editing.ts';
+import { IdleCache } from './idle-cache.ts';
 import { Catalog } from './objects/catalog.ts';
-import { Documents } from './objects/documents.ts';
+import { Presence } from './records/presence.ts';
 import { RecordStore } from './records/record-store.ts';
 import { StateNamespace } from './records/state-namespace.ts';
 import { RollService } from './rolls/roll-service.ts';
 import { openSources, type SourceOptions, type Sources } from './sources/sources.ts';
-import { StreamHub } from './stream/hub.ts';
+import { StreamHub, type Topics } from './stream/hub.ts';
 import { createTopics } from './stream/topics.ts';
 import { VERSION } from './version.ts';
 
-export interface ServiceOptions extends SourceOptions {
+export interface ServiceOptions extends SourceOptions, SignInOptions {
   readOnly?: boolean;
   sandbox?: boolean;
   stateNamespace?: string;
+  allowLegacyRolls?: boolean;
+  streamsPerUser?: number;
+  replicas?: number | undefined;
 }
 
-/** What the routes call. */
+/** What the routes call. Rows reach a caller only through their view. */
 export interface Services {
   sources: Sources;
+  records: RecordStore | null;
+  presence: Presence | null;
+  auth: Authenticator;
+  access: Access;
+  displays: Displays;
   catalog: Catalog;
-  documents: Documents;
-  schemas: Schemas;
-  editor: Editor;
-  drafts: Drafts;
   activity: ActivityLog;
   rolls: RollService;
   hub: StreamHub;
-  info(): ServerInfo;
+  clock: Clock;
+  readOnlyReason: string | null;
+  viewOf: (caller: Caller) => Promise<View>;
+  topicsOf: (caller: Caller) => Promise<Topics>;
+  editingOf: (caller: Caller) => Promise<Editing>;
+  info(caller?: Caller): ServerInfo;
   /** Why the fleet is not yet worth serving, or null. */
   unreadiness(): string | null;
   close(): Promise<void>;
 }
 
 const HANDOVER_MS = 1500;
+const VIEW_IDLE_MS = 60_000;
 
 export async function openServices(
   options: ServiceOptions,
   clock: Clock,
   log: Logger,
 ): Promise<Services> {
-  const sources = await openSources(options, clock, log);
+  const signInRequired = options.auth !== undefined;
+  const cloudScopes = options.cloudScopes ?? (signInRequired ? [] : undefined);
+  const sources = await openSources({ ...options, cloudScopes }, clock, log);
   const { home, fleet } = sources;
   const readOnlyReason =
     sources.objectSources[0]?.readOnlyReason ??
@@ -59,13 +75,42 @@ export async function openServices(
         log,
       )
     : null;
+  const presence =
+    records && options.replicas
+      ? new Presence({
+          namespace: records.namespace,
+          expected: options.replicas,
+          onCount: (count) => sources.azure?.shareAmong(count),
+          clock,
+          log,
+        })
+      : null;
+  const auth = new Authenticator(options, records, clock, log);
+  const displays = new Displays(records, clock);
+  auth.admitDisplays(displays);
+  const access = new Access(sources, signInRequired, clock);
+  const views = new IdleCache<View>(clock, VIEW_IDLE_MS);
+  const viewOf = async (caller: Caller): Promise<View> => {
+    const sight = await access.sight(actorOf(caller));
+    return views.get(sight.key, () => createView(sight, sources, access));
+  };
+  const rolls = new RollService({
+    sources,
+    records,
+    access,
+    readOnlyReason,
+    allowLegacyRolls: options.allowLegacyRolls ?? false,
+    editingAs: (actor: Actor | null): Editing => createEditing(actor, sources, editing),
+    clock,
+    log,
+  });
+  const activity: ActivityLog = new ActivityLog(records, rolls, clock, log);
   const ownKey = randomBytes(32);
-  const documents = new Documents(sources, () => records?.key.bytes ?? ownKey, readOnlyReason);
+  const maskKey = (): Buffer => records?.key.bytes ?? ownKey;
+  const editing: EditingParts = { sources, access, activity, maskKey, readOnlyReason };
   const catalog = new Catalog(sources, clock);
-  const rolls = new RollService({ sources, records, readOnlyReason, clock, log });
-  const activity = new ActivityLog(records, rolls, clock, log);
-  const schemas = new Schemas(documents, sources);
-  const hub = new StreamHub(createTopics(sources, catalog, rolls, activity, clock), clock);
+  const topics = createTopics({ sources, catalog, rolls, activity, clock });
+  const hub = new StreamHub(clock, options.streamsPerUser);
   fleet.changed.listen(() => hub.publish());
   // These go out with the fleet's next flush, so that a source is never live before its rows are there.
   for (const change of [sources.changed, records?.changed])
@@ -73,21 +118,27 @@ export async function openServices(
 
   return {
     sources,
+    records,
+    presence,
+    auth,
+    access,
+    displays,
     catalog,
-    documents,
-    schemas,
     activity,
-    editor: new Editor(documents, new Reviewer(sources, schemas), activity),
-    drafts: new Drafts(documents, activity),
     rolls,
     hub,
-    info: () => ({
+    clock,
+    readOnlyReason,
+    viewOf,
+    topicsOf: async (caller) => topics(await viewOf(caller)),
+    editingOf: async (caller) => createEditing(actorOf(caller), await viewOf(caller), editing),
+    info: (caller) => ({
       version: VERSION,
       sandbox: options.sandbox ?? false,
       readOnly: readOnlyReason !== null,
       azureConnected: options.azure !== undefined,
       workloadAccess: options.workloadAccess ?? false,
-      user: home?.user ?? null,
+      user: caller?.kind === 'user' ? caller.actor.user : (home?.user ?? null),
     }),
     unreadiness() {
       fleet.flush();
@@ -99,7 +150,8 @@ export async function openServices(
     async close() {
       hub.close();
       const handedOver = new AbortController();
-      await Promise.race([rolls.close(), sleep(clock, HANDOVER_MS, handedOver.signal)]);
+      const leaving = Promise.all([rolls.close(), presence?.close()]);
+      await Promise.race([leaving, sleep(clock, HANDOVER_MS, handedOver.signal)]);
       handedOver.abort();
       records?.close();
       await sources.close();

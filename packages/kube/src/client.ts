@@ -8,6 +8,11 @@ import type { KubeContext } from './kubeconfig.ts';
 import { untilAborted } from './until-aborted.ts';
 import { Watchdog } from './watchdog.ts';
 
+export interface Impersonation {
+  user: string;
+  groups: readonly string[];
+}
+
 export interface KubeRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
@@ -19,6 +24,7 @@ export interface KubeRequest {
   signal?: AbortSignal | undefined;
   /** How long the server may send nothing before the request is given up. */
   silenceLimitMs?: number;
+  as?: Impersonation;
 }
 
 export interface KubeResponse<Body> {
@@ -76,6 +82,11 @@ export class KubeClient {
     }
   }
 
+  /** A client on the same connections, whose every request impersonates this user. */
+  as(impersonation: Impersonation): KubeClient {
+    return new ImpersonatingClient(this, impersonation);
+  }
+
   async close(): Promise<void> {
     this.#closing.abort(new Error('The client is closed.'));
     this.#credentials.close();
@@ -126,6 +137,7 @@ export class KubeClient {
       method,
       headers: {
         ...credential.headers,
+        ...(request.as && impersonationHeaders(request.as)),
         accept: request.accept ?? 'application/json',
         'user-agent': 'rollcall',
         ...(body !== undefined && { 'content-type': request.contentType ?? contentType }),
@@ -173,6 +185,29 @@ export class KubeClient {
       details: { retryAfterSeconds, ...status.details },
     });
   }
+}
+
+class ImpersonatingClient extends KubeClient {
+  readonly #client: KubeClient;
+  readonly #as: Impersonation;
+
+  constructor(client: KubeClient, as: Impersonation) {
+    super(client.context);
+    this.#client = client;
+    this.#as = as;
+  }
+
+  override open(request: KubeRequest): Promise<KubeResponse<AsyncIterable<Buffer>>> {
+    return this.#client.open({ ...request, as: this.#as });
+  }
+}
+
+// Each group is a header of its own: the API server takes "a,b" for one name.
+function impersonationHeaders({ user, groups }: Impersonation): Record<string, string | string[]> {
+  // With no user, the request would be made with the credential's own rights.
+  if (user.trim() === '') throw new Error('There is no user to impersonate.');
+  const asBytes = (name: string): string => Buffer.from(name).toString('latin1');
+  return { 'Impersonate-User': asBytes(user), 'Impersonate-Group': groups.map(asBytes) };
 }
 
 async function readText(chunks: AsyncIterable<Buffer>): Promise<string> {

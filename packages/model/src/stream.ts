@@ -6,6 +6,7 @@ import type { Instance } from './instance.ts';
 import type { KindRow, ObjectRow } from './object.ts';
 import type { Roll, RollSummary } from './roll.ts';
 import type { Source } from './source.ts';
+import type { WallRows } from './wall.ts';
 
 /**
  * The contract of the event stream:
@@ -13,6 +14,8 @@ import type { Source } from './source.ts';
  * - Each `change` holds whole rows, and applies to the events before it. States may be skipped.
  * - A `heartbeat` comes every five seconds, so that silence means a lost connection.
  * - A topic whose id matches nothing is empty, and fills if the thing appears.
+ * - When the viewer's rights change, each topic begins again with a `snapshot`.
+ * - `signed-out` is the last event when the viewer's session or token has ended.
  */
 export interface TopicRows {
   fleet: {
@@ -23,6 +26,7 @@ export interface TopicRows {
     /** Those under way, and the latest 50 that have ended. */
     rolls: RollSummary[];
   };
+  wall: WallRows;
   hosts: { hosts: Host[] };
   activity: { activity: Activity[] };
   kinds: { kinds: KindRow[] };
@@ -33,7 +37,7 @@ export interface TopicRows {
   roll: { rolls: Roll[] };
 }
 
-type WholeTopic = 'fleet' | 'activity' | 'hosts' | 'kinds';
+type WholeTopic = 'fleet' | 'wall' | 'activity' | 'hosts' | 'kinds';
 export type Topic = WholeTopic | `${Exclude<keyof TopicRows, WholeTopic>}:${string}`;
 
 export type Collections = Record<string, { id: string }[]>;

@@ -1,8 +1,9 @@
 import type { Clock } from '@rollcall/clock';
 import { explainFailure } from '@rollcall/kube';
-import type { Activity, EditRequest } from '@rollcall/model';
+import type { Activity, EditRequest, Roll } from '@rollcall/model';
 import { present } from '@rollcall/providers';
 import type { Logger } from 'pino';
+import type { View } from '../auth/view.ts';
 import { found, ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import type { RollService } from '../rolls/roll-service.ts';
@@ -34,14 +35,14 @@ export class ActivityLog {
   }
 
   /** Newest first. */
-  list(): Activity[] {
+  list(view?: View): Activity[] {
     this.#records?.assertReadable();
-    return this.#merged(this.#rolls.list().flatMap(rollActivity));
+    return this.#merged(this.#rolls.list(), view);
   }
 
-  recent(): Activity[] {
+  recent(view: View): Activity[] {
     const rolls = present(this.#rolls.recent().map(({ id }) => this.#rolls.find(id)));
-    return this.#merged(rolls.flatMap(rollActivity)).slice(0, RECENT_ENTRIES);
+    return this.#merged(rolls, view).slice(0, RECENT_ENTRIES);
   }
 
   reversal(id: string): NonNullable<ActivityRecord['reversal']> & { objectId: string } {
@@ -74,10 +75,12 @@ export class ActivityLog {
     );
   }
 
-  #merged(rolls: Activity[]): Activity[] {
+  #merged(rolls: Roll[], view: View | undefined): Activity[] {
     const now = this.#clock.now();
     const edits = (this.#records?.all(ACTIVITY) ?? []).map((record) => toActivity(record, now));
-    return [...edits, ...rolls].sort(newestFirst);
+    const own = rolls.filter((roll) => !roll.begunElsewhere && (view?.seesRoll(roll) ?? true));
+    const seen = edits.filter((entry) => view?.sees(entry) ?? true);
+    return [...seen, ...own.flatMap(rollActivity)].sort(newestFirst);
   }
 
   async #store(record: ActivityRecord): Promise<void> {

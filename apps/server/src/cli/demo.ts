@@ -1,21 +1,24 @@
 import { systemClock } from '@rollcall/clock';
 import { fleetObjects, NoControlPlaneError, type Sandbox, startSandbox } from '@rollcall/sandbox';
-import type { ServerOptions } from '../server.ts';
+import type { SourceOptions } from '../sources/sources.ts';
 import { waitForChange } from '../waiting.ts';
 import { createLogger, stopSignal, untilAborted } from './process.ts';
 import { listen } from './serve.ts';
+import { serverOptions } from './server-options.ts';
 import type { Settings } from './settings.ts';
 import { UsageError } from './usage-error.ts';
 
 const FIRST_LISTS_LIMIT_MS = 60_000;
 
 export async function demo(settings: Settings): Promise<number> {
+  const options = serverOptions(settings);
   const signal = stopSignal();
   const sandbox = await openSandbox(settings, signal);
   try {
     if (signal.aborted) return 0;
     const { clusters, seed } = settings;
-    const server = await listen(settings, {
+    const server = await listen({
+      ...options,
       ...(sandbox
         ? connectionTo(sandbox)
         : { dump: { name: 'sandbox', objects: fleetObjects({ clusters, seed }) } }),
@@ -76,7 +79,7 @@ async function startRealWorkload({ workloads }: Sandbox, signal: AbortSignal): P
   }
 }
 
-function connectionTo({ kubeconfigPath, azure, spot }: Sandbox): Partial<ServerOptions> {
+function connectionTo({ kubeconfigPath, azure, spot }: Sandbox): SourceOptions {
   const { endpoint, caFile, tokenFile } = azure;
   return {
     kubeconfig: kubeconfigPath,

@@ -1,15 +1,19 @@
 import { type RunningServer, type ServerOptions, startServer } from '../server.ts';
 import { createLogger, stopSignal, untilAborted } from './process.ts';
+import { serverOptions } from './server-options.ts';
 import type { Settings } from './settings.ts';
 import { sourceOptions } from './source-options.ts';
 import { UsageError } from './usage-error.ts';
 
 export async function serve(settings: Settings): Promise<number> {
+  const options = serverOptions(settings);
   // Until the handlers are in place, Ctrl-C ends even a long parse at once.
   const sources = await sourceOptions(settings);
   const stopping = stopSignal();
-  const server = await listen(settings, {
+  const server = await listen({
+    ...options,
     ...sources,
+    replicas: settings.replicas,
     stateNamespace: settings['state-namespace'],
     sandbox: settings.sandbox,
     log: createLogger(settings['log-level'] ?? 'info'),
@@ -20,22 +24,13 @@ export async function serve(settings: Settings): Promise<number> {
   return 0;
 }
 
-export async function listen(
-  settings: Settings,
-  options: Omit<ServerOptions, 'port'>,
-): Promise<RunningServer> {
-  const { host, port } = settings;
+export async function listen(options: ServerOptions & { host: string }): Promise<RunningServer> {
+  const { host, port } = options;
   try {
-    return await startServer({
-      host,
-      port,
-      basePath: settings['base-path'],
-      readOnly: settings['read-only'],
-      ...options,
-    });
+    return await startServer(options);
   } catch (error) {
     const { syscall, code } = error as NodeJS.ErrnoException;
-    if (syscall !== 'listen') throw error;
+    if (syscall !== 'listen' && syscall !== 'getaddrinfo') throw error;
     const cause = code === 'EADDRINUSE' ? 'something else is using it' : code;
     throw new UsageError(
       `Cannot listen on ${host} port ${port}: ${cause}. Choose another with --port.`,

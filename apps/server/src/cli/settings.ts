@@ -1,63 +1,19 @@
 import { AZURE_CLOUDS, AZURE_CREDENTIAL_TYPES } from '@rollcall/azure';
 import { SEVERITIES } from '@rollcall/model';
-import { isLoopback } from '../plugins/request-guard.ts';
+import {
+  choice,
+  type CommandName,
+  expect,
+  namespace,
+  path,
+  type Setting,
+  text,
+  toggle,
+  whole,
+} from './setting.ts';
+import { SIGN_IN_SETTINGS } from './sign-in-settings.ts';
 
-export type CommandName = 'serve' | 'demo' | 'report';
-
-export interface Setting<Value = unknown> {
-  commands: readonly CommandName[];
-  help: string;
-  /** Names the value in `--help`. A setting without one is a switch. */
-  argument?: string;
-  repeatable?: true;
-  /** In a config file, relative to that file. */
-  isPath?: true;
-  default?: Value;
-  /** Throws what the value should have been. */
-  parse(text: string): Value;
-}
-
-function expect(what: string): never {
-  throw new Error(what);
-}
-
-const text = { parse: (value: string): string => (value === '' ? expect('a value') : value) };
-const path = { ...text, argument: 'PATH', isPath: true } as const;
-
-const toggle = {
-  default: false,
-  parse(value: string): boolean {
-    if (/^(true|yes|on|1)$/i.test(value)) return true;
-    return /^(false|no|off|0)$/i.test(value) ? false : expect('true or false');
-  },
-};
-
-function whole(least: number, most: number): { argument: string; parse(value: string): number } {
-  const fits = (value: string): boolean =>
-    /^\d+$/.test(value) && Number(value) >= least && Number(value) <= most;
-  return {
-    argument: 'N',
-    parse: (value) =>
-      fits(value) ? Number(value) : expect(`a whole number from ${least} to ${most}`),
-  };
-}
-
-function choice<const Choice extends string>(
-  choices: readonly Choice[],
-): { argument: string; parse(value: string): Choice } {
-  return {
-    argument: choices.join('|'),
-    parse: (value) =>
-      choices.find((one) => one.toLowerCase() === value.toLowerCase()) ??
-      expect(`one of ${choices.join(', ')}`),
-  };
-}
-
-const namespace = {
-  argument: 'NAME',
-  parse: (value: string): string =>
-    /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(value) ? value : expect('a namespace name'),
-};
+export type { CommandName, Setting };
 
 const SOURCES = ['serve', 'report'] as const;
 const SERVERS = ['serve', 'demo'] as const;
@@ -154,11 +110,8 @@ export const SETTINGS = {
     argument: 'ADDRESS',
     default: '127.0.0.1',
     commands: SERVERS,
-    help: 'The loopback address to listen on',
-    parse: (value: string): string =>
-      isLoopback(value)
-        ? value.replaceAll(/[[\]]/g, '')
-        : expect('a loopback address, since whoever reaches Rollcall acts with your kubeconfig'),
+    help: 'The address to listen on. Any but loopback needs sign-in, or --allow-unauthenticated',
+    parse: (value: string): string => text.parse(value).replaceAll(/[[\]]/g, ''),
   },
   port: {
     ...whole(0, 65_535),
@@ -177,6 +130,17 @@ export const SETTINGS = {
         : expect('a path such as /rollcall'),
   },
   'read-only': { ...toggle, commands: SERVERS, help: 'Refuse every edit and roll' },
+  'allow-legacy-rolls': {
+    ...toggle,
+    commands: SERVERS,
+    help: 'Offer the roll of CAPZ v1alpha3 scale sets, which drains Nodes and writes to Azure directly',
+  },
+  ...SIGN_IN_SETTINGS,
+  replicas: {
+    ...whole(1, 100),
+    commands: ['serve'],
+    help: 'How many servers divide the Azure budget. Any beyond these are noticed by their Leases',
+  },
   'state-namespace': {
     ...namespace,
     default: 'rollcall',
@@ -203,7 +167,7 @@ export const SETTINGS = {
     ...whole(1, 3600),
     argument: 'SECONDS',
     default: 120,
-    commands: ['report'],
+    commands: ['report', 'doctor'],
     help: 'How long to wait for sources to answer',
   },
   clusters: { ...whole(0, 2000), commands: ['demo'], help: 'How many clusters to simulate' },
@@ -239,9 +203,14 @@ type ValueOf<One extends Setting> = One extends { repeatable: true }
 
 export type Settings = { [Name in SettingName]: ValueOf<(typeof SETTINGS)[Name]> };
 
+/** `doctor` checks a set-up for `serve`, so it takes the same settings. */
+export function takes(command: CommandName, { commands }: Setting): boolean {
+  return commands.includes(command) || (command === 'doctor' && commands.includes('serve'));
+}
+
 export function settingsFor(command: CommandName): [SettingName, Setting][] {
-  return (Object.entries(SETTINGS) as [SettingName, Setting][]).filter(([, { commands }]) =>
-    commands.includes(command),
+  return (Object.entries(SETTINGS) as [SettingName, Setting][]).filter(([, setting]) =>
+    takes(command, setting),
   );
 }
 

@@ -26,6 +26,7 @@ export async function sourceOptions(settings: Settings): Promise<SourceOptions> 
     contexts: settings.context,
     namespaces,
     workloadAccess: settings['workload-access'],
+    cloudScopes: isSet(settings, 'cloud-scope') ? settings['cloud-scope'] : undefined,
     azure: credential && {
       credential,
       tokenFile: settings['azure-token-file'],
@@ -45,14 +46,18 @@ export async function sourceOptions(settings: Settings): Promise<SourceOptions> 
   };
 }
 
+export function isSet(settings: Settings, name: SettingName): boolean {
+  return [settings[name]].flat().some(Boolean);
+}
+
 function checkCombinations(settings: Settings): void {
-  const isSet = (name: SettingName): boolean => [settings[name]].flat().some(Boolean);
+  const isGiven = (name: SettingName): boolean => isSet(settings, name);
   for (const [needed, dependants] of DEPENDANTS) {
-    const stray = dependants.find(isSet);
-    if (stray && !isSet(needed))
+    const stray = dependants.find(isGiven);
+    if (stray && !isGiven(needed))
       throw new UsageError(`--${stray} does nothing without --${needed}.`);
   }
-  const clash = isSet('from-files') && NEED_AN_API_SERVER.find(isSet);
+  const clash = isGiven('from-files') && NEED_AN_API_SERVER.find(isGiven);
   if (clash) {
     throw new UsageError(
       `--from-files cannot be used with --${clash}: a dump takes the place of any API server.`,

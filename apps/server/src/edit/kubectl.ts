@@ -6,7 +6,7 @@ import {
   versionOf,
 } from '@rollcall/providers';
 
-function quoted(word: string): string {
+export function quoted(word: string): string {
   return /^[\w.-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

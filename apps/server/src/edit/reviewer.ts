@@ -23,7 +23,7 @@ import {
   violationsOf,
 } from '@rollcall/providers';
 import { checkQuota } from '../rolls/quota.ts';
-import type { Sources } from '../sources/sources.ts';
+import type { Reach } from '../objects/reach.ts';
 import type { Schemas } from './schemas.ts';
 import { sizeViolations, unquotedText } from './value-checks.ts';
 import type { Write } from './write.ts';
@@ -35,13 +35,20 @@ export interface Review extends Assessment {
   confirmName: string | null;
 }
 
+const PARTLY_HIDDEN: RollCheck = {
+  poolId: null,
+  code: 'partly-hidden',
+  level: 'warn',
+  message: 'This object also configures pools that you may not see. They are not counted here.',
+};
+
 /** What Rollcall can say of an edit without asking the API server. */
 export class Reviewer {
-  readonly #sources: Sources;
+  readonly #reach: Reach;
   readonly #schemas: Schemas;
 
-  constructor(sources: Sources, schemas: Schemas) {
-    this.#sources = sources;
+  constructor(reach: Reach, schemas: Schemas) {
+    this.#reach = reach;
     this.#schemas = schemas;
   }
 
@@ -103,8 +110,11 @@ export class Reviewer {
         }));
       }),
     );
-    const verdict =
-      VERDICTS.find((one) => parts.some((part) => part.verdict === one)) ?? 'in-place';
+    const isPartial = writes.some(
+      ({ verb, opened }) => verb === 'patch' && this.#reach.reachesFurther(opened.object),
+    );
+    const seen = VERDICTS.find((one) => parts.some((part) => part.verdict === one)) ?? 'in-place';
+    const verdict = isPartial && seen === 'in-place' ? 'unknown' : seen;
     const clusters = [...new Set(parts.flatMap((part) => part.clusters))];
     const shrinks = pools.some(
       ({ lowestCapacity, instances }) => (lowestCapacity ?? Infinity) < (instances ?? 0),
@@ -115,10 +125,10 @@ export class Reviewer {
         : undefined;
     return {
       verdict,
-      replaces: sumKnown(parts.map(({ replaces }) => replaces)),
+      replaces: isPartial ? null : sumKnown(parts.map(({ replaces }) => replaces)),
       fields: parts.flatMap(({ fields }) => fields),
       pools,
-      checks: checks.flat(),
+      checks: [...checks.flat(), ...(isPartial ? [PARTLY_HIDDEN] : [])],
       owners: parts.flatMap(({ claims }) => claims.map(toOwner)),
       clusters,
       confirmName: production?.row.name ?? null,
@@ -145,7 +155,7 @@ export class Reviewer {
           level: 'warn',
           message: `${draft.paused ? row.name : row.clusterName} is paused, so this may wait until it is resumed.`,
         },
-      await checkQuota(this.#sources.azure, pool, extra),
+      await checkQuota(this.#reach.azure, pool, extra),
       extra > 0 && draft.spareHosts !== undefined && hostCheck(extra, draft.spareHosts),
     ]);
   }
@@ -154,7 +164,7 @@ export class Reviewer {
     write: Write,
     all: readonly Write[],
   ): { edit: Edit; clusters: ProjectedCluster[]; foreseen: ProjectedCluster[] } {
-    const { fleet } = this.#sources;
+    const { fleet } = this.#reach;
     const { opened, changes } = write;
     const clusters = fleet.clustersWith(opened.object);
     const imagined = all.map((one) =>

@@ -3,17 +3,17 @@ import { type AzureSize, type Reading, unread } from '@rollcall/model';
 import { type JsonRecord, type Overlay, toWholeObject, withOverlays } from '@rollcall/providers';
 import type { Documents, Target } from '../objects/documents.ts';
 import { ProblemError } from '../problem.ts';
-import type { Sources } from '../sources/sources.ts';
+import type { Reach } from '../objects/reach.ts';
 import { jsonSchemaOf } from './json-schema.ts';
 
 /** What the editor completes and checks against. */
 export class Schemas {
   readonly #documents: Documents;
-  readonly #sources: Sources;
+  readonly #reach: Reach;
 
-  constructor(documents: Documents, sources: Sources) {
+  constructor(documents: Documents, reach: Reach) {
     this.#documents = documents;
-    this.#sources = sources;
+    this.#reach = reach;
   }
 
   /** The cluster's schema, with what its provider and Azure add. */
@@ -26,10 +26,8 @@ export class Schemas {
       kind.sizeFields && this.sizes(target),
     ]);
     const overlays = [
-      ...(kind.overlays?.(
-        toWholeObject(current, kind, target.object),
-        this.#sources.fleet.view(),
-      ) ?? []),
+      ...(kind.overlays?.(toWholeObject(current, kind, target.object), this.#reach.fleet.view()) ??
+        []),
       ...(sizes?.value
         ? (kind.sizeFields ?? []).map((path) => sizeOverlay(path, sizes.value ?? []))
         : []),
@@ -49,7 +47,7 @@ export class Schemas {
 
   /** The VM sizes of the region that the object's cluster is in. */
   async sizes({ object }: Target): Promise<Reading<AzureSize[]>> {
-    const { azure, fleet } = this.#sources;
+    const { azure, fleet } = this.#reach;
     if (!azure) return unread('Azure is not connected.');
     const [cluster] = fleet.clustersWith(object);
     const subscriptionId = cluster?.pools.flatMap(({ draft }) => draft.vmSide.lists)[0]

@@ -5,6 +5,7 @@ import * as fc from 'fast-check';
 import { pino } from 'pino';
 import { expect, test } from 'vitest';
 import { TopicFeed } from '../stream/topic-feed.ts';
+import { CloudScope } from '../auth/cloud-scope.ts';
 import { Fleet } from './fleet.ts';
 import { ObjectStore } from './object-store.ts';
 import { TrackedView } from './tracked-view.ts';
@@ -19,7 +20,7 @@ function setUp(objects = SHOP, nodes = () => null) {
   const store = new ObjectStore(clock);
   const fleet = new Fleet(
     store,
-    { azure: null, spot: null, nodes },
+    { azure: null, spot: null, cloudScope: new CloudScope(['*']), nodes },
     clock,
     pino({ level: 'silent' }),
   );
@@ -169,7 +170,7 @@ test('a projection learns of departures from the lists that it read, as well as 
   store.remove(trim(machine('a')).id);
   const view = new TrackedView(
     store,
-    { azure: null, spot: null, nodes: () => null },
+    { azure: null, spot: null, cloudScope: new CloudScope(['*']), nodes: () => null },
     'root|another',
     NOW,
   );

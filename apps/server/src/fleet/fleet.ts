@@ -12,7 +12,6 @@ import {
   type FleetObject,
   type FleetView,
   involves,
-  project,
   type ProjectedCluster,
   type ProjectedPool,
   type Projection,
@@ -22,13 +21,29 @@ import type { Logger } from 'pino';
 import { Signal } from '../signal.ts';
 import { isRootKey, keys } from './keys.ts';
 import type { ObjectStore } from './object-store.ts';
-import { type Surroundings, TrackedView, type Wanted } from './tracked-view.ts';
+import { type Alterations, type Surroundings, TrackedView, type Wanted } from './tracked-view.ts';
 
 export interface PoolInCluster extends ProjectedPool {
   cluster: ProjectedCluster;
 }
 
-interface Entry {
+/** The whole fleet, or as much of it as someone may see. */
+export type FleetReader = Pick<
+  Fleet,
+  | 'clusters'
+  | 'pools'
+  | 'findings'
+  | 'hosts'
+  | 'cluster'
+  | 'pool'
+  | 'clustersWith'
+  | 'foresee'
+  | 'wanted'
+  | 'view'
+>;
+
+/** Replaced whenever anything that it read changes. */
+export interface Entry {
   projection: Projection | null;
   read: Set<string>;
   wanted: Wanted;
@@ -44,6 +59,8 @@ const COALESCE_MS = 40;
  */
 export class Fleet {
   readonly changed = new Signal();
+  /** Changes whenever an entry does. */
+  edition = 0;
   readonly #store: ObjectStore;
   readonly #surroundings: Surroundings;
   readonly #clock: Clock;
@@ -105,9 +122,7 @@ export class Fleet {
     return [...this.#entries]
       .filter(([, { projection }]) => clusters.some((cluster) => cluster === projection))
       .flatMap(([root]) => {
-        const projection = project(
-          new TrackedView(this.#store, this.#surroundings, root, this.#clock.now(), objects),
-        );
+        const projection = this.look(root, { imagined: objects }).project();
         return projection && 'row' in projection ? [projection] : [];
       });
   }
@@ -127,7 +142,17 @@ export class Fleet {
 
   /** For a look at the store outside any projection. */
   view(): FleetView {
-    return new TrackedView(this.#store, this.#surroundings, keys.root(''), this.#clock.now());
+    return this.look(keys.root(''));
+  }
+
+  /** By root key. */
+  entries(): ReadonlyMap<string, Entry> {
+    return this.#entries;
+  }
+
+  /** A view whose reads change nothing here. */
+  look(root: string, alterations?: Alterations): TrackedView {
+    return new TrackedView(this.#store, this.#surroundings, root, this.#clock.now(), alterations);
   }
 
   /** Says that what a key names has changed. */
@@ -164,11 +189,12 @@ export class Fleet {
   }
 
   #project(root: string): void {
+    this.edition++;
     const previous = this.#entries.get(root);
     if (previous) this.#forget(root, previous);
     const now = this.#clock.now();
     const view = new TrackedView(this.#store, this.#surroundings, root, now);
-    const fresh = this.#run(view, previous?.projection);
+    const fresh = this.run(view, previous?.projection);
     if (!isDeepStrictEqual(previous?.wanted, view.wanted)) this.#wantedChanged = true;
     if (view.members().length === 0) return;
     this.#remember(root, {
@@ -182,9 +208,10 @@ export class Fleet {
     });
   }
 
-  #run(view: TrackedView, previous: Projection | null | undefined): Projection | null {
+  /** A provider that throws gives a row that says so. */
+  run(view: TrackedView, previous: Projection | null | undefined): Projection | null {
     try {
-      return project(view);
+      return view.project();
     } catch (error) {
       const { kind, namespace, name } = view.members()[0] ?? {};
       this.#log.error({ err: error, kind, namespace, name }, 'A provider could not read a cluster');

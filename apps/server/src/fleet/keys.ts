@@ -18,3 +18,8 @@ const ROOT = 'root|';
 export function isRootKey(key: string): boolean {
   return key.startsWith(ROOT);
 }
+
+/** Empty for a list of every namespace, and for any other key. */
+export function namespaceOfList(key: string): string {
+  return key.startsWith('list|') ? key.slice(key.lastIndexOf('|') + 1) : '';
+}

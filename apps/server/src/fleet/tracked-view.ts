@@ -5,6 +5,7 @@ import {
   type ResourceGroupInventory,
   resourceGroupKey,
   type ResourceGroupRef,
+  unread,
   type WorkloadNode,
 } from '@rollcall/model';
 import {
@@ -15,8 +16,11 @@ import {
   type FleetView,
   objectId,
   type ObjectType,
+  project,
+  type Projection,
 } from '@rollcall/providers';
 import type { SpotInventory } from '@rollcall/spot';
+import type { CloudScope } from '../auth/cloud-scope.ts';
 import { keys } from './keys.ts';
 import type { ObjectStore } from './object-store.ts';
 
@@ -24,7 +28,21 @@ import type { ObjectStore } from './object-store.ts';
 export interface Surroundings {
   azure: Pick<AzureInventory, 'read' | 'track' | 'portalUrl'> | null;
   spot: Pick<SpotInventory, 'read' | 'track'> | null;
+  cloudScope: CloudScope;
   nodes(clusterId: string): Reading<WorkloadNode[]> | null;
+}
+
+/** Keeps from a projection what its viewer may not list. */
+export interface Blinkers {
+  sees: (object: FleetObject) => boolean;
+  /** The kinds that it would have read such an object of, and so cannot take for complete. */
+  hidden: ReadonlySet<ObjectType>;
+}
+
+export interface Alterations {
+  /** Stand in for the stored objects of the same names, to foresee an edit. */
+  imagined?: readonly FleetObject[];
+  blinkers?: Blinkers;
 }
 
 /** What a projection asked of the clouds, and so what they are polled for. */
@@ -48,8 +66,10 @@ export class TrackedView implements FleetView {
   readonly #rootKey: string;
   readonly #now: number;
   readonly #members: FleetObject[];
-  /** Stand in for the stored objects of the same names, to foresee an edit. */
   readonly #imagined: readonly FleetObject[];
+  readonly #blinkers: Blinkers | undefined;
+  /** The keys of the resource groups that it asked for and may not reach. */
+  readonly #refusedGroups = new Set<string>();
   #staleSince = Infinity;
 
   constructor(
@@ -57,8 +77,9 @@ export class TrackedView implements FleetView {
     surroundings: Surroundings,
     rootKey: string,
     now: number,
-    imagined: readonly FleetObject[] = [],
+    { imagined = [], blinkers }: Alterations = {},
   ) {
+    this.#blinkers = blinkers;
     this.#imagined = imagined;
     this.#store = store;
     this.#surroundings = surroundings;
@@ -70,12 +91,26 @@ export class TrackedView implements FleetView {
     for (const { server, type } of this.#members) this.coverage(server, type);
   }
 
+  project(): Projection | null {
+    const projection = project(this);
+    if (this.#refusedGroups.size === 0 || !projection || 'host' in projection) return projection;
+    // Whoever is handed a list may read it, and its subscription's quotas.
+    for (const { draft } of projection.pools) {
+      const { vmSide } = draft;
+      const lists = vmSide.lists.filter((one) => !this.#refusedGroups.has(resourceGroupKey(one)));
+      if (lists.length < vmSide.lists.length) vmSide.lists = lists;
+    }
+    return projection;
+  }
+
   members(): FleetObject[] {
     return this.#members;
   }
 
   departed(): Departure[] {
-    return [this.#rootKey, ...this.read].flatMap((key) => this.#store.departures(key));
+    return [this.#rootKey, ...this.read]
+      .flatMap((key) => this.#store.departures(key))
+      .filter(({ object }) => this.#sees(object));
   }
 
   get(
@@ -86,10 +121,10 @@ export class TrackedView implements FleetView {
   ): FleetObject | undefined {
     this.coverage(server, type);
     const id = this.#imagined.length > 0 && objectId(server, type, namespace, name);
-    return (
-      this.#imagined.find((object) => object.id === id) ??
-      this.#store.byKey(this.#note(keys.object(server, type, namespace, name)))
-    );
+    const object =
+      this.#imagined.find((one) => one.id === id) ??
+      this.#store.byKey(this.#note(keys.object(server, type, namespace, name)));
+    return object && this.#sees(object) ? object : undefined;
   }
 
   list(server: string, type: ObjectType, namespace?: string): FleetObject[] {
@@ -102,7 +137,9 @@ export class TrackedView implements FleetView {
     const coverage = this.#store.coverage(server, type);
     if (coverage.state === 'loading') this.isPremature = true;
     this.#staleSince = Math.min(this.#staleSince, coverage.staleSince ?? Infinity);
-    return coverage;
+    if (!this.#blinkers?.hidden.has(type)) return coverage;
+    const kind = type.slice(type.indexOf('/') + 1);
+    return { state: 'unreadable', message: `You may not list every ${kind} that this needs.` };
   }
 
   staleSince(): string | null {
@@ -117,12 +154,21 @@ export class TrackedView implements FleetView {
   }
 
   azure(group: ResourceGroupRef): ResourceGroupInventory | null {
+    const id = `/subscriptions/${group.subscriptionId}/resourceGroups/${group.resourceGroup}`;
+    const refusal = this.#surroundings.azure && this.#cloudRefusal(id);
+    if (refusal) {
+      this.#refusedGroups.add(resourceGroupKey(group));
+      const nothing = unread(refusal);
+      return { scaleSets: nothing, vms: nothing, instances: new Map(), aksClusters: nothing };
+    }
     this.#note(keys.azure(resourceGroupKey(group)));
     this.wanted.azureGroups.push(group);
     return this.#surroundings.azure?.read(group) ?? null;
   }
 
   ocean(oceanId: string): Reading<OceanState> | null {
+    const refusal = this.#surroundings.spot && this.#cloudRefusal(oceanId);
+    if (refusal) return unread(refusal);
     this.#note(keys.ocean(oceanId));
     this.wanted.oceanIds.push(oceanId);
     return this.#surroundings.spot?.read(oceanId) ?? null;
@@ -133,10 +179,22 @@ export class TrackedView implements FleetView {
     return this.#surroundings.nodes(clusterId);
   }
 
+  /** The cluster's own namespace decides, whichever object it took the id from. */
+  #cloudRefusal(id: string): string | null {
+    const namespaces = new Set(this.#store.bucket(this.#rootKey).map((one) => one.namespace));
+    const { cloudScope } = this.#surroundings;
+    return Array.from(namespaces, (one) => cloudScope.refusal(one, id)).find(Boolean) ?? null;
+  }
+
+  #sees(object: FleetObject): boolean {
+    return this.#blinkers?.sees(object) ?? true;
+  }
+
   #bucket(key: string): FleetObject[] {
     return sorted(
       this.#store
         .bucket(key)
+        .filter((stored) => this.#sees(stored))
         .map((stored) => this.#imagined.find(({ id }) => id === stored.id) ?? stored),
     );
   }

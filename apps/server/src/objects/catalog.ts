@@ -9,6 +9,7 @@ import {
   toObjectRow,
   typeOf,
 } from '@rollcall/providers';
+import type { Sight } from '../auth/sight.ts';
 import { keys } from '../fleet/keys.ts';
 import { ProblemError } from '../problem.ts';
 import type { ObjectSource } from '../sources/object-source.ts';
@@ -52,16 +53,23 @@ export class Catalog {
     });
   }
 
-  kinds(): KindRow[] {
+  kinds(sight: Sight): KindRow[] {
     const { store } = this.#sources;
     return KINDS.flatMap((kind) => {
       const type = typeOf(kind);
-      const servers = this.#serving(kind).map(({ server }) => server);
+      const serving = this.#serving(kind, sight);
+      const servers = serving.map(({ server }) => server);
       if (servers.length === 0) return [];
       const gap = servers
         .map((server) => store.coverage(server, type))
         .find(({ state }) => state !== 'complete');
-      const count = servers.reduce((sum, server) => sum + store.size(keys.list(server, type)), 0);
+      const count = serving
+        .map(({ source, server }) =>
+          sight.sees({ sourceId: source.id, type, namespace: null })
+            ? store.size(keys.list(server, type))
+            : store.bucket(keys.list(server, type)).filter((one) => sight.sees(one)).length,
+        )
+        .reduce((sum, size) => sum + size);
       return [
         {
           id: kindId(kind),
@@ -75,32 +83,41 @@ export class Catalog {
   }
 
   /** Without a name, the objects of every kind. */
-  objects(name?: string): ObjectRow[] {
+  objects(sight: Sight, name?: string): ObjectRow[] {
     return (name === undefined ? KINDS : kindsNamed(name))
-      .flatMap((kind) => this.#serving(kind).map(({ server }) => keys.list(server, typeOf(kind))))
+      .flatMap((kind) =>
+        this.#serving(kind, sight).map(({ server }) => keys.list(server, typeOf(kind))),
+      )
       .flatMap((key) => this.#sources.store.bucket(key))
+      .filter((object) => sight.sees(object))
       .map((object) => {
         if (!this.#rows.has(object)) this.#rows.set(object, toObjectRow(object));
         return this.#rows.get(object) as ObjectRow;
       });
   }
 
-  /** Sources can serve different versions of a kind, so their columns are merged by name. */
-  async table(name: string): Promise<KindTable> {
+  /**
+   * Sources can serve different versions of a kind, so their columns are merged by name.
+   * A table takes the same right as a list, so one read serves everyone, each with their own rows.
+   */
+  async table(sight: Sight, name: string): Promise<KindTable> {
     assertWatched(name);
     const results = await Promise.allSettled(
       kindsNamed(name).flatMap((kind) =>
-        this.#serving(kind).map(({ source, server }) => this.#tableOf(source, server, kind)),
+        this.#serving(kind, sight).map(({ source, server }) => this.#tableOf(source, server, kind)),
       ),
     );
     const tables = present(results.map((result) => result.status === 'fulfilled' && result.value));
     const failure = results.find((result) => result.status === 'rejected');
     const columns = [...new Set(tables.flatMap((table) => table.columns))];
+    const seen = new Set(this.objects(sight, name).map(({ id }) => id));
     const rows = tables.flatMap((table) =>
-      table.rows.map(({ id, cells }) => ({
-        id,
-        cells: columns.map((column) => cells[table.columns.indexOf(column)] ?? ''),
-      })),
+      table.rows
+        .filter(({ id }) => seen.has(id))
+        .map(({ id, cells }) => ({
+          id,
+          cells: columns.map((column) => cells[table.columns.indexOf(column)] ?? ''),
+        })),
     );
     return { columns, rows, message: failure ? explainFailure(failure.reason) : null };
   }
@@ -122,12 +139,12 @@ export class Catalog {
     return table;
   }
 
-  #serving(kind: KindSpec): { source: ObjectSource; server: string }[] {
+  #serving(kind: KindSpec, sight: Sight): { source: ObjectSource; server: string }[] {
     return this.#sources.objectSources.flatMap((source) => {
       const { server } = source;
       const served =
         server && this.#sources.store.coverage(server, typeOf(kind)).state !== 'not-served';
-      return served ? [{ source, server }] : [];
+      return served && sight.seesKind(source.id, typeOf(kind)) ? [{ source, server }] : [];
     });
   }
 }

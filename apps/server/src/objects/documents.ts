@@ -19,7 +19,7 @@ import { withoutNulls } from '../edit/merge.ts';
 import { printYaml } from '../edit/yaml-text.ts';
 import { found, ProblemError } from '../problem.ts';
 import type { ObjectSource } from '../sources/object-source.ts';
-import type { Sources } from '../sources/sources.ts';
+import type { Reach } from './reach.ts';
 import { relatedTo } from './related.ts';
 
 export interface Target {
@@ -39,20 +39,20 @@ export interface Opened extends Target {
 
 /** Whole objects, read live and masked. */
 export class Documents {
-  readonly #sources: Sources;
+  readonly #reach: Reach;
   readonly #maskKey: () => Buffer;
   readonly #readOnlyReason: string | null;
 
-  constructor(sources: Sources, maskKey: () => Buffer, readOnlyReason: string | null) {
-    this.#sources = sources;
+  constructor(reach: Reach, maskKey: () => Buffer, readOnlyReason: string | null) {
+    this.#reach = reach;
     this.#maskKey = maskKey;
     this.#readOnlyReason = readOnlyReason;
   }
 
   target(id: string): Target {
-    const object = found(this.#sources.store.byId(id), 'object');
+    const object = found(this.#reach.store.byId(id), 'object');
     const kind = found(kindOf(object.type), 'kind');
-    const source = this.#sources.byId(object.sourceId);
+    const source = this.#reach.byId(object.sourceId);
     return {
       object,
       kind,
@@ -85,7 +85,7 @@ export class Documents {
 
   present(target: Target, raw: JsonRecord): ObjectDocument {
     const { object, kind, readOnlyReason } = target;
-    const { fleet, store } = this.#sources;
+    const { fleet, store } = this.#reach;
     const masked = maskSecrets(kind, raw);
     const whole = toWholeObject(masked, kind, object);
     const clusters = fleet.clustersWith(object);

@@ -9,7 +9,7 @@ type Related = ObjectDocument['related'][number];
 export function relatedTo(
   object: FleetObject,
   clusters: ProjectedCluster[],
-  store: ObjectStore,
+  store: Pick<ObjectStore, 'byKey'>,
 ): Related[] {
   const related = new Map<string, Related>();
   const add = (other: FleetObject | null | undefined, relation: Related['relation']): void => {

@@ -14,6 +14,7 @@ export function sendProblem(
     detail: message,
     ...extensions,
   };
+  if (extensions.retryAfterSeconds) reply.header('retry-after', extensions.retryAfterSeconds);
   return reply.code(status).type('application/problem+json').send(problem);
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import type { FastifyInstance } from 'fastify';
+import type { SignInOptions } from '../auth/options.ts';
 import { ProblemError } from '../problem.ts';
 
 export function isLoopback(host: string): boolean {
@@ -8,28 +9,61 @@ export function isLoopback(host: string): boolean {
   return bare === 'localhost' || bare === '::1' || (isIP(bare) === 4 && bare.startsWith('127.'));
 }
 
-/**
- * Whoever reaches this server acts with its kubeconfig. A page on another site can make the user's
- * browser reach it, directly or by pointing its own name at 127.0.0.1, so both are refused.
- */
-export function refusalOf(method: string, headers: IncomingHttpHeaders): ProblemError | null {
-  const own = URL.parse(`http://${headers.host}`);
-  if (!own || !isLoopback(own.hostname) || own.username) {
-    return new ProblemError(403, 'The Host header must be localhost or a loopback address.');
+export function isWrite(method: string): boolean {
+  return !['GET', 'HEAD', 'OPTIONS'].includes(method);
+}
+
+export interface Guarded {
+  method: string;
+  headers: IncomingHttpHeaders;
+  /** The address that the connection came from. */
+  ip: string;
+}
+
+/** A page on another site can make the user's browser reach this server, so such requests are refused. */
+export function refusalOf(request: Guarded, options: SignInOptions): ProblemError | null {
+  const { method, headers } = request;
+  const host = URL.parse(`http://${headers.host}`);
+  const published = URL.parse(options.publicUrl ?? '');
+  if (!host || host.username || isRebound(host.hostname, request, options)) {
+    return new ProblemError(
+      403,
+      'The Host header must be localhost, a loopback address or the host of --public-url.',
+    );
   }
-  if (headers.origin !== undefined && URL.parse(headers.origin)?.origin !== own.origin) {
-    return new ProblemError(403, 'Requests from another origin are refused.');
+  const origin = URL.parse(headers.origin ?? '');
+  const isOwn =
+    headers.origin === undefined ||
+    // Only a browser can say this, and it holds behind a proxy that rewrites the Host.
+    headers['sec-fetch-site'] === 'same-origin' ||
+    origin?.origin === (published ?? host).origin ||
+    (origin?.host === host.host && host.hostname !== published?.hostname);
+  if (!isOwn) {
+    return new ProblemError(
+      403,
+      'Requests from another origin are refused. Behind a proxy, set --public-url.',
+    );
   }
-  const isWrite = !['GET', 'HEAD', 'OPTIONS'].includes(method);
-  if (isWrite && !/^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '')) {
+  if (isWrite(method) && !/^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '')) {
     return new ProblemError(415, 'Writes need the header "Content-Type: application/json".');
   }
   return null;
 }
 
-export function guardRequests(app: FastifyInstance): void {
-  app.addHook('onRequest', async ({ method, headers }) => {
-    const refusal = refusalOf(method, headers);
+/** A site can point its own name at this server. That gains it nothing where a cookie is needed. */
+function isRebound(hostname: string, { ip }: Guarded, options: SignInOptions): boolean {
+  const { auth, publicUrl, allowUnauthenticated } = options;
+  if (isLoopback(hostname) || hostname === URL.parse(publicUrl ?? '')?.hostname) return false;
+  const isAddress = isIP(hostname.replaceAll(/[[\]]/g, '')) !== 0;
+  if (!auth) return !(allowUnauthenticated && isAddress);
+  // A browser on the proxy's own machine could write the user's header itself.
+  const isBesideProxy = auth.mode === 'proxy' && isLoopback(ip.replace(/^::ffff:/, ''));
+  return isBesideProxy && publicUrl !== undefined && !isAddress;
+}
+
+export function guardRequests(app: FastifyInstance, options: SignInOptions): void {
+  app.addHook('onRequest', async (request) => {
+    const refusal = refusalOf(request, options);
     if (refusal) throw refusal;
   });
   // Pause, resume and cancel need the content type, but have nothing to say in a body.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import fastifyStatic from '@fastify/static';
+import fastifyStatic, { type FastifyStaticOptions } from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { ProblemError } from '../problem.ts';
 
@@ -24,24 +24,34 @@ export interface WebAppOptions {
   basePath: string;
 }
 
+/** The app holds no data, and must load before it can offer to sign anyone in. */
+async function publicFiles(app: FastifyInstance, options: FastifyStaticOptions): Promise<void> {
+  app.addHook('onRoute', (route) => {
+    route.config = { ...route.config, access: 'public' };
+  });
+  await app.register(fastifyStatic, options);
+}
+
 /** Serves the built app. Any other page address gets its index, and the app's router takes over. */
 export async function webApp(
   app: FastifyInstance,
   { root, basePath }: WebAppOptions,
 ): Promise<void> {
-  await app.register(fastifyStatic, {
-    root,
-    prefix: `${basePath}/`,
-    index: false,
-    preCompressed: true,
-    suppressWarning: true,
-    allowedPath: (path) => /\.\w+$/.test(path) && !path.endsWith('index.html'),
-    setHeaders(reply, path) {
-      // Vite names these by their content.
-      if (path.startsWith(join(root, 'assets')))
-        reply.header('cache-control', 'public, max-age=31536000, immutable');
-    },
-  });
+  await app.register((scope) =>
+    publicFiles(scope, {
+      root,
+      prefix: `${basePath}/`,
+      index: false,
+      preCompressed: true,
+      suppressWarning: true,
+      allowedPath: (path) => /\.\w+$/.test(path) && !path.endsWith('index.html'),
+      setHeaders(reply, path) {
+        // Vite names these by their content.
+        if (path.startsWith(join(root, 'assets')))
+          reply.header('cache-control', 'public, max-age=31536000, immutable');
+      },
+    }),
+  );
   app.setNotFoundHandler(async ({ method, url }, reply) => {
     const path = url.split('?')[0] ?? '';
     if (basePath && path === '/') return reply.redirect(`${basePath}/`);

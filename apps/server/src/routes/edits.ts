@@ -8,7 +8,9 @@ import {
   Saved,
 } from '@rollcall/model';
 import { Type } from 'typebox';
-import { found } from '../problem.ts';
+import { actorOf, type Caller } from '../auth/caller.ts';
+import type { Editor } from '../edit/editor.ts';
+import { found, ProblemError } from '../problem.ts';
 import { answers, ById, lists, type Routes } from './shapes.ts';
 
 const Schema = Type.Object({ schema: Type.Record(Type.String(), Type.Unknown()) });
@@ -17,10 +19,17 @@ const ActivityFilter = Type.Partial(
   Type.Object({ objectId: Type.String(), poolId: Type.String(), clusterId: Type.String() }),
 );
 
-export const editRoutes: Routes = async (
-  app,
-  { services: { sources, schemas, editor, drafts, activity } },
-) => {
+export const editRoutes: Routes = async (app, { services }) => {
+  const { activity, access, viewOf, editingOf } = services;
+
+  /** The API server has the last word. Asking first keeps a mere viewer's attempts out of Activity. */
+  const editorFor = async (caller: Caller, id: string): Promise<Editor> => {
+    const { documents, editor } = await editingOf(caller);
+    const refusal = await access.patchRefusal(actorOf(caller), documents.writable(id).object);
+    if (refusal) throw new ProblemError(403, refusal);
+    return editor;
+  };
+
   app.get(
     '/objects/:id/schema',
     {
@@ -30,7 +39,9 @@ export const editRoutes: Routes = async (
         response: answers(Schema),
       },
     },
-    async ({ params }) => ({ schema: await schemas.forEditor(params.id) }),
+    async ({ caller, params }) => ({
+      schema: await (await editingOf(caller)).schemas.forEditor(params.id),
+    }),
   );
 
   app.post(
@@ -43,7 +54,8 @@ export const editRoutes: Routes = async (
         response: answers(Preview),
       },
     },
-    async ({ params, body }) => editor.preview(params.id, body),
+    async ({ caller, params, body }) =>
+      (await editorFor(caller, params.id)).preview(params.id, body),
   );
 
   app.put(
@@ -56,7 +68,7 @@ export const editRoutes: Routes = async (
         response: answers(Saved),
       },
     },
-    async ({ params, body }) => editor.save(params.id, body),
+    async ({ caller, params, body }) => (await editorFor(caller, params.id)).save(params.id, body),
   );
 
   app.post(
@@ -69,7 +81,7 @@ export const editRoutes: Routes = async (
         response: answers(Draft),
       },
     },
-    async ({ params, body }) => drafts.merge(params.id, body),
+    async ({ caller, params, body }) => (await editingOf(caller)).drafts.merge(params.id, body),
   );
 
   const action = { params: ByAction, body: ActionRequest, response: answers(Draft) };
@@ -77,9 +89,9 @@ export const editRoutes: Routes = async (
   app.post(
     '/pools/:id/actions/:name',
     { schema: { summary: "Draft one of a pool's quick actions", ...action } },
-    async ({ params, body }) =>
-      drafts.action(
-        found(sources.fleet.pool(params.id), 'pool').draft.actions?.() ?? [],
+    async ({ caller, params, body }) =>
+      (await editingOf(caller)).drafts.action(
+        found((await viewOf(caller)).fleet.pool(params.id), 'pool').draft.actions?.() ?? [],
         params.name,
         body,
       ),
@@ -88,9 +100,9 @@ export const editRoutes: Routes = async (
   app.post(
     '/clusters/:id/actions/:name',
     { schema: { summary: "Draft one of a cluster's quick actions", ...action } },
-    async ({ params, body }) =>
-      drafts.action(
-        found(sources.fleet.cluster(params.id), 'cluster').draft.actions?.() ?? [],
+    async ({ caller, params, body }) =>
+      (await editingOf(caller)).drafts.action(
+        found((await viewOf(caller)).fleet.cluster(params.id), 'cluster').draft.actions?.() ?? [],
         params.name,
         body,
       ),
@@ -105,11 +117,12 @@ export const editRoutes: Routes = async (
         response: lists(Activity),
       },
     },
-    async ({ query: { objectId, poolId, clusterId } }) => {
+    async ({ caller, query: { objectId, poolId, clusterId } }) => {
+      const view = await viewOf(caller);
       // A roll names pools, and is a write to each pool's own object.
-      const rolled = sources.fleet.pools().filter((pool) => pool.objectId === objectId);
+      const rolled = view.fleet.pools().filter((pool) => pool.objectId === objectId);
       const items = activity
-        .list()
+        .list(view)
         .filter(
           (entry) =>
             (!objectId ||
@@ -131,6 +144,13 @@ export const editRoutes: Routes = async (
         response: answers(Draft),
       },
     },
-    async ({ params }) => drafts.revert(params.id),
+    async ({ caller, params }) => {
+      const entries = activity.list(await viewOf(caller));
+      const { id } = found(
+        entries.find((entry) => entry.id === params.id),
+        'activity',
+      );
+      return (await editingOf(caller)).drafts.revert(id);
+    },
   );
 };

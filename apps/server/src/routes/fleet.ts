@@ -14,31 +14,34 @@ import {
 } from '@rollcall/model';
 import { byName, clusterDetail, poolDetail } from '@rollcall/providers';
 import { Type } from 'typebox';
+import type { Caller } from '../auth/caller.ts';
+import type { FleetReader } from '../fleet/fleet.ts';
 import { found } from '../problem.ts';
 import { answers, ById, lists, type Routes } from './shapes.ts';
 
 export const fleetRoutes: Routes = async (app, { services }) => {
-  const { fleet, attention } = services.sources;
+  const fleetOf = async (caller: Caller): Promise<FleetReader> =>
+    (await services.viewOf(caller)).fleet;
 
   app.get(
     '/info',
     { schema: { summary: 'How this server is set up', response: answers(ServerInfo) } },
-    async () => services.info(),
+    async ({ caller }) => services.info(caller),
   );
 
   app.get(
     '/sources',
     { schema: { summary: 'Every source, and its state', response: lists(Source) } },
-    async () => ({
-      items: services.sources.rows(),
+    async ({ caller }) => ({
+      items: (await services.viewOf(caller)).sources(),
     }),
   );
 
   app.get(
     '/clusters',
     { schema: { summary: 'Every cluster', response: lists(Cluster) } },
-    async () => ({
-      items: fleet.clusters().sort(byName),
+    async ({ caller }) => ({
+      items: (await fleetOf(caller)).clusters().sort(byName),
     }),
   );
 
@@ -51,8 +54,8 @@ export const fleetRoutes: Routes = async (app, { services }) => {
         response: answers(Type.Object({ ...Cluster.properties, detail: ClusterDetail })),
       },
     },
-    async ({ params }) => {
-      const cluster = found(fleet.cluster(params.id), 'cluster');
+    async ({ caller, params }) => {
+      const cluster = found((await fleetOf(caller)).cluster(params.id), 'cluster');
       return { ...cluster.row, detail: clusterDetail(cluster) };
     },
   );
@@ -62,14 +65,18 @@ export const fleetRoutes: Routes = async (app, { services }) => {
     {
       schema: { summary: "A cluster's objects, as a tree", params: ById, response: lists(TreeRow) },
     },
-    async ({ params }) => ({
-      items: clusterDetail(found(fleet.cluster(params.id), 'cluster')).objects,
+    async ({ caller, params }) => ({
+      items: clusterDetail(found((await fleetOf(caller)).cluster(params.id), 'cluster')).objects,
     }),
   );
 
-  app.get('/pools', { schema: { summary: 'Every pool', response: lists(Pool) } }, async () => ({
-    items: fleet.pools().sort(byName),
-  }));
+  app.get(
+    '/pools',
+    { schema: { summary: 'Every pool', response: lists(Pool) } },
+    async ({ caller }) => ({
+      items: (await fleetOf(caller)).pools().sort(byName),
+    }),
+  );
 
   app.get(
     '/pools/:id',
@@ -80,8 +87,8 @@ export const fleetRoutes: Routes = async (app, { services }) => {
         response: answers(Type.Object({ ...Pool.properties, detail: PoolDetail })),
       },
     },
-    async ({ params }) => {
-      const pool = found(fleet.pool(params.id), 'pool');
+    async ({ caller, params }) => {
+      const pool = found((await fleetOf(caller)).pool(params.id), 'pool');
       return { ...pool.row, detail: poolDetail(pool.cluster, pool) };
     },
   );
@@ -95,8 +102,9 @@ export const fleetRoutes: Routes = async (app, { services }) => {
         response: lists(Instance),
       },
     },
-    async ({ params }) => {
-      await attention.refresh(found(fleet.pool(params.id), 'pool'));
+    async ({ caller, params }) => {
+      const fleet = await fleetOf(caller);
+      await services.sources.attention.refresh(found(fleet.pool(params.id), 'pool'));
       return { items: found(fleet.pool(params.id), 'pool').instances };
     },
   );
@@ -110,8 +118,8 @@ export const fleetRoutes: Routes = async (app, { services }) => {
         response: lists(ObjectRow),
       },
     },
-    async ({ params }) => {
-      const pool = found(fleet.pool(params.id), 'pool');
+    async ({ caller, params }) => {
+      const pool = found((await fleetOf(caller)).pool(params.id), 'pool');
       return { items: poolDetail(pool.cluster, pool).objects };
     },
   );
@@ -121,8 +129,8 @@ export const fleetRoutes: Routes = async (app, { services }) => {
     {
       schema: { summary: 'Everything that needs a person, worst first', response: lists(Finding) },
     },
-    async () => ({
-      items: fleet
+    async ({ caller }) => ({
+      items: (await fleetOf(caller))
         .findings()
         .sort((a, b) => bySeverity(a.severity, b.severity) || a.id.localeCompare(b.id)),
     }),
@@ -131,6 +139,6 @@ export const fleetRoutes: Routes = async (app, { services }) => {
   app.get(
     '/hosts',
     { schema: { summary: 'Every registered host', response: lists(Host) } },
-    async () => ({ items: fleet.hosts().sort(byName) }),
+    async ({ caller }) => ({ items: (await fleetOf(caller)).hosts().sort(byName) }),
   );
 };

@@ -1,6 +1,9 @@
 import { KindRow, KindTable, ObjectDocument, ObjectEvent, ObjectRow } from '@rollcall/model';
 import { byName } from '@rollcall/providers';
 import { Type } from 'typebox';
+import { actorOf, type Caller } from '../auth/caller.ts';
+import { orWhyNot } from '../auth/permissions.ts';
+import type { Sight } from '../auth/sight.ts';
 import { assertWatched } from '../objects/catalog.ts';
 import { answers, ById, lists, type Routes } from './shapes.ts';
 
@@ -12,27 +15,28 @@ const ByKind = Type.Object({
   ),
 });
 
-export const objectRoutes: Routes = async (app, { services: { catalog, documents } }) => {
+export const objectRoutes: Routes = async (app, { services }) => {
+  const { catalog, access } = services;
+  const sightOf = (caller: Caller): Promise<Sight> => access.sight(actorOf(caller));
+
   app.get(
     '/kinds',
     { schema: { summary: 'The watched kinds that a source serves', response: lists(KindRow) } },
-    async () => ({
-      items: catalog.kinds(),
-    }),
+    async ({ caller }) => ({ items: catalog.kinds(await sightOf(caller)) }),
   );
 
   app.get(
     '/kinds/:id/table',
     { schema: { summary: "A kind's printer columns", params: ById, response: answers(KindTable) } },
-    async ({ params }) => catalog.table(params.id),
+    async ({ caller, params }) => catalog.table(await sightOf(caller), params.id),
   );
 
   app.get(
     '/objects',
     { schema: { summary: 'Watched objects', querystring: ByKind, response: lists(ObjectRow) } },
-    async ({ query }) => {
+    async ({ caller, query }) => {
       if (query.kind !== undefined) assertWatched(query.kind);
-      return { items: catalog.objects(query.kind).sort(byName) };
+      return { items: catalog.objects(await sightOf(caller), query.kind).sort(byName) };
     },
   );
 
@@ -45,7 +49,15 @@ export const objectRoutes: Routes = async (app, { services: { catalog, documents
         response: answers(ObjectDocument),
       },
     },
-    async ({ params }) => documents.read(params.id),
+    async ({ caller, params }) => {
+      const { documents } = await services.editingOf(caller);
+      const { object } = documents.target(params.id);
+      const [document, refusal] = await Promise.all([
+        documents.read(params.id),
+        orWhyNot(access.patchRefusal(actorOf(caller), object)),
+      ]);
+      return { ...document, readOnlyReason: document.readOnlyReason ?? refusal };
+    },
   );
 
   app.get(
@@ -57,6 +69,9 @@ export const objectRoutes: Routes = async (app, { services: { catalog, documents
         response: lists(ObjectEvent),
       },
     },
-    async ({ params }) => ({ items: await documents.events(params.id) }),
+    async ({ caller, params }) => {
+      const { documents } = await services.editingOf(caller);
+      return { items: await documents.events(params.id) };
+    },
   );
 };

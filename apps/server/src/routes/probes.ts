@@ -4,20 +4,23 @@ import { answers, type Routes } from './shapes.ts';
 
 const Ok = Type.Object({ status: Type.Literal('ok') });
 const OK = { status: 'ok' } as const;
+const config = { access: 'public' } as const;
 
 export const probeRoutes: Routes = async (app, { services }) => {
   app.get(
     '/healthz',
-    { schema: { summary: 'The process is alive', response: answers(Ok) } },
+    { config, schema: { summary: 'The process is alive', response: answers(Ok) } },
     async () => OK,
   );
 
   app.get(
     '/readyz',
-    { schema: { summary: 'The fleet has been listed', response: answers(Ok) } },
+    { config, schema: { summary: 'The fleet has been listed', response: answers(Ok) } },
     async () => {
       const reason = services.unreadiness();
-      if (reason) throw new ProblemError(503, reason);
+      // The reason names sources, and anyone may ask.
+      const detail = services.access.signInRequired ? 'The fleet has not been listed.' : reason;
+      if (reason && detail) throw new ProblemError(503, detail);
       return OK;
     },
   );

@@ -1,5 +1,9 @@
 import { PassThrough } from 'node:stream';
 import { Type } from 'typebox';
+import { accountOf } from '../auth/caller.ts';
+import { DISPLAYS_REFUSED } from '../plugins/sign-in.ts';
+import { ProblemError } from '../problem.ts';
+import { acceptsGzip, Outlet } from '../stream/outlet.ts';
 import { parseTopics } from '../stream/topics.ts';
 import { PROBLEMS, type Routes } from './shapes.ts';
 
@@ -13,20 +17,47 @@ const Events = {
   content: { 'text/event-stream': { schema: Type.Unsafe<PassThrough>({ type: 'string' }) } },
 };
 
-export const streamRoutes: Routes = async (app, { services: { hub } }) => {
+// A proxy names the user and their groups only as a request begins.
+const PROXIED_LIFE_MS = 15 * 60_000;
+
+export const streamRoutes: Routes = async (app, { services }) => {
+  const { hub, auth, clock } = services;
   app.get(
     '/stream',
     {
+      config: { access: 'display' },
       exposeHeadRoute: false,
       schema: { summary: 'Live rows', querystring: Topics, response: { 200: Events, ...PROBLEMS } },
     },
-    async ({ query }, reply) => {
-      const viewer = new PassThrough();
-      hub.subscribe(parseTopics(query.topics), viewer);
-      // The second header stops nginx from buffering events.
+    async (request, reply) => {
+      const { caller, query, headers } = request;
+      const topics = parseTopics(query.topics);
+      if (caller.kind === 'display' && topics.some((topic) => topic !== 'wall'))
+        throw new ProblemError(403, DISPLAYS_REFUSED);
+      const view = await services.topicsOf(caller);
+      const isProxied = auth.mode === 'proxy' && caller.kind === 'user';
+      const endsAt = isProxied ? clock.now() + PROXIED_LIFE_MS : Infinity;
+      const isGzip = acceptsGzip(headers['accept-encoding']);
+      const stream = new PassThrough();
+      const outlet = new Outlet(stream, isGzip);
+      const renew = async (): Promise<typeof view | null> => {
+        if (clock.now() >= endsAt) outlet.end();
+        const now = await auth.identify(request);
+        return accountOf(now) === accountOf(caller) ? services.topicsOf(now) : null;
+      };
+      const account = caller.kind === 'local' ? null : accountOf(caller);
+      hub.subscribe({ account, topics, outlet, renew }, view);
+      // The viewer may have left while its rights were being reviewed.
+      if (request.raw.socket.destroyed) stream.destroy();
       return reply
-        .headers({ 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' })
-        .send(viewer);
+        .headers({
+          'content-type': 'text/event-stream',
+          // Stops nginx from buffering events.
+          'x-accel-buffering': 'no',
+          vary: 'accept-encoding',
+          ...(isGzip && { 'content-encoding': 'gzip' }),
+        })
+        .send(stream);
     },
   );
 };

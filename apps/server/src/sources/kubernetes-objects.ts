@@ -43,7 +43,7 @@ export abstract class KubernetesObjects {
     this.#namespaces = namespaces;
   }
 
-  protected abstract resourceOf(type: ObjectType): Resource;
+  abstract resourceOf(type: ObjectType): Resource;
 
   async read(object: FleetObject): Promise<WholeObject> {
     return this.#whole(await this.#send({ path: this.#pathOf(object) }));

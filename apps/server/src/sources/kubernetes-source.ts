@@ -100,7 +100,12 @@ export class KubernetesSource extends KubernetesObjects implements ObjectSource 
     await this.client.close();
   }
 
-  protected resourceOf(type: ObjectType): Resource {
+  /** The watched kinds that it serves. */
+  resources(): Resource[] {
+    return [...this.#watches.values()].flatMap(([watch]) => watch?.resource ?? []);
+  }
+
+  resourceOf(type: ObjectType): Resource {
     const resource = this.#watches.get(type)?.[0]?.resource;
     if (!resource) throw new ProblemError(404, `The API server no longer serves ${type}.`);
     return resource;

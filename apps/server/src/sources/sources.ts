@@ -5,6 +5,7 @@ import type { Source } from '@rollcall/model';
 import { stableId } from '@rollcall/providers';
 import { connectSpot, type SpotInventory, type SpotOptions } from '@rollcall/spot';
 import type { Logger } from 'pino';
+import { CloudScope } from '../auth/cloud-scope.ts';
 import { Attention } from '../fleet/attention.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { keys } from '../fleet/keys.ts';
@@ -26,6 +27,8 @@ export interface SourceOptions {
   workloadAccess?: boolean;
   azure?: AzureOptions | undefined;
   spot?: SpotOptions | undefined;
+  /** Without it, every namespace is trusted. */
+  cloudScopes?: readonly string[] | undefined;
 }
 
 /** Every source, and the fleet that they feed. */
@@ -33,7 +36,10 @@ export interface Sources {
   store: ObjectStore;
   fleet: Fleet;
   attention: Attention;
-  azure: Pick<AzureInventory, 'sizes' | 'quotas'> | null;
+  azure: AzureInventory | null;
+  spot: SpotInventory | null;
+  workloads: Workloads | null;
+  cloudScope: CloudScope;
   /** Sent when a source's state changes. */
   changed: Signal;
   objectSources: readonly ObjectSource[];
@@ -53,6 +59,7 @@ export async function openSources(
   log: Logger,
 ): Promise<Sources> {
   const contexts = options.dump ? [] : loadContexts(options);
+  const cloudScope = new CloudScope(options.cloudScopes ?? ['*']);
   const changed = new Signal();
   const store = new ObjectStore(clock);
   const azure: AzureInventory | null = options.azure
@@ -78,7 +85,7 @@ export async function openSources(
     : null;
   const fleet = new Fleet(
     store,
-    { azure, spot, nodes: (clusterId) => workloads?.nodes(clusterId) ?? null },
+    { azure, spot, cloudScope, nodes: (clusterId) => workloads?.nodes(clusterId) ?? null },
     clock,
     log,
   );
@@ -112,6 +119,9 @@ export async function openSources(
     fleet,
     attention,
     azure,
+    spot,
+    workloads,
+    cloudScope,
     changed,
     objectSources,
     home: servers[0],

@@ -1,7 +1,9 @@
 import { PassThrough } from 'node:stream';
+import { constants, gunzipSync } from 'node:zlib';
 import { ManualClock } from '@rollcall/clock/manual';
 import { expect, test, vi } from 'vitest';
 import { StreamHub } from './hub.ts';
+import { acceptsGzip, Outlet } from './outlet.ts';
 
 function setUp() {
   const state = {
@@ -12,13 +14,15 @@ function setUp() {
   };
   const release = vi.fn();
   const topics = { rows: vi.fn(() => ({ ...state })), hold: vi.fn(() => release) };
-  const hub = new StreamHub(topics, new ManualClock());
-  const join = () => {
-    const viewer = new PassThrough();
-    hub.subscribe(['fleet'], viewer);
-    return viewer;
+  const clock = new ManualClock();
+  const hub = new StreamHub(clock, 2);
+  const join = ({ account = null, isGzip = false, renew = async () => topics } = {}) => {
+    const stream = new PassThrough();
+    const outlet = new Outlet(stream, isGzip);
+    hub.subscribe({ account, topics: ['fleet'], outlet, renew }, topics);
+    return stream;
   };
-  return { state, topics, release, hub, join };
+  return { state, topics, release, clock, hub, join };
 }
 
 const drain = (viewer) => String(viewer.read() ?? '');
@@ -59,4 +63,74 @@ test('drops a viewer that stops reading, and keeps the others', () => {
     while (drain(reading) !== '');
   }
   expect([stalled.destroyed, reading.destroyed]).toEqual([true, false]);
+});
+
+test('a gzip viewer can decode each event as it comes, whenever it joined, and the whole at the end', () => {
+  const { state, hub, join } = setUp();
+  join({ isGzip: true });
+  state.pools = [{ id: 'a', size: 2, padding: 'é'.repeat(100_000) }];
+  hub.publish();
+  const [zipped, plain] = [join({ isGzip: true }), join()];
+  let [bytes, text] = [Buffer.alloc(0), ''];
+  const receive = () => {
+    for (let chunk; (chunk = zipped.read());) bytes = Buffer.concat([bytes, chunk]);
+    for (let chunk; (chunk = drain(plain));) text += chunk;
+  };
+  for (const size of [3, 4]) {
+    state.pools = [{ id: 'a', size }];
+    hub.publish();
+    receive();
+    expect(text).toContain(`"size":${size}`);
+    expect(String(gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }))).toBe(text);
+  }
+  hub.close();
+  receive();
+  expect(String(gunzipSync(bytes))).toBe(text);
+  expect(bytes.length).toBeLessThan(text.length / 20);
+});
+
+test.each([
+  ['gzip, deflate, br', true],
+  ['br;q=1.0, GZIP; q=0.5', true],
+  ['gzip;q=0', false],
+  ['identity', false],
+  [undefined, false],
+])('Accept-Encoding %s takes gzip: %s', (header, expected) => {
+  expect(acceptsGzip(header)).toBe(expected);
+});
+
+test('new rights bring a new snapshot, and nothing more of the old view', async () => {
+  const { state, release, clock, hub, join } = setUp();
+  const narrower = { rows: () => ({ pools: [{ id: 'b' }] }), hold: () => () => {} };
+  const viewer = join({ renew: async () => narrower });
+  drain(viewer);
+  await clock.advance(5000);
+  expect(drain(viewer)).toContain(
+    'snapshot\ndata: {"topic":"fleet","rows":{"pools":[{"id":"b"}]}}',
+  );
+  state.pools = [];
+  hub.publish();
+  expect([drain(viewer), release.mock.calls.length]).toEqual(['', 1]);
+});
+
+test('a viewer is told that it is signed out, but not when that cannot be told', async () => {
+  const { clock, join } = setUp();
+  const viewers = [
+    join({ renew: async () => null }),
+    join({ renew: () => Promise.reject(new Error('The records cannot be read.')) }),
+  ];
+  await clock.advance(5000);
+  expect(viewers.map((one) => [one.writableEnded, drain(one).includes('signed-out')])).toEqual([
+    [true, true],
+    [true, false],
+  ]);
+});
+
+test("a user's streams are limited, and closing one makes room", async () => {
+  const { hub, join } = setUp();
+  const [first] = [join({ account: 'ada' }), join({ account: 'ada' }), join({ account: 'bo' })];
+  expect(() => join({ account: 'ada' })).toThrow('may have 2 streams');
+  first.destroy();
+  await expect.poll(() => hub.viewerCount).toBe(2);
+  expect(drain(join({ account: 'ada' }))).toContain('snapshot');
 });

@@ -1,89 +1,142 @@
-import type { Writable } from 'node:stream';
 import type { Clock } from '@rollcall/clock';
 import { type Collections, HEARTBEAT_MS, type HeartbeatEvent, type Topic } from '@rollcall/model';
-import { frame, TopicFeed } from './topic-feed.ts';
+import { ProblemError } from '../problem.ts';
+import { Frame } from './frame.ts';
+import type { Outlet } from './outlet.ts';
+import { TopicFeed } from './topic-feed.ts';
 
+/** The rows of one view. Viewers who are given the same object share every event. */
 export interface Topics {
   rows(topic: Topic): Collections;
   /** Called while a topic has viewers. Returns a function for when it has none. */
   hold(topic: Topic): () => void;
 }
 
+export interface Viewer {
+  /** Whose limit it counts against. Null has only the server's. */
+  account: string | null;
+  topics: readonly Topic[];
+  outlet: Outlet;
+  /** What it may see now, or null once it is signed out. Asked with every heartbeat. */
+  renew(): Promise<Topics | null>;
+}
+
+interface Seat {
+  view: Topics;
+  isRenewing: boolean;
+}
+
 interface Channel {
   feed: TopicFeed;
-  /** Each viewer, with how many unsent bytes it may pile up. */
-  viewers: Map<Writable, number>;
+  outlets: Set<Outlet>;
   release: () => void;
 }
 
-/** Beyond its first snapshots. A viewer that is this far behind is dropped, and reconnects. */
-const BACKLOG_BYTES = 4 * 1024 * 1024;
+export const STREAMS_PER_USER = 100;
+const MOST_STREAMS = 10_000;
+const SIGNED_OUT = new Frame('signed-out', {});
 
 /** Fans topics out to viewers. See `TopicRows` for what they are promised. */
 export class StreamHub {
-  readonly #topics: Topics;
   readonly #clock: Clock;
-  readonly #channels = new Map<Topic, Channel>();
-  readonly #viewers = new Set<Writable>();
+  readonly #streamsPerUser: number;
+  readonly #channels = new Map<Topics, Map<Topic, Channel>>();
+  readonly #seats = new Map<Viewer, Seat>();
   #cancelBeat: () => void = () => {};
 
-  constructor(topics: Topics, clock: Clock) {
-    this.#topics = topics;
+  constructor(clock: Clock, streamsPerUser: number = STREAMS_PER_USER) {
     this.#clock = clock;
+    this.#streamsPerUser = streamsPerUser;
     this.#scheduleBeat();
   }
 
-  /** Sends until the viewer closes. */
-  subscribe(topics: readonly Topic[], viewer: Writable): void {
-    const channels = topics.map((topic) => this.#channel(topic));
-    const snapshots = channels.map(({ feed }) => feed.snapshot());
-    const allowance = snapshots.reduce((bytes, snapshot) => bytes + snapshot.length, BACKLOG_BYTES);
-    for (const { viewers } of channels) viewers.set(viewer, allowance);
-    for (const bytes of [...snapshots, this.#heartbeat()]) viewer.write(bytes);
-    this.#viewers.add(viewer);
-    viewer.once('close', () => {
-      this.#viewers.delete(viewer);
-      for (const topic of topics) this.#leave(topic, viewer);
+  get viewerCount(): number {
+    return this.#seats.size;
+  }
+
+  /** Sends until the viewer closes. Throws past a limit. */
+  subscribe(viewer: Viewer, view: Topics): void {
+    this.#assertRoom(viewer);
+    const seat = { view, isRenewing: false };
+    this.#seats.set(viewer, seat);
+    viewer.outlet.stream.once('close', () => {
+      this.#seats.delete(viewer);
+      this.#leave(viewer, seat.view);
     });
+    this.#join(viewer, view);
+    viewer.outlet.send(this.#heartbeat());
   }
 
   /** Sends whatever has changed. */
   publish(): void {
-    for (const { feed, viewers } of this.#channels.values()) {
-      const change = feed.advance();
-      if (!change) continue;
-      for (const [viewer, allowance] of viewers) {
-        if (viewer.writableLength > allowance) viewer.destroy();
-        else if (viewer.writable) viewer.write(change);
+    for (const channels of this.#channels.values()) {
+      for (const { feed, outlets } of channels.values()) {
+        const change = feed.advance();
+        if (change) for (const outlet of outlets) outlet.send(change);
       }
     }
   }
 
   close(): void {
     this.#cancelBeat();
-    for (const viewer of this.#viewers) viewer.end();
+    for (const { outlet } of this.#seats.keys()) outlet.end();
   }
 
-  #channel(topic: Topic): Channel {
-    let channel = this.#channels.get(topic);
-    if (!channel) {
-      const feed = new TopicFeed(topic, () => this.#topics.rows(topic));
-      channel = { feed, viewers: new Map(), release: this.#topics.hold(topic) };
-      this.#channels.set(topic, channel);
+  #assertRoom({ account }: Viewer): void {
+    const refuse = (detail: string): never => {
+      throw new ProblemError(429, detail, { retryAfterSeconds: HEARTBEAT_MS / 1000 });
+    };
+    if (this.#seats.size >= MOST_STREAMS) refuse(`This server has ${MOST_STREAMS} streams open.`);
+    if (account === null) return;
+    const own = [...this.#seats.keys()].filter((viewer) => viewer.account === account);
+    if (own.length >= this.#streamsPerUser)
+      refuse(`A user may have ${this.#streamsPerUser} streams open. Close some tabs.`);
+  }
+
+  #join({ topics, outlet }: Viewer, view: Topics): void {
+    const channels = this.#channels.get(view) ?? new Map<Topic, Channel>();
+    this.#channels.set(view, channels);
+    const snapshots = topics.map((topic) => {
+      const channel = channels.get(topic) ?? {
+        feed: new TopicFeed(topic, () => view.rows(topic)),
+        outlets: new Set<Outlet>(),
+        release: view.hold(topic),
+      };
+      channels.set(topic, channel);
+      channel.outlets.add(outlet);
+      return channel.feed.snapshot();
+    });
+    outlet.sendSnapshots(snapshots);
+  }
+
+  #leave({ topics, outlet }: Viewer, view: Topics): void {
+    const channels = this.#channels.get(view);
+    for (const topic of topics) {
+      const channel = channels?.get(topic);
+      channel?.outlets.delete(outlet);
+      if (channel?.outlets.size !== 0) continue;
+      channels?.delete(topic);
+      channel.release();
     }
-    return channel;
+    if (channels?.size === 0) this.#channels.delete(view);
   }
 
-  #leave(topic: Topic, viewer: Writable): void {
-    const channel = this.#channels.get(topic);
-    channel?.viewers.delete(viewer);
-    if (channel?.viewers.size !== 0) return;
-    this.#channels.delete(topic);
-    channel.release();
+  async #renew(viewer: Viewer, seat: Seat): Promise<void> {
+    seat.isRenewing = true;
+    const view = await viewer.renew();
+    seat.isRenewing = false;
+    if (view === seat.view || !this.#seats.has(viewer)) return;
+    if (!view) {
+      viewer.outlet.send(SIGNED_OUT);
+      return viewer.outlet.end();
+    }
+    this.#leave(viewer, seat.view);
+    seat.view = view;
+    this.#join(viewer, view);
   }
 
-  #heartbeat(): Buffer {
-    return frame('heartbeat', {
+  #heartbeat(): Frame {
+    return new Frame('heartbeat', {
       now: new Date(this.#clock.now()).toISOString(),
     } satisfies HeartbeatEvent);
   }
@@ -92,7 +145,11 @@ export class StreamHub {
     this.#cancelBeat = this.#clock.after(HEARTBEAT_MS, () => {
       this.publish();
       const beat = this.#heartbeat();
-      for (const viewer of this.#viewers) if (viewer.writable) viewer.write(beat);
+      for (const [viewer, seat] of this.#seats) {
+        viewer.outlet.send(beat);
+        // Where its rights cannot be told, it reconnects and is given the reason.
+        if (!seat.isRenewing) this.#renew(viewer, seat).catch(() => viewer.outlet.end());
+      }
       this.#scheduleBeat();
     });
   }

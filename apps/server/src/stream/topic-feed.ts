@@ -1,15 +1,12 @@
 import type { ChangeEvent, Collections, SnapshotEvent, Topic } from '@rollcall/model';
-
-export function frame(event: 'snapshot' | 'change' | 'heartbeat', data: unknown): Buffer {
-  return Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
-}
+import { Frame } from './frame.ts';
 
 /** One topic's rows as its viewers last saw them. Each event is serialised once, however many there are. */
 export class TopicFeed {
   readonly #topic: Topic;
   readonly #read: () => Collections;
   #rows: Collections;
-  #snapshot: Buffer | undefined;
+  #snapshot: Frame | undefined;
 
   constructor(topic: Topic, read: () => Collections) {
     this.#topic = topic;
@@ -17,15 +14,15 @@ export class TopicFeed {
     this.#rows = read();
   }
 
-  snapshot(): Buffer {
-    return (this.#snapshot ??= frame('snapshot', {
+  snapshot(): Frame {
+    return (this.#snapshot ??= new Frame('snapshot', {
       topic: this.#topic,
       rows: this.#rows,
     } satisfies SnapshotEvent));
   }
 
   /** Reads the rows again. Null when nothing has changed. */
-  advance(): Buffer | null {
+  advance(): Frame | null {
     const next = this.#read();
     const change: ChangeEvent = { topic: this.#topic, rows: {}, removed: {} };
     for (const [name, rows] of Object.entries(next)) {
@@ -41,6 +38,6 @@ export class TopicFeed {
     this.#rows = next;
     if (Object.keys({ ...change.rows, ...change.removed }).length === 0) return null;
     this.#snapshot = undefined;
-    return frame('change', change);
+    return new Frame('change', change);
   }
 }

@@ -8,6 +8,9 @@ import {
 } from '@rollcall/model';
 import { clusterDetail, poolDetail, present, toObjectRow } from '@rollcall/providers';
 import type { ActivityLog } from '../activity/activity-log.ts';
+import type { View } from '../auth/view.ts';
+import { wallRows } from '../displays/wall-rows.ts';
+import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { Catalog } from '../objects/catalog.ts';
 import { ProblemError } from '../problem.ts';
 import type { RollService } from '../rolls/roll-service.ts';
@@ -15,14 +18,14 @@ import type { Sources } from '../sources/sources.ts';
 import type { Topics } from './hub.ts';
 
 const MOST_TOPICS = 8;
-const TOPIC = /^(fleet|activity|hosts|kinds|(cluster|pool|roll|kind|object):[\w.-]{1,200})$/;
+const TOPIC = /^(fleet|wall|activity|hosts|kinds|(cluster|pool|roll|kind|object):[\w.-]{1,200})$/;
 
 export function parseTopics(text: string): Topic[] {
   const topics = [...new Set(text.split(',').map((topic) => topic.trim()))];
   const unknown = topics.find((topic) => !TOPIC.test(topic));
   if (unknown !== undefined) {
     const known =
-      'fleet, activity, hosts, kinds, cluster:ID, pool:ID, roll:ID, kind:ID and object:ID';
+      'fleet, wall, activity, hosts, kinds, cluster:ID, pool:ID, roll:ID, kind:ID and object:ID';
     throw new ProblemError(400, `"${unknown}" is not a topic. The topics are ${known}.`);
   }
   if (topics.length > MOST_TOPICS)
@@ -47,47 +50,61 @@ function memoized<Key extends object, Value>(
   };
 }
 
-export function createTopics(
-  sources: Sources,
-  catalog: Catalog,
-  rolls: RollService,
-  activity: ActivityLog,
-  clock: Clock,
+export interface TopicParts {
+  sources: Sources;
+  catalog: Catalog;
+  rolls: RollService;
+  activity: ActivityLog;
+  clock: Clock;
+}
+
+/** Returns a function that gives the same `Topics` for as long as it is given the same view. */
+export function createTopics(parts: TopicParts): (view: View) => Topics {
+  let sourceEdition = 0;
+  parts.sources.changed.listen(() => sourceEdition++);
+  const topics = memoized((view: View) => topicsOf(view, parts, () => sourceEdition));
+  return (view) => topics(view)[0] as Topics;
+}
+
+const clusterDetails = memoized(clusterDetail);
+const poolDetails = memoized((pool: PoolInCluster) => poolDetail(pool.cluster, pool));
+
+function topicsOf(
+  view: View,
+  { sources, catalog, rolls, activity, clock }: TopicParts,
+  sourceEdition: () => number,
 ): Topics {
-  const { fleet, store, attention } = sources;
-  const clusterDetails = memoized(clusterDetail);
-  const poolDetails = memoized((pool: NonNullable<ReturnType<typeof fleet.pool>>) =>
-    poolDetail(pool.cluster, pool),
-  );
+  const { fleet, store, sight } = view;
 
   // A source's time of last success moves with every event, which alone is not worth sending.
-  let sourceRows: { rows: Source[]; at: number } | undefined;
-  sources.changed.listen(() => (sourceRows = undefined));
+  let held: { rows: Source[]; at: number; edition: number } | undefined;
   const readSources = (): Source[] => {
-    if (!sourceRows || clock.now() - sourceRows.at >= HEARTBEAT_MS / 2)
-      sourceRows = { rows: sources.rows(), at: clock.now() };
-    return sourceRows.rows;
+    if (held?.edition !== sourceEdition() || clock.now() - held.at >= HEARTBEAT_MS / 2)
+      held = { rows: view.sources(), at: clock.now(), edition: sourceEdition() };
+    return held.rows;
   };
+  const readFleet = (): TopicRows['fleet'] => ({
+    sources: readSources(),
+    clusters: fleet.clusters(),
+    pools: fleet.pools(),
+    findings: fleet.findings(),
+    rolls: rolls.recent().filter((roll) => view.seesRoll(roll)),
+  });
 
   const readers: { [Name in keyof TopicRows]: (id: string) => TopicRows[Name] } = {
-    fleet: () => ({
-      sources: readSources(),
-      clusters: fleet.clusters(),
-      pools: fleet.pools(),
-      findings: fleet.findings(),
-      rolls: rolls.recent(),
-    }),
-    activity: () => ({ activity: activity.recent() }),
+    fleet: readFleet,
+    wall: () => wallRows(readFleet()),
+    activity: () => ({ activity: activity.recent(view) }),
     hosts: () => ({ hosts: fleet.hosts() }),
-    kinds: () => ({ kinds: catalog.kinds() }),
-    kind: (id) => ({ objects: catalog.objects(id) }),
+    kinds: () => ({ kinds: catalog.kinds(sight) }),
+    kind: (id) => ({ objects: catalog.objects(sight, id) }),
     object: (id) => ({ objects: present([store.byId(id)]).map(toObjectRow) }),
     cluster: (id) => ({ details: clusterDetails(fleet.cluster(id)) }),
     pool: (id) => ({
       details: poolDetails(fleet.pool(id)),
       instances: fleet.pool(id)?.instances ?? [],
     }),
-    roll: (id) => ({ rolls: present([rolls.find(id)]) }),
+    roll: (id) => ({ rolls: present([rolls.find(id)]).filter((roll) => view.seesRoll(roll)) }),
   };
   return {
     rows(topic): Collections {
@@ -96,7 +113,8 @@ export function createTopics(
     },
     hold(topic) {
       const [name, id] = split(topic);
-      return name === 'pool' ? attention.hold(id) : () => {};
+      const isHidden = sources.fleet.pool(id) && !fleet.pool(id);
+      return name === 'pool' && !isHidden ? sources.attention.hold(id) : () => {};
     },
   };
 }

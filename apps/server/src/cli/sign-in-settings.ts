@@ -1,0 +1,83 @@
+import { AUTH_MODES } from '@rollcall/model';
+import { parseScope } from '../auth/cloud-scope.ts';
+import { parseRange } from '../auth/proxy.ts';
+import { STREAMS_PER_USER } from '../stream/hub.ts';
+import { choice, expect, path, type Setting, text, toggle, url, whole } from './setting.ts';
+
+const commands = ['serve'] as const;
+
+export const SIGN_IN_SETTINGS = {
+  auth: {
+    ...choice(AUTH_MODES),
+    default: 'local',
+    commands,
+    help: 'How users sign in. With local they do not, and all act with the kubeconfig',
+  },
+  'allow-unauthenticated': {
+    ...toggle,
+    commands: ['serve', 'demo'],
+    help: 'Accept that whoever reaches a --host beyond loopback acts with the kubeconfig',
+  },
+  'public-url': {
+    ...url,
+    commands: ['serve', 'demo'],
+    help: 'The address that browsers use. Its path is the default --base-path',
+  },
+  'trusted-proxy': {
+    argument: 'CIDR',
+    repeatable: true,
+    commands,
+    help: 'With --auth proxy, believe X-Forwarded-User and X-Forwarded-Groups from these addresses',
+    parse: (value: string): string =>
+      parseRange(value) ? value : expect('an address, or a range such as 10.0.0.0/24'),
+  },
+  'oidc-issuer': { ...url, commands, help: 'With --auth oidc, the identity provider' },
+  'oidc-client-id': { ...text, argument: 'ID', commands, help: "Rollcall's id at that provider" },
+  'oidc-client-secret-file': {
+    ...path,
+    commands,
+    help: "The client's secret. Without it, Rollcall is a public client",
+  },
+  'oidc-scope': {
+    ...text,
+    argument: 'NAME',
+    repeatable: true,
+    commands,
+    help: 'A scope to ask for beside openid, in place of profile and email',
+  },
+  'oidc-user-claim': {
+    ...text,
+    argument: 'NAME',
+    commands,
+    help: 'The claim that holds the Kubernetes user name, if not sub',
+  },
+  'oidc-groups-claim': {
+    ...text,
+    argument: 'NAME',
+    commands,
+    help: 'The claim that holds the groups, if not groups',
+  },
+  'session-minutes': {
+    ...whole(1, 43_200),
+    commands,
+    help: 'How long an OIDC sign-in lasts, if not 480',
+  },
+  'user-prefix': { ...text, argument: 'TEXT', commands, help: 'Put this before each user name' },
+  'group-prefix': { ...text, argument: 'TEXT', commands, help: 'Put this before each group name' },
+  'cloud-scope': {
+    argument: 'NAMESPACE=PREFIX',
+    repeatable: true,
+    commands: ['serve', 'report'],
+    help: "The Azure or Ocean ids that a namespace's objects may name. `*` trusts every namespace",
+    parse: (value: string): string =>
+      parseScope(value)
+        ? value
+        : expect('* or NAMESPACE=/subscriptions/ID, with at most /resourceGroups/NAME after it'),
+  },
+  'streams-per-user': {
+    ...whole(1, 10_000),
+    default: STREAMS_PER_USER,
+    commands,
+    help: 'How many event streams one signed-in user or display may have open on a server',
+  },
+} as const satisfies Record<string, Setting>;
