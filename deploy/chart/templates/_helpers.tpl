@@ -1,0 +1,70 @@
+{{- define "rollcall.name" -}}
+{{- ternary .Release.Name (printf "%s-rollcall" .Release.Name) (contains "rollcall" .Release.Name) -}}
+{{- end }}
+
+{{/* For objects outside the release's namespace, which a release elsewhere must not claim too. */}}
+{{- define "rollcall.clusterName" -}}
+{{ .Release.Namespace }}:{{ include "rollcall.name" . }}
+{{- end }}
+
+{{- define "rollcall.selector" -}}
+app.kubernetes.io/name: rollcall
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "rollcall.labels" -}}
+{{ include "rollcall.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "rollcall.metadata" -}}
+name: {{ include "rollcall.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels: {{- include "rollcall.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "rollcall.subjects" -}}
+- kind: ServiceAccount
+  name: {{ include "rollcall.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+{{- end }}
+
+{{- define "rollcall.basePath" -}}
+{{- (urlParse .Values.publicUrl).path | trimSuffix "/" -}}
+{{- end }}
+
+{{/* The settings of `rollcall serve`. Empty ones are left to their defaults. */}}
+{{- define "rollcall.settings" -}}
+{{- with .Values -}}
+host: 0.0.0.0
+public-url: {{ required "Set publicUrl to the address that browsers will use." .publicUrl | quote }}
+state-namespace: {{ $.Release.Namespace | quote }}
+replicas: {{ .replicas }}
+namespace: {{ toJson .namespaces }}
+read-only: {{ .readOnly }}
+workload-access: {{ .workloadAccess.enabled }}
+auth: {{ .auth.mode }}
+user-prefix: {{ quote .auth.userPrefix }}
+group-prefix: {{ quote .auth.groupPrefix }}
+{{- if eq .auth.mode "oidc" }}
+oidc-issuer: {{ required "Set auth.oidc.issuer." .auth.oidc.issuer | quote }}
+oidc-client-id: {{ required "Set auth.oidc.clientId." .auth.oidc.clientId | quote }}
+{{- if .auth.oidc.secretName }}
+oidc-client-secret-file: /etc/rollcall/oidc/client-secret
+{{- end }}
+{{- else }}
+trusted-proxy: {{ join "," .auth.trustedProxies | required "Set auth.trustedProxies." | quote }}
+{{- end }}
+{{- if .azure.clientId }}
+azure-credential: workload-identity
+{{- end }}
+{{- if .spot.secretName }}
+spot-token-file: /etc/rollcall/spot/token
+spot-account: {{ quote .spot.account }}
+{{- end }}
+{{- if or .azure.clientId .spot.secretName .cloudScopes }}
+cloud-scope: {{ join "," .cloudScopes | required "Set cloudScopes to the cloud ids that each namespace may reach." | quote }}
+{{- end }}
+{{- end }}
+{{- end }}

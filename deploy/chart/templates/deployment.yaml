@@ -1,0 +1,92 @@
+{{- $basePath := include "rollcall.basePath" . }}
+{{- $settings := mergeOverwrite (include "rollcall.settings" . | fromYaml) .Values.settings }}
+{{- $secrets := dict }}
+{{- with .Values.auth.oidc.secretName }}{{ $_ := set $secrets "oidc" . }}{{ end }}
+{{- with .Values.spot.secretName }}{{ $_ := set $secrets "spot" . }}{{ end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "rollcall.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
+  selector:
+    matchLabels: {{- include "rollcall.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "rollcall.labels" . | nindent 8 }}
+        {{- if .Values.azure.clientId }}
+        azure.workload.identity/use: "true"
+        {{- end }}
+      annotations: {{ toJson .Values.podAnnotations }}
+    spec:
+      serviceAccountName: {{ include "rollcall.name" . }}
+      # A Service named rollcall would otherwise set ROLLCALL_PORT to a URL.
+      enableServiceLinks: false
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ quote . }}
+        {{- end }}
+      {{- end }}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 1000
+        seccompProfile: { type: RuntimeDefault }
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      # Rollcall may be rolling the nodes that it runs on.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "rollcall.selector" . | nindent 14 }}
+      containers:
+        - name: rollcall
+          image: {{ printf "%s:%s" (required "Set image.repository: no image is published." .Values.image.repository) (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          args: [serve]
+          # Variables rather than flags, so that `rollcall doctor` in the pod sees the same settings.
+          env:
+            {{- range $name, $value := $settings }}
+            {{- if $value }}
+            - name: ROLLCALL_{{ $name | upper | replace "-" "_" }}
+              value: {{ kindIs "slice" $value | ternary (join "," $value) (toString $value) | quote }}
+            {{- end }}
+            {{- end }}
+          ports:
+            - { name: http, containerPort: 7655 }
+          readinessProbe:
+            httpGet: { path: {{ printf "%s/readyz" $basePath | quote }}, port: http }
+            periodSeconds: 5
+            timeoutSeconds: 5
+          # Patient, because parsing a large fleet's first lists keeps the process busy.
+          livenessProbe:
+            httpGet: { path: {{ printf "%s/healthz" $basePath | quote }}, port: http }
+            periodSeconds: 10
+            timeoutSeconds: 10
+            failureThreshold: 6
+          # Gives the ingress time to stop sending requests.
+          lifecycle:
+            preStop:
+              exec: { command: [sleep, "5"] }
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          {{- with $secrets }}
+          volumeMounts:
+            {{- range $name, $_ := . }}
+            - { name: {{ $name }}, mountPath: /etc/rollcall/{{ $name }}, readOnly: true }
+            {{- end }}
+          {{- end }}
+      {{- with $secrets }}
+      volumes:
+        {{- range $name, $secretName := . }}
+        - name: {{ $name }}
+          secret: { secretName: {{ quote $secretName }} }
+        {{- end }}
+      {{- end }}

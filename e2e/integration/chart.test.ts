@@ -1,0 +1,248 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { KINDS } from '@rollcall/providers';
+import { startSandbox } from '@rollcall/sandbox';
+import { SETTINGS } from '@rollcall/server';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parse, parseAllDocuments, stringify } from 'yaml';
+import { read, rewriteKubeconfig } from '../support/kube.ts';
+import { admitOperator, OPERATOR, OperatorApi } from '../support/operator.ts';
+import { ROLLCALL, runToEnd, startProcess, succeed } from '../support/process.ts';
+import { toolPath } from '../support/tools.ts';
+
+const ROOT = join(import.meta.dirname, '../..');
+const CHART = join(ROOT, 'deploy/chart');
+const EXAMPLE = ['--values', join(ROOT, 'deploy/example-values.yaml')];
+const POOL = { kind: 'MachineDeployment', name: 'dev-weu-platform-general' };
+const helm = toolPath('helm');
+
+// Without a kubeconfig of its own, helm would look for the user's.
+const OFFLINE = { env: { KUBECONFIG: '/dev/null' } };
+const set = (values) =>
+  Object.entries(values).flatMap(([key, value]) => [
+    '--set-json',
+    `${key}=${JSON.stringify(value)}`,
+  ]);
+
+async function render(...args) {
+  const text = await succeed(
+    [helm, 'template', 'rollcall', CHART, '--namespace=rollcall', ...args],
+    OFFLINE,
+  );
+  return parseAllDocuments(text).map((document) => document.toJS());
+}
+
+const podOf = (objects) => objects.find(({ kind }) => kind === 'Deployment').spec.template;
+const variablesOf = (objects) =>
+  Object.fromEntries(podOf(objects).spec.containers[0].env.map(({ name, value }) => [name, value]));
+
+describe.skipIf(!helm)('the Helm chart, as text', () => {
+  test('passes helm lint, and has the version of the package', async () => {
+    await succeed([helm, 'lint', '--strict', CHART, ...EXAMPLE], OFFLINE);
+    const versionIn = (path) => parse(readFileSync(path, 'utf8'));
+    expect(versionIn(join(CHART, 'Chart.yaml')).appVersion).toBe(
+      versionIn(join(ROOT, 'package.json')).version,
+    );
+  });
+
+  test('may read every kind that is watched, and no other', async () => {
+    const { rules } = (await render(...EXAMPLE)).find(({ metadata }) =>
+      metadata.name.endsWith(':fleet'),
+    );
+    const granted = rules.flatMap(({ apiGroups, resources, verbs }) =>
+      resources.map((resource) => `${verbs} ${resource}.${apiGroups}`),
+    );
+    const pluralOf = (kind) => kind.toLowerCase().replace(/ss$/, 'sses').replace(/[^s]$/, '$&s');
+    const watched = KINDS.map(({ kind, group }) => `get,list,watch ${pluralOf(kind)}.${group}`);
+    expect(new Set(granted)).toEqual(new Set(watched));
+  });
+
+  test('serves the public URL, and federates with the Azure identity', async () => {
+    const objects = await render(...EXAMPLE, ...set({ 'monitoring.enabled': true }));
+    const byKind = Object.fromEntries(objects.map((object) => [object.kind, object]));
+    expect(byKind).toMatchObject({
+      Deployment: {
+        spec: {
+          replicas: 2,
+          template: { metadata: { labels: { 'azure.workload.identity/use': 'true' } } },
+        },
+      },
+      ServiceAccount: {
+        metadata: {
+          annotations: { 'azure.workload.identity/client-id': expect.stringMatching(/^2{8}-/) },
+        },
+      },
+      Ingress: {
+        spec: { rules: [{ host: 'ops.example.com', http: { paths: [{ path: '/rollcall' }] } }] },
+      },
+      PodMonitor: { spec: { podMetricsEndpoints: [{ path: '/rollcall/metrics' }] } },
+      PrometheusRule: { spec: parse(readFileSync(join(CHART, 'alerts.yaml'), 'utf8')) },
+    });
+  });
+
+  test('sets only variables that serve reads, and mounts each file that they name', async () => {
+    const spot = { secretName: 'spot', account: 'act-12345678' };
+    const objects = await render(
+      ...EXAMPLE,
+      ...set({ spot, 'auth.userPrefix': 'a:', 'auth.groupPrefix': 'a:' }),
+    );
+    const mounts = podOf(objects).spec.containers[0].volumeMounts.map(({ mountPath }) => mountPath);
+    for (const [name, value] of Object.entries(variablesOf(objects))) {
+      const setting = SETTINGS[name.replace('ROLLCALL_', '').toLowerCase().replaceAll('_', '-')];
+      expect(setting?.commands, name).toContain('serve');
+      expect(!setting.isPath || mounts.includes(dirname(value)), name).toBe(true);
+    }
+    expect(mounts).toHaveLength(2);
+  });
+
+  test.each([
+    [{ cloudScopes: [] }, 'Set cloudScopes'],
+    [{ 'auth.mode': 'proxy' }, 'Set auth.trustedProxies'],
+    [{ 'auth.mode': 'local' }, '/auth/mode'],
+    [{ readonly: true }, 'readonly'],
+  ])('refuses %j', async (values, message) => {
+    await expect(render(...EXAMPLE, ...set(values))).rejects.toThrow(
+      new RegExp(`Error:[^]*${message}`),
+    );
+  });
+});
+
+describe.skipIf(!helm)('the Helm chart, installed', () => {
+  const VALUES = {
+    'image.repository': 'registry.example.com/rollcall',
+    publicUrl: 'https://ops.example.com/rollcall',
+    'auth.mode': 'proxy',
+    'auth.trustedProxies': ['127.0.0.1/32'],
+    'auth.impersonate': { users: [OPERATOR], groups: ['operators'] },
+    'workloadAccess.enabled': true,
+    'ingress.enabled': true,
+    allowFrom: [{ podSelector: {} }],
+  };
+  let sandbox, kubeconfig, server, api;
+
+  const post = async (path, body) =>
+    (await sandbox.client.request({ method: 'POST', path, body })).body;
+  const deployed = async () => [
+    await read(sandbox.client, {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      namespace: 'rollcall',
+      name: 'rollcall',
+    }),
+  ];
+  /** What the kubelet would give the container, but on loopback. */
+  const inPod = async () => ({
+    env: {
+      ...variablesOf(await deployed()),
+      KUBECONFIG: kubeconfig,
+      ROLLCALL_HOST: '127.0.0.1',
+      ROLLCALL_PORT: '0',
+    },
+  });
+  const install = (...args) =>
+    succeed([helm, 'upgrade', '--install', 'rollcall', CHART, '--namespace=rollcall', ...args], {
+      env: { KUBECONFIG: sandbox.kubeconfigPath, HOME: dirname(sandbox.kubeconfigPath) },
+    });
+  const allowed = async (resourceAttributes) => {
+    const spec = { user: 'system:serviceaccount:rollcall:rollcall', resourceAttributes };
+    return (await post('/apis/authorization.k8s.io/v1/subjectaccessreviews', { spec })).status
+      .allowed;
+  };
+
+  beforeAll(async () => {
+    sandbox = await startSandbox({ clusters: 1, stepMs: 50 });
+    await admitOperator(sandbox.client);
+    const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+    await post('/api/v1/namespaces', { metadata: { name: 'rollcall', labels } });
+    await install(...set(VALUES));
+    const { status } = await post('/api/v1/namespaces/rollcall/serviceaccounts/rollcall/token', {
+      spec: {},
+    });
+    kubeconfig = rewriteKubeconfig(sandbox.kubeconfigPath, 'chart', (text) =>
+      text.replace(/token: .*/, `token: ${status.token}`),
+    );
+    server = await startProcess(
+      [...ROLLCALL, ...podOf(await deployed()).spec.containers[0].args],
+      await inPod(),
+    );
+    api = new OperatorApi(`http://${/127\.0\.0\.1:\d+/.exec(server.output())[0]}/rollcall`);
+  });
+  afterAll(async () => {
+    await server?.stop();
+    await sandbox?.stop();
+  });
+
+  test('its pod meets the restricted standard, and its probes pass without signing in', async () => {
+    const pod = podOf(await deployed());
+    await post('/api/v1/namespaces/rollcall/pods?dryRun=All', {
+      ...pod,
+      metadata: { name: 'rollcall' },
+    });
+    const { livenessProbe, readinessProbe, securityContext } = pod.spec.containers[0];
+    expect(securityContext.readOnlyRootFilesystem).toBe(true);
+    for (const { httpGet } of [livenessProbe, readinessProbe])
+      await expect
+        .poll(async () => (await fetch(new URL(httpGet.path, api.url))).json())
+        .toEqual({ status: 'ok' });
+  });
+
+  test('the server browses, edits and rolls under its ServiceAccount', async () => {
+    await expect.poll(() => api.sources()).toMatchObject([{ state: 'live', message: null }]);
+    await expect
+      .poll(async () => (await api.instances(POOL.name)).map(({ node }) => node.presence))
+      .toEqual(['present', 'present', 'present']);
+
+    const object = await api.object(POOL.kind, POOL.name);
+    await api.get(`/objects/${object.id}/events`);
+    const { yaml: base } = await api.get(`/objects/${object.id}`);
+    const edited = parse(base);
+    edited.metadata.labels.owner = 'platform';
+    expect(
+      await api.send('PUT', `/objects/${object.id}`, { base, yaml: stringify(edited) }),
+    ).toMatchObject({ status: 200 });
+    expect((await read(sandbox.client, object)).metadata.labels.owner).toBe('platform');
+
+    const roll = await api.startRoll(POOL.name);
+    await expect
+      .poll(() => api.get(`/rolls/${roll.id}`))
+      .toMatchObject({ state: 'succeeded', replaced: 3, user: OPERATOR });
+    expect(server.output()).not.toMatch(/forbidden/i);
+  });
+
+  test('the doctor finds nothing missing', async () => {
+    const { code, stdout } = await runToEnd([...ROLLCALL, 'doctor'], await inPod());
+    expect(stdout).toContain('May act as each user');
+    expect(stdout).toContain('0 failures, 0 warnings');
+    expect(code).toBe(0);
+  });
+
+  test.each([
+    {
+      verb: 'patch',
+      group: 'cluster.x-k8s.io',
+      resource: 'machinedeployments',
+      namespace: 'platform',
+    },
+    { verb: 'delete', group: 'cluster.x-k8s.io', resource: 'machines', namespace: 'platform' },
+    { verb: 'list', resource: 'secrets', namespace: 'rollcall' },
+    { verb: 'create', resource: 'configmaps', namespace: 'platform' },
+    { verb: 'impersonate', resource: 'groups', name: 'system:masters' },
+    { verb: 'impersonate', resource: 'serviceaccounts', namespace: 'kube-system' },
+  ])('the ServiceAccount may not $verb $resource', async (attributes) => {
+    expect(await allowed(attributes)).toBe(false);
+  });
+
+  test('with namespaces, it reads only those, and no Secret unless asked', async () => {
+    await install(
+      ...EXAMPLE,
+      ...set({ namespaces: ['platform'], spot: { secretName: 'spot', account: 'act-12345678' } }),
+    );
+    const machines = { verb: 'list', group: 'cluster.x-k8s.io', resource: 'machines' };
+    const asked = [
+      { ...machines, namespace: 'platform' },
+      { ...machines, namespace: 'default' },
+      { verb: 'get', resource: 'secrets', namespace: 'platform' },
+    ];
+    await expect.poll(() => Promise.all(asked.map(allowed))).toEqual([true, false, false]);
+  });
+});

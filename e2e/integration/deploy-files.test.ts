@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AZURE_ACTIONS } from '@rollcall/azure';
+import { SETTINGS } from '@rollcall/server';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { succeed } from '../support/process.ts';
+import { toolPath } from '../support/tools.ts';
+
+const ROOT = join(import.meta.dirname, '../..');
+const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');
+const compose = toolPath('docker-compose');
+
+test('the Azure roles hold the actions that the doctor asks for, and the reader only reads', () => {
+  const [reader, roller] = ['reader', 'roller'].map(
+    (role) => JSON.parse(textOf(`deploy/azure/${role}.json`)).Actions,
+  );
+  expect([...reader, ...roller]).toEqual(Object.values(AZURE_ACTIONS).flat());
+  expect(reader.filter((action) => !action.endsWith('/read'))).toEqual([]);
+  // Such an action would change or remove a whole set, pool or cluster.
+  expect(roller.filter((action) => /\*|\/(delete|write)$/.test(action))).toEqual([]);
+});
+
+describe.skipIf(!compose)('docker-compose.yml', () => {
+  const config = (...args) =>
+    succeed([compose, ...args], {
+      cwd: ROOT,
+      env: { PATH: process.env.PATH, HOME: '/nonexistent' },
+    });
+
+  test('starts the demo alone, unless the profile is named', async () => {
+    expect(await config('config', '--services')).toBe('demo\n');
+  });
+
+  test('publishes on loopback, confines each container, and names real targets and flags', async () => {
+    const { services } = parse(await config('--profile', 'cluster', 'config'));
+    expect(Object.keys(services)).toEqual(['cluster', 'demo']);
+    for (const {
+      ports,
+      read_only,
+      cap_drop,
+      build,
+      command: [command, ...args],
+    } of Object.values(services)) {
+      // Compose 1 prints a port as text, and later releases as fields.
+      expect(ports.map((port) => port.host_ip ?? port.split(':')[0])).toEqual(['127.0.0.1']);
+      expect({ read_only, cap_drop }).toEqual({ read_only: true, cap_drop: ['ALL'] });
+      expect(textOf(build.dockerfile.replace(ROOT, ''))).toContain(` AS ${build.target}\n`);
+      for (const flag of args.filter((arg) => arg.startsWith('--')))
+        expect(SETTINGS[flag.slice(2)]?.commands, flag).toContain(command);
+    }
+  });
+});
