@@ -1,10 +1,13 @@
 import { AzureConfigError } from '@rollcall/azure';
 import { KubeconfigError } from '@rollcall/kube';
 import { SpotConfigError } from '@rollcall/spot';
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, Option, type OutputConfiguration } from 'commander';
 import { DumpError } from '../files/dump-error.ts';
 import { VERSION } from '../version.ts';
 import { readConfigFile } from './config-file.ts';
+import { doctor } from './doctor.ts';
+import { EPILOGUES, flagHint, headingOf, OVERVIEW } from './help.ts';
+import { complain, writeOutput } from './process.ts';
 import { report } from './report.ts';
 import { resolveSettings } from './resolve-settings.ts';
 import { serve } from './serve.ts';
@@ -30,6 +33,7 @@ const ACTIONS: Record<CommandName, Action> = {
     run: async (settings) => (await import('./demo.ts')).demo(settings),
   },
   report: { summary: 'Print the fleet and its findings, for cron and CI', run: report },
+  doctor: { summary: 'Check a set-up, and print the fix for each problem', run: doctor },
 };
 
 const FIXABLE = [UsageError, DumpError, KubeconfigError, AzureConfigError, SpotConfigError];
@@ -43,12 +47,19 @@ export async function run(argv: string[]): Promise<number> {
   const program = new Command('rollcall')
     .description('A live dashboard for Kubernetes node fleets on Azure.')
     .version(VERSION)
+    .addHelpText('after', OVERVIEW)
+    .configureOutput(outputOf(undefined))
+    .configureHelp({ minWidthToWrap: 30 })
     .exitOverride();
   for (const [name, action] of Object.entries(ACTIONS) as [CommandName, Action][]) {
     const options = new Map(
       settingsFor(name).map(([key, setting]) => [key, toOption(key, setting)]),
     );
-    const command = program.command(name).description(action.summary);
+    const command = program
+      .command(name)
+      .description(action.summary)
+      .addHelpText('after', EPILOGUES[name])
+      .configureOutput(outputOf(name));
     for (const option of options.values()) command.addOption(option);
     command.option(
       '--config <FILE>',
@@ -75,17 +86,36 @@ export async function run(argv: string[]): Promise<number> {
   }
 }
 
+function outputOf(command: CommandName | undefined): OutputConfiguration {
+  return {
+    writeOut: (text) => void writeOutput(text).catch((error: Error) => complain(error.message)),
+    // Commander's own suggestion gives up beyond three letters, and knows of no other command.
+    outputError(text, write) {
+      const flag = /unknown option '-+([^'=]+)/.exec(text)?.[1];
+      write(
+        flag ? `rollcall: There is no flag --${flag} here. ${flagHint(command, flag)}\n` : text,
+      );
+    },
+  };
+}
+
 function toOption(
   name: string,
   { argument, help, repeatable, default: fallback }: Setting,
 ): Option {
-  const notes = [repeatable && 'repeatable', fallback && `default ${JSON.stringify(fallback)}`]
+  // A long list of choices would push every description off the screen.
+  const choices = argument?.includes('|') && argument.replaceAll('|', ', ');
+  const notes = [
+    choices && `one of ${choices}`,
+    repeatable && 'repeatable',
+    fallback && `default ${JSON.stringify(fallback)}`,
+  ]
     .filter(Boolean)
-    .join(', ');
+    .join('; ');
   const option = new Option(
-    `--${name}${argument ? ` <${argument}>` : ''}`,
+    `--${name}${argument ? ` <${choices ? 'CHOICE' : argument}>` : ''}`,
     `${help}${notes && ` (${notes})`} [${variableOf(name)}]`,
-  );
+  ).helpGroup(headingOf(name));
   return repeatable
     ? option.argParser((value: string, earlier: string[] | undefined) => [
         ...(earlier ?? []),

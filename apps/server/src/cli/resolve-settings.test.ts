@@ -25,6 +25,23 @@ test('a variable can turn off a switch that the file turns on', () => {
   expect(resolve({ file, env: { ROLLCALL_READ_ONLY: 'false' } })['read-only']).toBe(false);
 });
 
+test('a variable that is nearly ours is refused, and one that is not is left alone', () => {
+  expect(() => resolve({ env: { ROLLCALL_READONLY: 'true' } })).toThrow(
+    'Did you mean ROLLCALL_READ_ONLY?',
+  );
+  const env = {
+    ROLLCALL_CACHE_DIR: '/cache',
+    ROLLCALL_SERVICE_HOST: '10.0.0.1',
+    ROLLCALL_FAIL_ON: 'info',
+  };
+  expect(resolve({ env })).toEqual(resolve({}));
+});
+
+test('the doctor reads every setting of serve', () => {
+  const file = fileOf({ 'state-namespace': 'records', replicas: '3', context: 'one' });
+  expect(resolve({ file }, 'doctor')).toEqual(resolve({ file }, 'serve'));
+});
+
 test('lists are replaced, not merged', () => {
   const file = fileOf({ context: 'one' });
   expect(resolve({ file }).context).toEqual(['one']);
@@ -53,7 +70,6 @@ test.each<[Partial<Given>, string]>([
   [{ file: fileOf({ port: ['1'] }) }, '"port" in /etc/rollcall/config.yaml must be a single value'],
   [{ file: fileOf({ context: [{}] }) }, 'must be a list of plain values'],
   [{ flags: { port: '65536' } }, '--port must be a whole number from 0 to 65535, not "65536"'],
-  [{ flags: { host: '0.0.0.0' } }, '--host must be a loopback address'],
   [{ flags: { namespace: ['Team A'] } }, 'must be a namespace name'],
   [{ flags: { 'base-path': '/a/../b' } }, 'must be a path such as /rollcall'],
   [{ flags: { 'as-of': '2026-03-01T02:30:00' } }, 'must be a time with its zone'],

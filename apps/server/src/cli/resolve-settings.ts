@@ -1,6 +1,13 @@
 import { dirname, resolve } from 'node:path';
-import { closest } from 'fastest-levenshtein';
-import { type CommandName, type Setting, SETTINGS, type Settings, variableOf } from './settings.ts';
+import { closest, distance } from 'fastest-levenshtein';
+import {
+  type CommandName,
+  type Setting,
+  SETTINGS,
+  type Settings,
+  takes,
+  variableOf,
+} from './settings.ts';
 import { UsageError } from './usage-error.ts';
 
 export interface ConfigFile {
@@ -16,10 +23,11 @@ export interface Given {
 
 /** A flag beats a variable, which beats the config file. */
 export function resolveSettings(command: CommandName, { flags, env, file }: Given): Settings {
+  refuseMistypedVariables(env);
   const configured = file ? normaliseKeys(file) : new Map<string, unknown>();
   const entries = Object.entries<Setting>(SETTINGS).map(([name, setting]) => {
     const unset = setting.repeatable ? [] : setting.default;
-    if (!setting.commands.includes(command)) return [name, unset];
+    if (!takes(command, setting)) return [name, unset];
     if (flags[name] !== undefined) return [name, parse(setting, flags[name], `--${name}`)];
     const variable = env[variableOf(name)];
     if (variable) {
@@ -33,6 +41,17 @@ export function resolveSettings(command: CommandName, { flags, env, file }: Give
     return [name, parse(setting, value, `"${name}" in ${file.path}`, dirname(file.path))];
   });
   return Object.fromEntries(entries) as Settings;
+}
+
+const VARIABLES = [...Object.keys(SETTINGS), 'config'].map(variableOf);
+
+// An ignored ROLLCALL_READONLY would leave writes on. Names that are far from ours are someone else's.
+function refuseMistypedVariables(env: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(env).filter((key) => key.startsWith('ROLLCALL_') && env[key])) {
+    const nearest = closest(name, VARIABLES);
+    if (name !== nearest && distance(name, nearest) <= 2)
+      throw new UsageError(`There is no variable ${name}. Did you mean ${nearest}?`);
+  }
 }
 
 // People write readOnly and read_only as readily as read-only.

@@ -1,0 +1,28 @@
+import { systemClock } from '@rollcall/clock';
+import { countOf, formatSections } from '../doctor/check.ts';
+import { examine, type SetUp } from '../doctor/examine.ts';
+import { createLogger, writeOutput } from './process.ts';
+import { signInOptions } from './server-options.ts';
+import type { Settings } from './settings.ts';
+import { sourceOptions } from './source-options.ts';
+
+export async function doctor(settings: Settings): Promise<number> {
+  const { auth } = signInOptions(settings);
+  const setUp: SetUp = {
+    sources: await sourceOptions(settings),
+    auth: settings.auth,
+    issuer: auth?.mode === 'oidc' ? auth.issuer : undefined,
+    stateNamespace: settings['state-namespace'],
+    readOnly: settings['read-only'],
+    legacyRolls: settings['allow-legacy-rolls'],
+    countsReplicas: settings.replicas !== undefined,
+    limitMs: settings.timeout * 1000,
+  };
+  const sections = await examine(
+    setUp,
+    systemClock,
+    createLogger(settings['log-level'] ?? 'error'),
+  );
+  await writeOutput(formatSections(sections));
+  return countOf('fail', sections) > 0 ? 1 : 0;
+}

@@ -1,0 +1,68 @@
+import { closest } from 'fastest-levenshtein';
+import { type CommandName, settingsFor } from './settings.ts';
+
+/** The first to match a setting's name is its heading. */
+const HEADINGS: [RegExp, string][] = [
+  [/^(kubeconfig|context|namespace|from-files|as-of|workload-access)$/, 'Kubernetes:'],
+  [/^(azure-|spot-|cloud-)/, 'Azure and Spot:'],
+  [/^(auth$|oidc-|session-|trusted-|allow-unauthenticated)|-prefix$/, 'Sign-in:'],
+  [/^(host|port|base-path|public-url)$/, 'Address:'],
+];
+
+export function headingOf(setting: string): string {
+  return HEADINGS.find(([pattern]) => pattern.test(setting))?.[1] ?? 'Options:';
+}
+
+export const OVERVIEW = `
+Each flag is also a ROLLCALL_* variable, with commas between repeated values, and
+a key in --config FILE. A flag beats a variable, which beats the file.
+Run "rollcall COMMAND --help" for a command's flags.`;
+
+export const EPILOGUES: Record<CommandName, string> = {
+  serve: `
+Examples:
+  rollcall serve --context management --azure-credential cli
+  rollcall serve --context east --context west --read-only
+  rollcall serve --from-files dump/`,
+  demo: `
+Examples:
+  rollcall demo
+  rollcall demo --clusters 3 --seed 7 --port 0`,
+  report: `
+Examples:
+  rollcall report --azure-credential cli --fail-on critical
+  rollcall report --from-files dump/ --output json
+
+Exit codes:
+  0  Everything was read, and no finding reached --fail-on
+  1  A finding reached --fail-on
+  2  A source could not be read, or a setting is wrong`,
+  doctor: `
+It takes the settings of "rollcall serve", and writes nothing.
+
+Examples:
+  rollcall doctor --context management --azure-credential cli
+  rollcall doctor --config rollcall.yaml
+
+Exit codes:
+  0  No check failed. A warning costs only the feature that it names
+  1  A check failed
+  2  A setting is wrong, so nothing was checked`,
+};
+
+const COMMANDS = Object.keys(EPILOGUES) as CommandName[];
+
+/** What to say about a flag that the command, or `rollcall` alone, does not have. */
+export function flagHint(command: CommandName | undefined, flag: string): string {
+  const namesOf = (one: CommandName): string[] => [
+    ...settingsFor(one).map(([name]) => name),
+    'config',
+    'help',
+  ];
+  const owners = COMMANDS.filter((one) => namesOf(one).includes(flag));
+  if (owners.length > 0) return `It goes after the command ${owners.join(' or ')}.`;
+  const names = command ? namesOf(command) : ['help', 'version'];
+  // An abbreviation is far from its flag, letter for letter.
+  const longer = names.filter((name) => flag.split('-').every((word) => name.includes(word)));
+  return `Did you mean --${closest(flag, longer.length > 0 ? longer : names)}?`;
+}

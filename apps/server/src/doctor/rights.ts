@@ -1,0 +1,56 @@
+import type { KubeClient } from '@rollcall/kube';
+import { flag, list, stableId } from '@rollcall/providers';
+import { type Check, ok, some } from './check.ts';
+import { grantCommands, resourceName } from './grant-commands.ts';
+import type { Need, Right } from './needs.ts';
+
+const REVIEWS = '/apis/authorization.k8s.io/v1';
+const REVIEWS_AT_ONCE = 10;
+
+export interface Asker {
+  client: KubeClient;
+  user: string;
+  signal: AbortSignal;
+}
+
+/** Asks the API server, and tries nothing. */
+export async function checkNeed(asker: Asker, need: Need): Promise<Check> {
+  const missing: Right[] = [];
+  for (let start = 0; start < need.rights.length; start += REVIEWS_AT_ONCE) {
+    const batch = need.rights.slice(start, start + REVIEWS_AT_ONCE);
+    const answers = await Promise.all(batch.map((right) => isAllowed(asker, right)));
+    missing.push(...batch.filter((_, index) => !answers[index]));
+  }
+  if (missing.length === 0) return ok(`May ${need.purpose}.`);
+  const lacks = Map.groupBy(missing, resourceName)
+    .entries()
+    .map(
+      ([resource, rights]) =>
+        `${[...new Set(rights.map(({ verb }) => verb))].join('/')} ${resource}`,
+    );
+  // A later run, which misses other rights, must not name a role that exists.
+  const role = `rollcall-${need.id}-${stableId(asker.user, JSON.stringify(missing)).slice(0, 6)}`;
+  return {
+    level: need.without,
+    message: `May not ${need.purpose}. It lacks ${some([...lacks])}.`,
+    fix: `As an administrator of this cluster, ${need.first ? `${need.first}, and ` : ''}run:`,
+    commands: grantCommands(role, asker.user, missing),
+  };
+}
+
+async function isAllowed(asker: Asker, right: Right): Promise<boolean> {
+  const review = await ask(asker, 'selfsubjectaccessreviews', { resourceAttributes: right });
+  if (flag(review, 'status.allowed')) return true;
+  if (right.verb !== 'impersonate') return false;
+  // Impersonation that is limited to some names is refused above, and is the better set-up.
+  const rules = await ask(asker, 'selfsubjectrulesreviews', { namespace: 'default' });
+  return list(rules, 'status.resourceRules').some(
+    (rule) =>
+      list(rule, 'verbs').includes(right.verb) && list(rule, 'resources').includes(right.resource),
+  );
+}
+
+async function ask({ client, signal }: Asker, plural: string, spec: object): Promise<unknown> {
+  const path = `${REVIEWS}/${plural}`;
+  return (await client.request({ method: 'POST', path, body: { spec }, signal })).body;
+}
