@@ -5,5 +5,6 @@ export { type ControlPlane, startControlPlane } from './control-plane/control-pl
 export { createObjects } from './control-plane/create-objects.ts';
 export { installCrds } from './control-plane/install-crds.ts';
 export type { Fault, Faults, PoolName } from './engine/faults.ts';
+export { type LegacySandbox, startLegacySandbox } from './legacy/legacy-sandbox.ts';
 export { fleetObjects, type Sandbox, type SandboxOptions, startSandbox } from './sandbox.ts';
 export { type SpotSimulator, startSpotSimulator } from './spot/simulator.ts';

@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { sleep, systemClock } from '@rollcall/clock';
+import { explainFailure, type KubeClient, type KubeObject } from '@rollcall/kube';
+import { AzureCloud } from '../azure/cloud.ts';
+import { type AzureSimulator, startAzureSimulator } from '../azure/simulator.ts';
+import { startControlPlane } from '../control-plane/control-plane.ts';
+import { createObjects } from '../control-plane/create-objects.ts';
+import { applyCrds, readCrds } from '../control-plane/install-crds.ts';
+import { Faults } from '../engine/faults.ts';
+import { clusterKey, type NodeRecord, Nodes } from '../engine/nodes.ts';
+import { Contents } from '../workloads/contents.ts';
+import { startWorkloadClusters } from '../workloads/workload-clusters.ts';
+import { LegacyControllers } from './controllers.ts';
+import { LEGACY_CRDS } from './crds.ts';
+import { ScaleSet } from './scale-set.ts';
+import { joinConfiguration, legacyObjects, pathOf } from './seed.ts';
+
+export interface LegacySandboxOptions {
+  /** Folders of real v1alpha3 CRDs, which take the place of ours. */
+  crds?: string[] | undefined;
+  replicas: number;
+  stepMs: number;
+  log?: (message: string) => void;
+}
+
+export interface LegacySandbox {
+  kubeconfigPath: string;
+  client: KubeClient;
+  azure: AzureSimulator;
+  faults: Faults;
+  scaleSet: ScaleSet;
+  nodes(): NodeRecord[];
+  /** Sets when the pool's join token expires, as a person would. Null deletes its Secret. */
+  setTokenExpiry(expiresAt: number | null): void;
+  /** Does what Cluster API does from v0.3.12, and expires the old token. */
+  rotateToken(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const TOKEN_LIFE_MS = 15 * 60_000;
+
+function newToken(): string {
+  return `${randomBytes(3).toString('hex')}.${randomBytes(8).toString('hex')}`;
+}
+
+/**
+ * An API server of its own, since these CRDs share names with today's, holding one CAPZ v0.4.5 pool.
+ * It resolves once the pool's Nodes have joined, and their token has expired as it does in real life.
+ */
+export async function startLegacySandbox(options: LegacySandboxOptions): Promise<LegacySandbox> {
+  const { replicas, stepMs, log = () => {} } = options;
+  const clock = systemClock;
+  const crds = options.crds ? await readCrds(options.crds) : LEGACY_CRDS;
+  await using starting = new AsyncDisposableStack();
+  const keep = <Part extends { stop(): Promise<void> }>(part: Part): Part =>
+    starting.adopt(part, () => part.stop());
+  const { client, kubeconfigPath } = keep(await startControlPlane({ log }));
+  await applyCrds(client, crds);
+
+  let token = newToken();
+  const cluster = (await createObjects(client, legacyObjects(replicas, token)))[0] as KubeObject;
+  const [cloud, nodes, faults] = [new AzureCloud(), new Nodes(), new Faults()];
+  const contents = new Contents(nodes, faults);
+  const azure = keep(await startAzureSimulator({ cloud, stepMs }));
+  keep(await startWorkloadClusters(client, [cluster], { nodes, contents, faults }));
+
+  const scaleSet = new ScaleSet({ cloud, nodes, contents, cluster, stepMs });
+  const controllers = new LegacyControllers(client, scaleSet);
+  const listNodes = (): NodeRecord[] => nodes.list(clusterKey(cluster));
+  const setTokenExpiry = (expiresAt: number | null): void =>
+    scaleSet.setToken(token.slice(0, 6), expiresAt);
+  const stopping = new AbortController();
+  const turn = async (): Promise<void> => {
+    scaleSet.advance(clock.now());
+    await controllers.step(clock.now(), listNodes());
+    await sleep(clock, stepMs / 2, stopping.signal);
+  };
+
+  setTokenExpiry(clock.now() + TOKEN_LIFE_MS);
+  while (listNodes().length < replicas) await turn();
+  setTokenExpiry(null);
+
+  const loop = (async (): Promise<void> => {
+    while (!stopping.signal.aborted) {
+      await turn().catch(async (error: unknown) => {
+        log(`The sandbox cannot reconcile its v1alpha3 pool: ${explainFailure(error)}`);
+        await sleep(clock, stepMs, stopping.signal);
+      });
+    }
+  })();
+  starting.defer(() => (stopping.abort(), loop));
+  const running = starting.move();
+  return {
+    kubeconfigPath,
+    client,
+    azure,
+    faults,
+    scaleSet,
+    nodes: listNodes,
+    setTokenExpiry,
+    async rotateToken() {
+      const old = token.slice(0, 6);
+      token = newToken();
+      setTokenExpiry(clock.now() + TOKEN_LIFE_MS);
+      const body = { spec: joinConfiguration(token) };
+      await client.request({ method: 'PATCH', path: pathOf('KubeadmConfig'), body });
+      scaleSet.setToken(old, null);
+    },
+    stop: () => running.disposeAsync(),
+  };
+}
