@@ -170,7 +170,9 @@ function remove(turn: Turn, sight: Sight, set: SetSight, vm: AzureVm): RollStep 
 }
 
 function lastingRefusal(outcome: CallOutcome, vm: AzureVm): string | null {
-  if (outcome.state !== 'refused' || [null, 404, 409, 429].includes(outcome.status)) return null;
+  if (outcome.state !== 'refused' || outcome.code === 'Throttled') return null;
+  if ([404, 409, 429].includes(outcome.status ?? 0)) return null;
+
   return `Azure refused to delete ${hostNameOf(vm)}: ${outcome.message}`;
 }
 

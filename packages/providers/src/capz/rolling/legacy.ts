@@ -67,7 +67,7 @@ export function legacyRoll(
     if (!order.allowLegacy) {
       return `${RISK} Migrate to a new pool. To roll it all the same, start Rollcall with --allow-legacy-rolls.`;
     }
-        if (typeof setting === 'string') return setting;
+    if (typeof setting === 'string') return setting;
     return order.originals.every(({ vmId }) => vmId)
       ? procedureOf(setting, order)
       : 'This roll needs --azure-credential, and Azure must list each instance that it replaces.';
@@ -102,11 +102,12 @@ function procedureOf(setting: Setting, order: RollOrder): RollProcedure {
       : { action: 'block', message: seen.message };
   };
   return {
-    needs: {
+    needs: ({ stage }) => ({
       related: [azurePool, config, cluster],
-      azure: { type: 'scale-set', ...ref },
       workload: { bootstrapToken: tokenId },
-    },
+      // A drain can take hours, and each of its passes would spend one of Azure's few reads.
+      ...(stage !== 'draining' && { azure: { type: 'scale-set', ...ref } }),
+    }),
     unwinds: true,
     plan: (live) => planOf(order, live, sightOf(live, setting), setOf(live, 'recent')),
     next: (live, memo, wish) =>
