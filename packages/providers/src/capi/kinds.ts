@@ -112,7 +112,12 @@ export const CAPI_KINDS: KindSpec[] = [
     secrets: CLASS_SECRETS,
     describe: describeClass,
   },
-  { ...pool, kind: 'MachineDeployment', impact: DEPLOYMENT_IMPACT },
+    {
+    ...pool,
+    kind: 'MachineDeployment',
+    keep: [...POOL_FIELDS, 'spec.template.metadata.annotations'],
+    impact: DEPLOYMENT_IMPACT,
+  },
   { ...pool, kind: 'MachineSet' },
   machinePool,
   { ...machinePool, group: `exp.${CAPI}` },
