@@ -299,9 +299,6 @@ importers:
       fastify:
         specifier: 5.12.10
         version: 5.12.10
-      jose:
-        specifier: 6.3.1
-        version: 6.3.1
       js-yaml:
         specifier: 5.6.1
         version: 5.6.1

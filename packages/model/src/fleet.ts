@@ -44,6 +44,14 @@ export const Pool = Type.Object({
   role: oneOf(['control-plane', 'worker']),
   size: Text,
   image: Text,
+  running: Type.Object(
+    {
+      images: Type.Array(Type.String()),
+      versions: Type.Array(Type.String()),
+      sizes: Type.Array(Type.String()),
+    },
+    { description: 'The distinct values on its instances, as far as they are known.' },
+  ),
   rollRefusal: nullable(
     Type.String(),
     'Why Rollcall does not roll this kind of pool, if it does not.',

@@ -1,19 +1,6 @@
 import { type Static, Type } from 'typebox';
-import { Count, Id, nullable, oneOf, origin, Text, Time } from './common.ts';
-
-const PoolIds = Type.Array(Type.String(), { minItems: 1, maxItems: 500, uniqueItems: true });
-
-export const RollPlanRequest = Type.Object({ poolIds: PoolIds });
-export type RollPlanRequest = Static<typeof RollPlanRequest>;
-
-export const RollRequest = Type.Object({
-  poolIds: PoolIds,
-  reason: Type.String({ pattern: '\\S', maxLength: 1000 }),
-  acknowledge: Type.Optional(
-    Type.Array(Type.String(), { description: 'The code of every warning in the plan.' }),
-  ),
-});
-export type RollRequest = Static<typeof RollRequest>;
+import { Count, Flag, Id, nullable, oneOf, origin, Text, Time } from './common.ts';
+import { RollChange, RollPacing, RollScope } from './roll-request.ts';
 
 export const RollCheck = Type.Object({
   poolId: nullable(Id),
@@ -23,22 +10,54 @@ export const RollCheck = Type.Object({
 });
 export type RollCheck = Static<typeof RollCheck>;
 
+/** A setting that one kind of roll offers. */
+export const RollOption = Type.Object({
+  name: Type.String(),
+  label: Type.String(),
+  type: oneOf(['count', 'text', 'switch', 'choice']),
+  value: Type.Union([Type.String(), Type.Number(), Type.Boolean()], {
+    description: 'What the plan was made with.',
+  }),
+  choices: Type.Optional(Type.Array(Type.Object({ value: Type.String(), label: Type.String() }))),
+  help: Text,
+});
+export type RollOption = Static<typeof RollOption>;
+
+export const ChangePreview = Type.Object({
+  kind: Type.String(),
+  name: Type.String(),
+  from: Text,
+  patch: Type.Record(Type.String(), Type.Unknown()),
+  verdict: Type.String({ description: "As in an edit's impact." }),
+});
+export type ChangePreview = Static<typeof ChangePreview>;
+
 export const PoolPlan = Type.Object({
   poolId: Id,
   name: Type.String(),
   clusterName: Type.String(),
-  instances: Count,
+  wave: Type.Integer({ description: 'An index into `waves`.' }),
+  instances: nullable(Type.Integer(), 'How many are replaced.'),
   batch: nullable(Type.Integer(), 'How many are replaced at a time.'),
   lowestCapacity: Count,
   highestCapacity: Count,
   steps: Type.Array(Type.String()),
   pause: nullable(Type.String(), 'What pausing really does here.'),
   cancel: nullable(Type.String(), 'What cancelling really does here.'),
+  options: Type.Array(RollOption),
+  change: nullable(ChangePreview, 'What is written to this pool as its turn begins.'),
 });
 export type PoolPlan = Static<typeof PoolPlan>;
 
+const wave = {
+  name: Type.String({ description: '"Canary" or "Wave 2".' }),
+  poolIds: Type.Array(Id),
+};
+
 export const RollPlan = Type.Object({
-  pools: Type.Array(PoolPlan, { description: 'Rolled one after another, in this order.' }),
+  pools: Type.Array(PoolPlan, { description: 'Begun in this order.' }),
+  waves: Type.Array(Type.Object(wave)),
+  pacing: RollPacing,
   checks: Type.Array(RollCheck),
   confirmName: nullable(Type.String(), 'What the page asks the user to type first.'),
 });
@@ -68,8 +87,26 @@ export const RollEvent = Type.Object({
   at: Time,
   level: oneOf(['info', 'success', 'warning', 'error']),
   message: Type.String(),
+  minor: Type.Optional(Type.Boolean({ description: 'It is about one instance.' })),
 });
 export type RollEvent = Static<typeof RollEvent>;
+
+/** Why a pool's roll stands still. */
+export const Blocker = Type.Object({
+  code: Type.String({ description: "A finding's code, or a check's." }),
+  title: Type.String({ description: 'Such as "Drain blocked".' }),
+  instance: nullable(Type.String(), "The name of one of the pool's `instances`."),
+  node: Text,
+  since: nullable(Time),
+  message: Type.String(),
+  evidence: nullable(Type.String(), "The upstream's own words."),
+  facts: Type.Array(Type.Object({ label: Type.String(), value: Type.String() }), {
+    description: 'Such as the pod, and its disruption budget.',
+  }),
+  nextStep: Text,
+  command: nullable(Type.String(), 'A kubectl command that shows more, and changes nothing.'),
+});
+export type Blocker = Static<typeof Blocker>;
 
 const progress = {
   state: RollState,
@@ -84,18 +121,35 @@ export const PoolProgress = Type.Object({
   name: Type.String(),
   clusterId: Id,
   clusterName: Type.String(),
+  providerLabel: Text,
+  wave: Type.Integer({ description: 'An index into `waves`.' }),
   ...progress,
 });
 export type PoolProgress = Static<typeof PoolProgress>;
 
+export const Wave = Type.Object({
+  ...wave,
+  state: oneOf(['waiting', 'running', 'soaking', 'done', 'failed', 'stopped']),
+  startedAt: nullable(Time),
+  finishedAt: nullable(Time, 'When its last pool ended.'),
+  soakUntil: nullable(Time),
+});
+export type Wave = Static<typeof Wave>;
+
 export const RollSummary = Type.Object({
   id: Id,
+  begunElsewhere: Type.Boolean({
+    description:
+      'It has no record, cannot be paused or cancelled here, and is listed while it lasts.',
+  }),
   reason: Type.String(),
-  user: Type.String(),
+  user: Type.String({ description: 'Empty for a roll begun elsewhere.' }),
   createdAt: Time,
   finishedAt: nullable(Time),
   ...progress,
   pools: Type.Array(PoolProgress),
+  wave: Type.Integer({ description: 'The wave that it has reached, from 1.' }),
+  waveCount: Type.Integer(),
 });
 export type RollSummary = Static<typeof RollSummary>;
 
@@ -103,14 +157,40 @@ export const Roll = Type.Object({
   ...RollSummary.properties,
   acknowledged: Type.Array(Type.String()),
   wish: oneOf(['run', 'pause', 'cancel'], 'What people last asked for. The state follows it.'),
+  scope: RollScope,
+  pacing: RollPacing,
+  change: nullable(RollChange),
+  waves: Type.Array(Wave),
   pools: Type.Array(
     Type.Object({
       ...PoolProgress.properties,
       pause: Text,
       cancel: Text,
+      startedAt: nullable(Time),
+      finishedAt: nullable(Time),
+      blocker: nullable(Blocker),
       instances: Type.Array(RollInstance),
     }),
   ),
   events: Type.Array(RollEvent, { description: 'Oldest first.' }),
 });
 export type Roll = Static<typeof Roll>;
+
+/** What one instance of a roll's pools runs now. */
+export const RolledInstance = Type.Object({
+  cluster: Type.String(),
+  pool: Type.String(),
+  poolId: Id,
+  instance: nullable(Type.String(), 'Null, with a `note`, for a pool that cannot be read.'),
+  node: Text,
+  vmId: Text,
+  image: Text,
+  imageVersion: Text,
+  size: Text,
+  version: Text,
+  ready: Flag,
+  outdated: Flag,
+  isNew: nullable(Type.Boolean(), 'Whether it was made or reimaged after its pool began to roll.'),
+  note: nullable(Type.String(), 'Why the row may be out of date or incomplete.'),
+});
+export type RolledInstance = Static<typeof RolledInstance>;

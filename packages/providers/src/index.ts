@@ -1,6 +1,12 @@
 export { conditionRows } from './core/conditions.ts';
 export type { PoolDraft } from './core/draft.ts';
-export { FINDING_TYPES } from './core/findings.ts';
+export {
+  FAILS_REPLACEMENT,
+  type FindingDraft,
+  FINDING_TYPES,
+  HOLDS_POOL,
+  titleOf,
+} from './core/findings.ts';
 export { stableId } from './core/ids.ts';
 
 export {
@@ -31,7 +37,24 @@ export {
 } from './core/object.ts';
 export { type FieldPath, formatPath } from './core/paths.ts';
 export type { KindSpec } from './core/provider.ts';
-export type { Check, LiveOwner, Memo, RollProcedure, RollStep, RollWish } from './core/roll.ts';
+export {
+  type Check,
+  type LiveOwner,
+  type Memo,
+  type Needs,
+  needsOf,
+  type Original,
+  type OwnProgress,
+  type ProcedurePlan,
+  refuse,
+  type RollMethod,
+  type RollOrder,
+  type RollProcedure,
+  type RollStep,
+  type RollWish,
+  warn,
+} from './core/roll.ts';
+export { watchOnly } from './core/watch-only.ts';
 export {
   isSecretPath,
   mapScalars,

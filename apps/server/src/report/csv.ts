@@ -1,5 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
-import { printable } from './printable.ts';
+import { csvOf } from '../csv.ts';
 import { placesIn, type Report } from './report.ts';
 
 const COLUMNS = [
@@ -41,12 +40,5 @@ export function toCsv(report: Report): string {
       return { ...row, ...names, type: 'finding', summary: row.title };
     }),
   ];
-  return stringify(rows, {
-    header: true,
-    columns: COLUMNS,
-    escape_formulas: true,
-    // Some spreadsheets split on semicolons, or trim a cell before they look for a formula.
-    quoted_match: ';',
-    cast: { string: (text) => printable(text.trim()) },
-  });
+  return csvOf(rows, COLUMNS);
 }

@@ -1,11 +1,12 @@
 import { KubeError } from '@rollcall/kube';
 import { capiFixtures, fleetOf } from '@rollcall/providers/testing';
 import { expect, test, vi } from 'vitest';
+import { KubernetesObjects } from '../sources/kubernetes-objects.ts';
 import { Advance } from './advance.ts';
-import { readWithMembers } from './planner.ts';
-import { originalsOf } from './progress.ts';
+import { observe } from './observe.ts';
+import { orderOf, rosterOf } from './order.ts';
 
-vi.mock('./planner.ts', async (original) => ({ ...(await original()), readWithMembers: vi.fn() }));
+vi.mock('./observe.ts', async (original) => ({ ...(await original()), observe: vi.fn() }));
 
 const { cluster, machinePool, poolMachine } = capiFixtures;
 const T = '2026-12-01T12:00:00Z';
@@ -31,25 +32,38 @@ function poolOf([original, newcomer]) {
 function cancelOf(memo, cached, actual = cached) {
   const pool = poolOf(cached);
   const { object, members } = poolOf(actual).draft;
-  const originals = originalsOf(pool).slice(0, 1);
-  const live = { object, members: members.map(({ machine }) => machine) };
-  readWithMembers.mockResolvedValue(live);
+  const originals = rosterOf(pool).originals.slice(0, 1);
+  const live = { object, members: members.map(({ machine }) => machine), depth: 2 };
+  observe.mockResolvedValue(live);
   const world = {
-    part: { originals, memo, instances: [], events: [], progressAt: null },
+    part: {
+      originals,
+      spared: [],
+      change: null,
+      memo,
+      instances: [],
+      events: [],
+      progressAt: null,
+    },
     patch: vi.fn(async (_target, { spec }) => {
       if (spec) live.object = { ...object, annotations: {}, spec };
-      return { raw: machinePool({ spec })[0] };
     }),
     step: (minutes = 0) => {
       const context = {
         clock: { now: () => Date.parse(T) + minutes * 60_000, after: (_ms, run) => later(run) },
         mayWrite: async () => true,
-        sources: { byId: () => world },
+        access: { sourceAs: () => Object.setPrototypeOf(world, KubernetesObjects.prototype) },
         records: { update: async (_type, _id, change) => (world.part = change(world.part)) },
       };
       const { part } = world;
-      const subject = { rollId: 'r1', wish: 'cancel', pool, procedure: pool.draft.roll, part };
-      return new Advance(context, subject).from({ object: pool.draft.object });
+      const subject = {
+        rollId: 'r1',
+        wish: 'cancel',
+        pool,
+        procedure: pool.draft.roll(orderOf(part, {})),
+        part,
+      };
+      return new Advance(context, subject).from({ object: pool.draft.object, depth: 0 });
     },
   };
   return world;

@@ -1,8 +1,9 @@
 import { KubeError } from '@rollcall/kube';
 import { capiFixtures, fleetOf } from '@rollcall/providers/testing';
 import { expect, test, vi } from 'vitest';
+import { KubernetesObjects } from '../sources/kubernetes-objects.ts';
 import { Advance } from './advance.ts';
-import { originalsOf } from './progress.ts';
+import { orderOf, rosterOf } from './order.ts';
 
 const { cluster, deployment, machine } = capiFixtures;
 const T = '2026-12-01T12:00:00Z';
@@ -14,9 +15,10 @@ function rollWith(memo, mayWrite = true) {
   const poolOf = (spec) =>
     fleetOf([...cluster(), ...deployment({ spec }), machine('a'), machine('b')]).pool('shop-md');
   const world = {
-    part: { originals: originalsOf(poolOf({})), memo, instances: [], events: [], progressAt: T },
+    part: { ...rosterOf(poolOf({})), change: null, memo, instances: [], events: [], progressAt: T },
     // It accepts a change, and keeps none of it.
-    patch: vi.fn(async () => ({ raw: deployment()[0], serverTime: Date.parse(T) })),
+    patch: vi.fn(async () => {}),
+    read: async () => ({ raw: deployment()[0], serverTime: Date.parse(T) }),
     step({ spec = LANDED, minutes = 0, wish = 'run', part = world.part, staleSince = null } = {}) {
       const now = Date.parse(T) + minutes * MINUTE;
       const seen = poolOf(spec);
@@ -24,11 +26,16 @@ function rollWith(memo, mayWrite = true) {
       const context = {
         clock: { now: () => now },
         mayWrite: async () => mayWrite,
-        sources: { byId: () => world },
+        access: { sourceAs: () => Object.setPrototypeOf(world, KubernetesObjects.prototype) },
         records: { update: async (_type, _id, change) => (world.part = change(world.part)) },
       };
-      const subject = { rollId: 'r1', wish, pool, procedure: pool.draft.roll, part };
-      return new Advance(context, subject).from({ object: pool.draft.object, serverTime: now });
+      const procedure = pool.draft.roll(orderOf(part, {}));
+      const subject = { rollId: 'r1', wish, pool, procedure, part };
+      return new Advance(context, subject).from({
+        object: pool.draft.object,
+        serverTime: now,
+        depth: 2,
+      });
     },
   };
   return world;

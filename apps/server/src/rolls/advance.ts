@@ -3,9 +3,7 @@ import { type Clock, sleep } from '@rollcall/clock';
 import { hasStatus, KubeError } from '@rollcall/kube';
 import type { RollEvent } from '@rollcall/model';
 import {
-  type FleetObject,
-  type JsonRecord,
-  type LiveOwner,
+  needsOf,
   present,
   type RollProcedure,
   type RollStep,
@@ -13,18 +11,20 @@ import {
 } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { RecordStore } from '../records/record-store.ts';
-import type { WholeObject } from '../sources/object-source.ts';
-import type { Sources } from '../sources/sources.ts';
-import { apiServerOf, readWithMembers, toLiveOwner } from './planner.ts';
+import type { Acting } from './acting.ts';
+import { diagnose } from './diagnose.ts';
+import { type Call, sendCall, sendWrite, type Write } from './effects.ts';
+import { DEPTH, type Depth, type Observation, observe } from './observe.ts';
+import { storePart } from './part.ts';
 import { blindness, eventsBetween, measure } from './progress.ts';
-import { type PoolRecord, poolRecordId, ROLL_POOL, withEvents } from './records.ts';
-import { blocked, failed, PAUSED, RUNNING, type Verdict } from './verdict.ts';
+import type { PoolRecord } from './record-shapes.ts';
+import { poolRecordId } from './records.ts';
+import { blocked, blockedBy, failed, PAUSED, RUNNING, SUCCEEDED, type Verdict } from './verdict.ts';
 
-export interface TurnContext {
-  sources: Sources;
+export interface TurnContext extends Acting {
   records: RecordStore;
   clock: Clock;
-  /** Whether the Lease is still ours, and what people want is unchanged. */
+  /** Whether the Lease is still ours, and what is wanted of the pool is unchanged. */
   mayWrite(): Promise<boolean>;
 }
 
@@ -36,12 +36,18 @@ interface Subject {
   part: PoolRecord;
 }
 
-type Change = Extract<RollStep, { action: 'write' | 'delete' }>;
+type Rest = Extract<RollStep, { action: 'wait' | 'block' | 'fail' }>;
 
 const STALL_MINUTES = 30;
 /** In one step of the runner. Two must be able to follow at once: marking a Machine, and lowering the count. */
 const MOST_CHANGES = 3;
 const URGENT_LOOKS_MS = [20, 20, 40, 80, 160, 320, 640];
+
+/** The cache is good enough to wait on, but not to act or give up on. A drain takes many passes. */
+function depthFor({ action }: RollStep): Depth {
+  if (action === 'wait' || action === 'block') return DEPTH.owner;
+  return action === 'workload' ? DEPTH.clusters : DEPTH.clouds;
+}
 
 /** Follows a begun pool's procedure until it must wait. */
 export class Advance {
@@ -59,70 +65,82 @@ export class Advance {
     this.#now = new Date(context.clock.now()).toISOString();
   }
 
-  async from(live: LiveOwner): Promise<Verdict | null> {
-    const { procedure, wish } = this.#subject;
-    const { memo, originals } = this.#part;
-    const step = procedure.next(live, memo, wish, new Set(originals.map(({ uid }) => uid)));
-    if (step.action === 'wait' && step.urgent && this.#looks.length > 0)
-      return this.#lookAgain(live);
-    if (step.action === 'wait' || step.action === 'block') return this.#judge(step);
-    // The cache is good enough to wait on, but not to act or give up on.
-    if (procedure.members && !live.members) return this.from(await this.#reread(live));
-    if (step.action === 'fail') return this.#judge(step);
-    if (step.action !== 'remember') return this.#change(live, step);
-    // A new intent restarts the stall clock, so the cancel of a stalled roll has time to work.
-    await this.#store(
-      { memo: step.memo, ...(procedure.members && { progressAt: null }) },
-      step.note ? [this.#event('info', step.note)] : [],
-    );
-    return this.from(live);
+  async from(live: Observation): Promise<Verdict | null> {
+    const step = this.#subject.procedure.next(live, this.#part.memo, this.#subject.wish);
+    const depth = depthFor(step);
+    if (live.depth < depth) return this.from(await this.#reread(live, depth));
+    return this.#obey(live, step, false);
   }
 
-  async #lookAgain(live: LiveOwner): Promise<Verdict | null> {
+  async #obey(live: Observation, step: RollStep, isOutdated: boolean): Promise<Verdict | null> {
+    if ('call' in step) return this.#call(live, step);
+    if (step.action === 'write' || step.action === 'set' || step.action === 'delete')
+      return this.#write(live, step);
+    if (step.action === 'wait' && step.urgent && this.#looks.length > 0)
+      return this.#lookAgain(live);
+    if (step.action !== 'remember') return this.#judge(live, step);
+    const { procedure } = this.#subject;
+    const needsMore = !isDeepStrictEqual(
+      needsOf(procedure, this.#part.memo),
+      needsOf(procedure, step.memo),
+    );
+    // A new intent restarts the stall clock, so the cancel of a stalled roll has time to work.
+    await this.#store(
+      { memo: step.memo, ...(procedure.unwinds && { progressAt: null }) },
+      step.note ? [this.#event('info', step.note)] : [],
+    );
+    return this.from(isOutdated || needsMore ? await this.#reread(live) : live);
+  }
+
+  async #lookAgain(live: Observation): Promise<Verdict | null> {
     await sleep(this.#context.clock, this.#looks.shift() ?? 0);
     return this.from(await this.#reread(live));
   }
 
-  async #reread(live: LiveOwner): Promise<LiveOwner> {
+  async #reread(live: Observation, depth: Depth = DEPTH.clusters): Promise<Observation> {
     const { pool, procedure } = this.#subject;
-    const fresh = procedure.members
-      ? await readWithMembers(this.#context.sources, pool, procedure.members)
-      : live;
+    const fresh = await observe(this.#context, pool, needsOf(procedure, this.#part.memo), depth);
     if (fresh.object.uid !== live.object.uid)
       throw new Error(`${live.object.name} has just been created again.`);
     return fresh;
   }
 
-  async #change(live: LiveOwner, step: Change): Promise<Verdict | null> {
+  #wasSent(request: unknown): boolean {
+    return this.#sent.some((sent) => isDeepStrictEqual(sent, request));
+  }
+
+  async #maySend(request: unknown): Promise<boolean> {
+    if (this.#sent.length === MOST_CHANGES || !(await this.#context.mayWrite())) return false;
+    this.#sent.push(request);
+    return true;
+  }
+
+  async #call(live: Observation, step: Call): Promise<Verdict | null> {
+    if (this.#wasSent(step.call) || !(await this.#maySend(step.call))) return null;
+    const next = await sendCall(this.#context, this.#subject.pool, step);
+    return this.#obey(live, next, true);
+  }
+
+  async #write(live: Observation, step: Write): Promise<Verdict | null> {
     const target = step.target ?? live.object;
-    const request = [target.id, step.action === 'write' && step.patch];
-    if (this.#sent.some((sent) => isDeepStrictEqual(sent, request)))
+    const request = { ...step, target: target.id };
+    if (this.#wasSent(request))
       return this.#stuck(
         `The API server accepts the change to ${target.name}, but does not keep it. An admission webhook may be undoing it.`,
       );
-    if (this.#sent.length === MOST_CHANGES || !(await this.#context.mayWrite())) return null;
-    this.#sent.push(request);
-    const reply = await this.#send(target, step).catch((error: unknown) => {
+    if (!(await this.#maySend(request))) return null;
+    const refusal = await sendWrite(this.#context, target, step).catch((error: unknown) => {
       if (hasStatus(error, 400, 403, 404, 409, 422)) return error;
       throw error;
     });
     // A pool's status changes just as its count must go down, and the next step may be too late.
-    if (hasStatus(reply, 409) && live.members && this.#looks.length > 0) {
+    if (hasStatus(refusal, 409) && this.#subject.procedure.unwinds && this.#looks.length > 0) {
       this.#sent.pop();
       return this.#lookAgain(live);
     }
-    if (reply instanceof KubeError) return this.#refused(reply);
-    return this.from(reply && !step.target ? toLiveOwner(reply, target) : await this.#reread(live));
-  }
-
-  async #send(target: FleetObject, step: Change): Promise<WholeObject | void> {
-    const { sources } = this.#context;
-    if (step.action === 'delete') return apiServerOf(sources, target).delete(target);
-    const metadata = {
-      ...(step.patch.metadata as JsonRecord),
-      resourceVersion: target.resourceVersion,
-    };
-    return sources.byId(target.sourceId).patch(target, { ...step.patch, metadata }, false);
+    return refusal instanceof KubeError
+      ? this.#refused(refusal)
+      : this.from(await this.#reread(live));
   }
 
   #refused({ status, message }: KubeError): Verdict | null {
@@ -147,15 +165,16 @@ export class Advance {
     return { state: wish === 'cancel' ? 'cancelled' : 'failed', message };
   }
 
-  async #judge(step: Exclude<RollStep, Change | { action: 'remember' }>): Promise<Verdict | null> {
-    const { pool, wish } = this.#subject;
+  async #judge(live: Observation, step: Rest): Promise<Verdict | null> {
+    const { pool, wish, procedure } = this.#subject;
     const { name } = pool.row;
     const before = this.#part;
-    const { instances, replaced, isComplete, obstacle } = blindness(pool)
-      ? { ...before, isComplete: false, obstacle: null }
-      : measure(before.originals, pool);
+    const isBlind = blindness(pool) !== null;
+    const { instances, replaced, isComplete } = isBlind
+      ? { ...before, isComplete: false }
+      : (procedure.progress?.(live, before.memo) ?? measure(before, pool, before.change !== null));
     const done = isComplete && step.action === 'wait' && step.underWay && !step.holdsSurge;
-    const isHeld = wish === 'pause' || step.action === 'block';
+    const isHeld = wish === 'pause' || (step.action === 'block' && wish === 'run');
     const since =
       (isDeepStrictEqual(instances, before.instances) && before.progressAt) || this.#now;
     await this.#store({ instances, replaced, done, progressAt: isHeld ? null : since }, [
@@ -164,37 +183,30 @@ export class Advance {
         ? [this.#event('success', `${name}: every original is gone, and its replacement is Ready`)]
         : []),
     ]);
-    if (step.action !== 'wait') {
-      if (step.action === 'block') return blocked(step.message);
-      return this.#subject.procedure.members ? this.#end(step.message) : failed(step.message);
+    if (done) return SUCCEEDED;
+    if (step.action === 'fail')
+      return procedure.unwinds ? this.#end(step.message) : failed(step.message);
+    const now = Date.parse(this.#now);
+    const obstacle = isBlind ? null : diagnose(pool, instances, now);
+    const isStalled = now - Date.parse(since) > STALL_MINUTES * 60_000;
+    if (step.action === 'block') {
+      if (wish === 'cancel' && isStalled) return this.#end(step.message);
+      if (wish === 'run' && obstacle?.isFatal) return obstacle;
+      return step.blocker ? blockedBy(step.blocker) : blocked(step.message);
     }
     if (wish === 'cancel' && !step.underWay) return this.#end(null);
     if (wish === 'pause') return PAUSED;
-    if (done) return RUNNING;
-    if (Date.parse(this.#now) - Date.parse(since) > STALL_MINUTES * 60_000)
+    if (isStalled && (wish === 'cancel' || !obstacle))
       return this.#stuck(
-        obstacle ??
+        obstacle?.message ??
           `Nothing has changed in ${name} for ${STALL_MINUTES} minutes. Read its conditions.`,
       );
-    if (obstacle) return blocked(obstacle);
-    return step.underWay ? RUNNING : null;
+    return obstacle ?? (step.underWay ? RUNNING : null);
   }
 
   async #store(change: Partial<PoolRecord>, events: RollEvent[]): Promise<void> {
-    const { rollId, pool } = this.#subject;
-    const before = this.#part;
-    const next = { ...before, ...change, events: withEvents(before.events, events) };
-    if (isDeepStrictEqual(next, before)) return;
-    this.#part = await this.#context.records.update(
-      ROLL_POOL,
-      poolRecordId(rollId, pool.row.id),
-      (current) => {
-        // A server that stalled past its Lease must not put a second roll time over its successor's.
-        if (!isDeepStrictEqual(current, before))
-          throw new Error('Another server has taken this roll further.');
-        return next;
-      },
-    );
+    const id = poolRecordId(this.#subject.rollId, this.#subject.pool.row.id);
+    this.#part = await storePart(this.#context.records, id, this.#part, change, events);
   }
 
   #event(level: RollEvent['level'], message: string): RollEvent {

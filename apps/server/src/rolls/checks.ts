@@ -1,4 +1,5 @@
 import { type Check, plural, present, type ProjectedPool } from '@rollcall/providers';
+import type { Roster } from './order.ts';
 
 // With the longest names, this many originals and replacements just fit in a ConfigMap.
 const MOST_INSTANCES = 2500;
@@ -6,6 +7,8 @@ const MOST_INSTANCES = 2500;
 /** The checks that hold for every kind of pool. `rival` is another roll that has the pool. */
 export function commonChecks(
   { row, draft, instances }: ProjectedPool,
+  { originals, spared }: Roster,
+
   rival: string | undefined,
 ): Check[] {
   const check = (level: Check['level'], code: string, message: string): Check => ({
@@ -29,30 +32,41 @@ export function commonChecks(
     ];
   }
   const outdated = instances.filter(({ differences }) => differences.includes('template')).length;
-  const isWhole = row.ready !== null && row.ready >= (row.desired ?? Infinity);
-  const counts = `${row.ready ?? 'An unknown number'} of ${row.desired ?? '?'} instances are ready`;
+  const wanted = row.desired ?? draft.members.length;
+  const isWhole = row.ready !== null && row.ready >= wanted;
+  const counts = `${row.ready ?? 'An unknown number'} of ${wanted} instances are ready`;
+  const isTroubled = row.health === 'degraded' || row.health === 'failed';
   const azure = draft.vmSide.witness;
   return present([
     rival && check('refuse', 'roll-under-way', `Roll ${rival} already has this pool.`),
     draft.members.length === 0 && check('refuse', 'pool-empty', 'It has no instances to replace.'),
+    originals.length === 0 &&
+      spared.length > 0 &&
+      check(
+        'refuse',
+        'nothing-to-roll',
+        'None of its instances is chosen, or known to be outdated.',
+      ),
     draft.members.length > MOST_INSTANCES &&
       check(
         'refuse',
         'pool-too-large',
         `A roll's record holds at most ${MOST_INSTANCES} instances.`,
       ),
-    row.health === 'failed'
+    // Replacing the broken instances is how a failed pool is mended.
+    row.health === 'failed' && spared.length === 0
       ? check(
           'refuse',
           'pool-health',
           `The pool has failed (${row.summary}), so replacements would fail too.`,
         )
       : check(
-          isWhole && row.health !== 'degraded' ? 'ok' : 'warn',
+          isWhole && !isTroubled ? 'ok' : 'warn',
           'pool-health',
-          `${counts}${row.health === 'degraded' ? ` (${row.summary})` : ''}.`,
+          `${counts}${isTroubled ? ` (${row.summary})` : ''}.`,
         ),
     !rival &&
+      draft.changing &&
       outdated > 0 &&
       check(
         'warn',
@@ -65,10 +79,5 @@ export function commonChecks(
         'azure-stale',
         `Azure is not answering, so progress is judged by Machines alone. ${azure.message ?? ''}`,
       ),
-    check(
-      'warn',
-      'budgets-unchecked',
-      'Disruption budgets are not checked. One that allows no eviction blocks the roll at that node.',
-    ),
   ]);
 }

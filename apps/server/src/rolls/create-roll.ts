@@ -1,21 +1,30 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@rollcall/clock';
 import type { RollCheck, RollRequest } from '@rollcall/model';
+import { stableId } from '@rollcall/providers';
 import { ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import { CONFIG_MAPS, LEASES } from '../records/state-namespace.ts';
 import { lockPool, unlockPools } from './locks.ts';
 import type { PlannedRoll } from './planner.ts';
-import { type PlannedPool, ROLL, type RollRecord } from './records.ts';
+import { NOT_BEGUN, type PlannedPool, type RollRecord } from './record-shapes.ts';
+import { ROLL } from './records.ts';
+import { DEFAULT_PACING } from './waves.ts';
 
 /** Throws unless the plan has no refusal, and the request acknowledges its every warning. */
 export function newRoll(
-  origin: Pick<RollRecord, 'id' | 'user' | 'createdAt'>,
-  { reason, acknowledge = [] }: RollRequest,
-  { checks, pools, targets }: PlannedRoll,
+  origin: Pick<RollRecord, 'id' | 'user' | 'actor' | 'createdAt'>,
+  request: RollRequest,
+  { checks, pools, targets, scope, pacing }: PlannedRoll,
 ): RollRecord {
+  const { reason, acknowledge = [], change = null, options = {} } = request;
   const refusal = checks.find(({ level }) => level === 'refuse');
-  if (refusal) throw new ProblemError(409, `The roll is refused. ${refusal.message}`, { checks });
+  if (refusal)
+    throw new ProblemError(
+      refusal.code === 'forbidden' ? 403 : 409,
+      `The roll is refused. ${refusal.message}`,
+      { checks },
+    );
   const warnings = warningCodes(checks);
   const unheeded = warnings.filter((code) => !acknowledge.includes(code));
   if (unheeded.length > 0) {
@@ -25,19 +34,26 @@ export function newRoll(
   return {
     ...origin,
     reason,
+    canceller: null,
+    fingerprint: fingerprintOf(request),
     acknowledged: warnings,
+    scope,
+    pacing,
+    change,
+    options,
     finishedAt: null,
     wish: 'run',
     state: 'pending',
     message: null,
-    pools: targets.map(({ row, draft }, index): PlannedPool => {
+    pools: targets.map(({ pool: { row, draft }, chosen }, index): PlannedPool => {
       const { id: poolId, sourceId, namespace, kind, name, clusterId, clusterName } = row;
-      const { server, type, uid } = draft.object;
-      const { pause = null, cancel = null } = pools[index] ?? {};
+      const { server, type, name: objectName, uid } = draft.object;
+      const { pause = null, cancel = null, wave = 0, instances } = pools[index] ?? {};
       const named = { poolId, sourceId, namespace, kind, name, clusterId, clusterName };
-      return { ...named, server, type, uid, total: draft.members.length, pause, cancel };
+      const part = { wave, chosen, total: instances ?? 0, pause, cancel, turn: NOT_BEGUN };
+      return { ...named, providerLabel: row.providerLabel, server, type, objectName, uid, ...part };
     }),
-    begun: 0,
+    wave: 0,
     events: [{ at: origin.createdAt, level: 'info', message: `Created by ${origin.user}` }],
   };
 }
@@ -77,9 +93,23 @@ export async function createRoll(
 }
 
 /** The roll, if it is the one that the request asks for. */
-export function sameRoll(roll: RollRecord, { poolIds, reason }: RollRequest): RollRecord {
-  if (roll.reason === reason && isDeepStrictEqual(poolIdsOf(roll), poolIds)) return roll;
+export function sameRoll(roll: RollRecord, request: RollRequest): RollRecord {
+  const isSame =
+    roll.reason === request.reason &&
+    isDeepStrictEqual(poolIdsOf(roll), request.poolIds) &&
+    (roll.fingerprint ?? fingerprintOf({})) === fingerprintOf(request);
+  if (isSame) return roll;
   throw new ProblemError(422, 'This Idempotency-Key was already used for a different roll.');
+}
+
+function fingerprintOf(request: Partial<RollRequest>): string {
+  const { instanceIds = [], scope = instanceIds.length > 0 ? 'chosen' : 'all' } = request;
+  const sorted = (map: object = {}): unknown =>
+    Object.entries(map).sort(([a], [b]) => a.localeCompare(b));
+  const maps = [{ ...DEFAULT_PACING, ...request.pacing }, request.change, request.options].map(
+    sorted,
+  );
+  return stableId(JSON.stringify([scope, instanceIds.toSorted(), maps]));
 }
 
 function poolIdsOf({ pools }: RollRecord): string[] {

@@ -1,116 +1,88 @@
-import type { PoolPlan, RollCheck, RollPlan } from '@rollcall/model';
-import {
-  type Check,
-  type FleetObject,
-  kindOf,
-  type LiveOwner,
-  present,
-  type RollProcedure,
-  toFleetObject,
-} from '@rollcall/providers';
+import type { RollCheck, RollPlan, RollPlanRequest, RollScope } from '@rollcall/model';
+import type { Check } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
-import { found } from '../problem.ts';
-import { KubernetesSource } from '../sources/kubernetes-source.ts';
-import type { WholeObject } from '../sources/object-source.ts';
-import type { Sources } from '../sources/sources.ts';
-import { commonChecks } from './checks.ts';
-import { checkQuota } from './quota.ts';
+import { found, ProblemError } from '../problem.ts';
+import type { Acting } from './acting.ts';
+import { memberKey } from './order.ts';
+import { planPool } from './plan-pool.ts';
+import { byWave, DEFAULT_PACING, waveAt, waveName } from './waves.ts';
 
 export interface PlannedRoll extends RollPlan {
-  targets: PoolInCluster[];
-}
-
-/** Reads a pool's object from its API server, since nothing is written on the strength of a cache. */
-export async function readOwner(
-  sources: Sources,
-  { draft: { object } }: PoolInCluster,
-): Promise<LiveOwner> {
-  return toLiveOwner(await sources.byId(object.sourceId).read(object), object);
-}
-
-export function apiServerOf(sources: Sources, { sourceId }: FleetObject): KubernetesSource {
-  const source = sources.byId(sourceId);
-  return found(source instanceof KubernetesSource ? source : undefined, 'API server');
-}
-
-/** The pool's object, and then its members, so that they are never the older of the two. */
-export async function readWithMembers(
-  sources: Sources,
-  pool: PoolInCluster,
-  { type, labelSelector }: NonNullable<RollProcedure['members']>,
-): Promise<LiveOwner> {
-  const live = await readOwner(sources, pool);
-  const { object } = live;
-  const items = await apiServerOf(sources, object).select(type, object.namespace, labelSelector);
-  return {
-    ...live,
-    members: items.map((raw) => toFleetObject(raw, found(kindOf(type), 'kind'), object)),
-  };
-}
-
-export function toLiveOwner({ raw, serverTime }: WholeObject, object: FleetObject): LiveOwner {
-  return { object: toFleetObject(raw, found(kindOf(object.type), 'kind'), object), serverTime };
-}
-
-export async function planPool(
-  sources: Sources,
-  pool: PoolInCluster,
-  rival: string | undefined,
-): Promise<{ plan: PoolPlan; checks: Check[] }> {
-  const { row, draft } = pool;
-  const named = {
-    poolId: row.id,
-    name: row.name,
-    clusterName: row.clusterName,
-    instances: row.staleSince ? null : draft.members.length,
-  };
-  const blank = {
-    ...named,
-    batch: null,
-    lowestCapacity: null,
-    highestCapacity: null,
-    steps: [],
-    pause: null,
-    cancel: null,
-  };
-  if (typeof draft.roll === 'string') {
-    return { plan: blank, checks: [{ code: 'unsupported', level: 'refuse', message: draft.roll }] };
-  }
-  const common = commonChecks(pool, rival);
-  if (row.staleSince) return { plan: blank, checks: common };
-  const { checks, ...plan } = draft.roll.plan(await readOwner(sources, pool));
-  const quota = await checkQuota(
-    sources.azure,
-    pool,
-    (plan.highestCapacity ?? 0) - (row.desired ?? 0),
-  );
-  return { plan: { ...named, ...plan }, checks: present([...checks, ...common, quota]) };
+  scope: RollScope;
+  targets: { pool: PoolInCluster; chosen: string[] }[];
 }
 
 const LEVELS: RollCheck['level'][] = ['refuse', 'warn', 'ok'];
+const POOLS_AT_ONCE = 8;
 
 export async function planRoll(
-  sources: Sources,
-  poolIds: readonly string[],
+  acting: Acting,
+  request: RollPlanRequest,
   rivalOf: (poolId: string) => string | undefined,
   overall: Check[],
 ): Promise<PlannedRoll> {
-  sources.fleet.flush();
-  const targets = poolIds.map((id) => found(sources.fleet.pool(id), `pool as "${id}"`));
-  const pools: PoolPlan[] = [];
+  const { fleet } = acting.sources;
+  const { poolIds, instanceIds = [], change = null, options = {} } = request;
+  const scope = scopeOf(request);
+  const pacing = { ...DEFAULT_PACING, ...request.pacing };
+  fleet.flush();
+  const targets = targetsOf(
+    poolIds.map((id) => found(fleet.pool(id), `pool as "${id}"`)),
+    instanceIds,
+  );
+  const pools: RollPlan['pools'] = [];
   const checks: RollCheck[] = overall.map((check) => ({ ...check, poolId: null }));
-  for (const target of targets) {
-    const poolId = target.row.id;
-    const planned = await planPool(sources, target, rivalOf(poolId));
-    pools.push(planned.plan);
-    checks.push(...planned.checks.map((check) => ({ ...check, poolId })));
+  while (pools.length < targets.length) {
+    const batch = targets
+      .slice(pools.length, pools.length + POOLS_AT_ONCE)
+      .map(({ pool, chosen }) =>
+        planPool(acting, pool, { scope, chosen, change, options, rival: rivalOf(pool.row.id) }),
+      );
+    for (const { plan, checks: own } of await Promise.all(batch)) {
+      pools.push({ ...plan, wave: waveAt(pools.length, pacing) });
+      checks.push(...own.map((check) => ({ ...check, poolId: plan.poolId })));
+    }
   }
-  const [first, second] = targets;
-  const single = first?.row.role === 'control-plane' ? first.row.name : null;
+  const [first, second] = targets.map(({ pool }) => pool.row);
+  const single = first?.role === 'control-plane' ? first.name : null;
   return {
+    scope,
     targets,
     pools,
+    pacing,
+    waves: byWave(pools).map((members, wave) => ({
+      name: waveName(wave, pacing),
+      poolIds: members.map(({ poolId }) => poolId),
+    })),
     checks: checks.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level)),
     confirmName: second ? `${targets.length} pools` : single,
   };
+}
+
+function scopeOf({
+  instanceIds,
+  change,
+  scope = instanceIds ? 'chosen' : 'all',
+}: RollPlanRequest): RollScope {
+  if ((scope === 'chosen') !== (instanceIds !== undefined))
+    throw new ProblemError(422, '"instanceIds" goes with the scope "chosen", and with no other.');
+  if (change && scope !== 'all')
+    throw new ProblemError(422, 'A change reaches the whole pool, so its scope must be "all".');
+  return scope;
+}
+
+function targetsOf(pools: PoolInCluster[], instanceIds: string[]): PlannedRoll['targets'] {
+  const unplaced = new Set(instanceIds);
+  const targets = pools.map((pool) => {
+    const rows = pool.instances.filter(({ id }) => unplaced.delete(id));
+    const chosen = rows.map(({ name }) => {
+      const member = pool.draft.members.find((one) => one.name === name);
+      if (member) return memberKey(member);
+      throw new ProblemError(422, `Nothing manages ${name}, so nothing would replace it.`);
+    });
+    return { pool, chosen };
+  });
+  for (const id of unplaced)
+    throw new ProblemError(404, `None of these pools has the instance "${id}". It may be gone.`);
+  return targets;
 }

@@ -1,20 +1,17 @@
-import { plural, present } from '@rollcall/providers';
+import { needsOf, present, type RollProcedure } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { KubernetesSource } from '../sources/kubernetes-source.ts';
 import type { Sources } from '../sources/sources.ts';
 import { Advance, type TurnContext } from './advance.ts';
-import { lockPool } from './locks.ts';
-import { planPool, readOwner } from './planner.ts';
-import { blindness, originalsOf } from './progress.ts';
-import {
-  type PlannedPool,
-  type PoolRecord,
-  poolRecordId,
-  ROLL,
-  ROLL_POOL,
-  type RollRecord,
-} from './records.ts';
-import { blocked, failed, PAUSED, type Verdict } from './verdict.ts';
+import { beginTurn, carryChange, lostRecord } from './begin-turn.ts';
+import { DEPTH, observe } from './observe.ts';
+import { orderOf, procedureOf } from './order.ts';
+import { blindness } from './progress.ts';
+import type { PlannedPool, PoolRecord, RollRecord } from './record-shapes.ts';
+import { poolRecordId, ROLL, ROLL_POOL } from './records.ts';
+import { withStart } from './settle.ts';
+import { blocked, failed, PAUSED, SUCCEEDED, type Verdict } from './verdict.ts';
+import { wishFor } from './waves.ts';
 
 /** One step of one pool's roll. Null means that there is nothing to say yet, so ask again soon. */
 export async function takeTurn(
@@ -22,80 +19,49 @@ export async function takeTurn(
   roll: RollRecord,
   planned: PlannedPool,
 ): Promise<Verdict | null> {
-  const { sources, records } = context;
-  const place = roll.pools.indexOf(planned) + 1;
-  const stored = await records.read(ROLL_POOL, poolRecordId(roll.id, planned.poolId));
-  // The mirror, which chose this pool, is behind.
-  if (stored?.done) return null;
-  if (!stored && roll.begun >= place) return lostRecord(planned.name);
+  const { sources, records, access, actor, clock } = context;
+  const { poolId, name, turn } = planned;
+  const wish = wishFor(roll, poolId);
+  const stored = await records.read(ROLL_POOL, poolRecordId(roll.id, poolId));
+  if (stored?.done) return SUCCEEDED;
+  if (!stored && turn.startedAt) return lostRecord(name);
   sources.fleet.flush();
-  const pool = sources.fleet.pool(planned.poolId);
-  // Where Rollcall made the surge, a cancel must first give it back.
-  const unwinds =
-    stored &&
-    pool &&
-    !blindness(pool) &&
-    typeof pool.draft.roll === 'object' &&
-    pool.draft.roll.members;
-  if (roll.wish === 'cancel' && !unwinds)
-    return {
-      state: 'cancelled',
-      message: stored ? await leftBehind(sources, pool, planned, stored) : null,
-    };
-  if (!stored && roll.wish === 'pause') return PAUSED;
+  const pool = sources.fleet.pool(poolId);
+  if (wish === 'cancel' && stored) {
+    const ending = await cancelAtOnce(context, roll, planned, pool, stored);
+    if (ending) return ending;
+  }
+  if (wish === 'pause' && (!stored || stored.change?.isSaved === false)) return PAUSED;
   if (!pool) return missing(sources, planned);
   // A pause needs only the pool's own object, so it is tried even when the rest cannot be seen.
-  const procedure = pool.draft.roll;
-  const blind = roll.wish === 'run' && blindness(pool);
-  if (blind) return blocked(blind);
-  if (typeof procedure === 'string') return blocked(procedure);
-  const live = await readOwner(sources, pool);
-  if (live.object.uid !== planned.uid)
-    return failed(`${planned.name} was deleted and created again.`);
-  const part = stored ?? (await begin(context, roll, pool));
+  const obstacle =
+    (wish === 'run' && blindness(pool)) || (await access.patchRefusal(actor, pool.draft.object));
+  if (obstacle) return blocked(obstacle);
+  const recreated = failed(`${name} was deleted and created again.`);
+  if (pool.draft.object.uid !== planned.uid) return recreated;
+
+  const part = stored ?? (await beginTurn(context, roll, planned, pool));
   if ('state' in part) return part;
-  if (roll.begun < place)
-    await records.update(ROLL, roll.id, (now) => ({ ...now, begun: Math.max(now.begun, place) }));
-  return new Advance(context, { rollId: roll.id, wish: roll.wish, pool, procedure, part }).from(
-    live,
-  );
+  if (!turn.startedAt) {
+    const at = new Date(clock.now()).toISOString();
+    await records.update(ROLL, roll.id, (current) => withStart(current, poolId, at));
+  }
+  if (part.change?.isSaved === false) return carryChange(context, roll, pool, part);
+  const procedure = procedureFor(context, roll, pool, part);
+  if (typeof procedure === 'string') return blocked(procedure);
+  const live = await observe(context, pool, needsOf(procedure, part.memo), DEPTH.owner);
+  if (live.object.uid !== planned.uid) return recreated;
+  return new Advance(context, { rollId: roll.id, wish, pool, procedure, part }).from(live);
 }
 
-/** A later pool's turn may come hours after its plan, so its checks and its lock are tried again. */
-async function begin(
-  { sources, records, clock }: TurnContext,
-  roll: RollRecord,
-  pool: PoolInCluster,
-): Promise<PoolRecord | Verdict> {
-  const { id: poolId, name } = pool.row;
-  const { checks } = await planPool(sources, pool, undefined);
-  const objection =
-    checks.find(({ level }) => level === 'refuse') ??
-    checks.find(({ level, code }) => level === 'warn' && !roll.acknowledged.includes(code));
-  if (objection)
-    return blocked(`${name} cannot be rolled now (${objection.code}). ${objection.message}`);
-  await lockPool(records, roll.id, poolId, clock.now());
-  const originals = originalsOf(pool);
-  const at = new Date(clock.now()).toISOString();
-  const id = poolRecordId(roll.id, poolId);
-  await records.create(ROLL_POOL, id, {
-    originals,
-    memo: {},
-    done: false,
-    replaced: 0,
-    instances: originals.map((original) => ({ name: original.name, stage: 'old' as const })),
-    progressAt: at,
-    events: [
-      { at, level: 'info', message: `Began ${name}, with ${plural(originals.length, 'instance')}` },
-    ],
-  });
-  return (await records.read(ROLL_POOL, id)) ?? lostRecord(name);
-}
-
-function lostRecord(name: string): Verdict {
-  return failed(
-    `The record of ${name} was removed or altered, and beginning again could roll it twice. Any roll time, pause or surge that was written stays.`,
-  );
+function procedureFor(
+  { allowLegacyRolls: allowLegacy }: TurnContext,
+  { id: rollId, options, acknowledged }: RollRecord,
+  { draft }: PoolInCluster,
+  part: PoolRecord,
+): RollProcedure | string {
+  const order = orderOf(part, { rollId, options, acknowledged, allowLegacy });
+  return procedureOf(draft, order, part.change?.isSelfRolling ?? false);
 }
 
 /** Only its API server can say that a pool is gone: this server may just not be watching it. */
@@ -107,28 +73,44 @@ async function missing(sources: Sources, planned: PlannedPool): Promise<Verdict 
   if (source?.status().state === 'connecting') return null;
   if (!(source instanceof KubernetesSource) || !source.server)
     return blocked(`${name} cannot be seen: the API server of ${clusterName} is not connected.`);
-  return (await source.isGone(type, namespace, name))
+  return (await source.isGone(type, namespace, planned.objectName))
     ? failed(`${name} no longer exists.`)
-    : blocked(`${name} exists, but this server cannot watch it. Check its rights and --namespace.`);
+    : blocked(
+        `${name} cannot be seen. If it still exists, check this server's rights and --namespace.`,
+      );
 }
 
-/** Looks at the object first, since the last write may have landed without being recorded. */
-async function leftBehind(
-  sources: Sources,
-  pool: PoolInCluster | undefined,
+/** Null where there is a surge or a cordon to give back first. */
+async function cancelAtOnce(
+  context: TurnContext,
+  roll: RollRecord,
   { name, uid }: PlannedPool,
-  { memo, originals }: PoolRecord,
-): Promise<string | null> {
+  pool: PoolInCluster | undefined,
+  part: PoolRecord,
+): Promise<Verdict | undefined> {
+  const cancelled = (...said: (string | null | false)[]): Verdict => ({
+    state: 'cancelled',
+    message: present(said).join(' ') || null,
+  });
+  if (part.change?.isSaved === false)
+    return cancelled(`The change was not seen on ${name}. If it appears there, it stays.`);
   const unread = `${name} could not be read, so any roll time, pause or surge that was written stays.`;
-  const procedure = pool?.draft.roll;
-  if (!pool || typeof procedure !== 'object') return unread;
-  const live = await readOwner(sources, pool).catch(() => undefined);
-  if (!live) return present([unread, procedure.leftByCancel(memo)]).join(' ');
-  if (live.object.uid !== uid) return null;
-  for (let known = memo; ;) {
-    const step = procedure.next(live, known, 'pause', new Set(originals.map((one) => one.uid)));
-    if (step.action === 'fail') return step.message;
-    if (step.action !== 'remember') return procedure.leftByCancel(known);
+  const procedure = pool && procedureFor(context, roll, pool, part);
+  if (!pool || typeof procedure !== 'object') return cancelled(unread);
+  const left = procedure.leftByCancel(part.memo);
+  if (procedure.unwinds) {
+    if (blindness(pool)) return cancelled(unread, left);
+    const forbidden = await context.access.patchRefusal(context.actor, pool.draft.object);
+    return forbidden ? cancelled(forbidden, left) : undefined;
+  }
+  // The last write may have landed without being recorded.
+  const live = await observe(context, pool, needsOf(procedure, part.memo)).catch(() => undefined);
+  if (!live) return cancelled(unread, left);
+  if (live.object.uid !== uid) return cancelled();
+  for (let known = part.memo; ;) {
+    const step = procedure.next(live, known, 'pause');
+    if (step.action === 'fail') return cancelled(step.message);
+    if (step.action !== 'remember') return cancelled(procedure.leftByCancel(known));
     known = step.memo;
   }
 }

@@ -1,23 +1,6 @@
 import type { RollEvent, RollInstance } from '@rollcall/model';
-import type { ProjectedPool } from '@rollcall/providers';
-import type { PoolRecord } from './records.ts';
-
-export interface Progress {
-  instances: RollInstance[];
-  replaced: number;
-  /** Every original is gone, and the pool is at strength with Ready replacements. */
-  isComplete: boolean;
-  /** What is holding it up, if a finding says. */
-  obstacle: string | null;
-}
-
-export function originalsOf({ draft, instances }: ProjectedPool): PoolRecord['originals'] {
-  return draft.members.map(({ name, machine }) => ({
-    name,
-    uid: machine?.uid ?? null,
-    vmId: instances.find((instance) => instance.name === name)?.vm.vmId ?? null,
-  }));
-}
+import type { OwnProgress, ProjectedPool } from '@rollcall/providers';
+import { keyOf, memberKey, type Roster } from './order.ts';
 
 /** Why the pool's machines cannot be judged now, or null. */
 export function blindness({ row, draft: { machineWitness } }: ProjectedPool): string | null {
@@ -27,46 +10,42 @@ export function blindness({ row, draft: { machineWitness } }: ProjectedPool): st
     : null;
 }
 
-/** Judges by the machines themselves. A controller's counters can say "done" before it has begun. */
-export function measure(originals: PoolRecord['originals'], pool: ProjectedPool): Progress {
-  const { draft, findings } = pool;
-  const rows = new Map(pool.instances.map((instance) => [instance.name, instance]));
-  const members = new Map(
-    draft.members.map((member) => [member.machine?.uid ?? member.name, member]),
-  );
-  const old = originals.map(({ name, uid }): RollInstance => {
-    const member = members.get(uid ?? name);
-    members.delete(uid ?? name);
+/**
+ * Judges by the machines themselves. A controller's counters can say "done" before it has begun.
+ * After a change, a replacement that `mustBeCurrent` counts only if it differs from the spec in nothing.
+ */
+export function measure(
+  { originals, spared }: Roster,
+  { draft, instances: rows }: ProjectedPool,
+  mustBeCurrent = false,
+): OwnProgress {
+  const byName = new Map(rows.map((instance) => [instance.name, instance]));
+  const members = new Map(draft.members.map((member) => [memberKey(member), member]));
+  const old = originals.map((original): RollInstance => {
+    const { name } = original;
+    const member = members.get(keyOf(original));
+    members.delete(keyOf(original));
     if (!member) return { name, stage: 'gone' };
     return { name, stage: member.deletingSince ? 'draining' : 'old' };
   });
-  const newcomers = [...members.values()];
-  const fresh = newcomers.map(({ name, differences, deletingSince }): RollInstance => {
-    const isGood =
-      rows.get(name)?.ready === true && !deletingSince && !differences?.includes('template');
-    return { name, stage: isGood ? 'new' : 'replacing' };
+  let staying = 0;
+  for (const key of spared.map(keyOf)) {
+    if (members.get(key)?.deletingSince === null) staying++;
+    members.delete(key);
+  }
+  const fresh = [...members.values()].map(({ name, differences, deletingSince }): RollInstance => {
+    const row = byName.get(name);
+    const isOutdated = mustBeCurrent ? row?.outdated : differences?.includes('template');
+    return { name, stage: row?.ready && !deletingSince && !isOutdated ? 'new' : 'replacing' };
   });
   const gone = old.filter(({ stage }) => stage === 'gone').length;
   const ready = fresh.filter(({ stage }) => stage === 'new').length;
   const isComplete =
-    gone === old.length && ready === fresh.length && ready >= (draft.desired ?? Infinity);
-
-  const instances = [...old, ...fresh];
-  const moving = new Set(
-    instances
-      .filter(({ stage }) => stage === 'draining' || stage === 'replacing')
-      .map(({ name }) => rows.get(name)?.id),
-  );
-  const finding = findings.find(({ instanceId, severity }) =>
-    instanceId ? moving.has(instanceId) : severity === 'critical',
-  );
+    gone === old.length && ready === fresh.length && ready + staying >= (draft.desired ?? Infinity);
   return {
-    instances,
+    instances: [...old, ...fresh],
     replaced: isComplete ? old.length : Math.min(gone, ready),
     isComplete,
-    obstacle: finding
-      ? [finding.message, finding.evidence, `Next: ${finding.nextStep}`].filter(Boolean).join('\n')
-      : null,
   };
 }
 
@@ -87,7 +66,7 @@ export function eventsBetween(
   return after.flatMap(({ name, stage }) => {
     const news = NEWS[stage];
     return news && !known.has(`${stage} ${name}`)
-      ? [{ at, level: news.level, message: `${news.message} ${name}` }]
+      ? [{ at, level: news.level, message: `${news.message} ${name}`, minor: true }]
       : [];
   });
 }

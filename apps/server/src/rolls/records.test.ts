@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { unseal } from '../records/seal.ts';
 // Users' clusters hold records like these. Never regenerate them: add a format and a migration.
 import samples from './format-1.json' with { type: 'json' };
-import { POOL_LOCK, ROLL, ROLL_POOL, toRoll } from './records.ts';
+import { orderOf } from './order.ts';
+import { toRoll } from './present.ts';
+import { POOL_LOCK, ROLL, ROLL_POOL } from './records.ts';
 
 const KEY = Buffer.alloc(32, 1);
 const [roll, part, lock] = [ROLL, ROLL_POOL, POOL_LOCK].map((type, index) =>
@@ -14,9 +16,13 @@ test('records of format 1 still open', () => {
   expect(lock).toMatchObject({ rollId: 'r1', createdAt: '2026-12-01T12:00:00.000Z' });
   expect(roll).toMatchObject({
     wish: 'pause',
-    begun: 1,
     pools: [
-      { server: 'kube-system-uid', type: 'cluster.x-k8s.io/MachineDeployment', uid: 'md-uid' },
+      {
+        server: 'kube-system-uid',
+        type: 'cluster.x-k8s.io/MachineDeployment',
+        uid: 'md-uid',
+        turn: { startedAt: roll.createdAt },
+      },
     ],
   });
   expect(toRoll(roll, () => part)).toMatchObject({
@@ -29,6 +35,20 @@ test('records of format 1 still open', () => {
   });
 });
 
+test.each([
+  [0, 'pending', ['pending', 'pending', 'pending']],
+  [2, 'blocked', ['succeeded', 'blocked', 'pending']],
+  [2, 'failed', ['succeeded', 'failed', 'cancelled']],
+  [3, 'succeeded', ['succeeded', 'succeeded', 'succeeded']],
+])('a roll of format 1 with %i pools begun, and %s, keeps its place', (begun, state, states) => {
+  const first = unseal(KEY, samples[0]);
+  const pools = ['p1', 'p2', 'p3'].map((poolId) => ({ ...first.pools[0], poolId }));
+  const finishedAt = ['failed', 'succeeded'].includes(state) ? first.createdAt : null;
+  const migrated = ROLL.read({ ...first, wish: 'run', pools, begun, state, finishedAt });
+  expect(toRoll(migrated, () => undefined).pools.map((pool) => pool.state)).toEqual(states);
+  expect(migrated.pools.filter(({ turn }) => turn.startedAt)).toHaveLength(begun);
+});
+
 test('a roll that was paused in format 1 can still be resumed', () => {
   const { cluster, deployment, machine } = capiFixtures;
   const after = '2026-12-01T12:00:00Z';
@@ -38,7 +58,9 @@ test('a roll that was paused in format 1 can still be resumed', () => {
   });
   const { draft } = fleetOf([...cluster(), ...paused, machine('a')]).pool('shop-md');
   const live = { object: draft.object, serverTime: Date.parse(after) };
-  expect(draft.roll.next(live, part.memo, 'run').patch.spec).toEqual({ paused: null });
+  expect(draft.roll(orderOf(part, {})).next(live, part.memo, 'run').patch.spec).toEqual({
+    paused: null,
+  });
 });
 
 test.each([{ name: 'roll-r2' }, { labels: { 'rollcall/record': 'roll' } }])(

@@ -1,20 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Clock } from '@rollcall/clock';
-import type { Roll, RollPlan, RollRequest, RollSummary } from '@rollcall/model';
+import type {
+  Roll,
+  RolledInstance,
+  RollPlan,
+  RollPlanRequest,
+  RollRequest,
+  RollSummary,
+} from '@rollcall/model';
 import { type Check, present, stableId } from '@rollcall/providers';
 import type { Logger } from 'pino';
+import type { Actor } from '../auth/caller.ts';
 import { found, ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
-import type { Sources } from '../sources/sources.ts';
 import { waitForChange } from '../waiting.ts';
+import type { Means } from './acting.ts';
 import { createRoll, newRoll, sameRoll } from './create-roll.ts';
+import { inventoryOf } from './inventory.ts';
 import { type PlannedRoll, planRoll } from './planner.ts';
-import { poolRecordId, ROLL, ROLL_POOL, type RollRecord, toRoll, withEvents } from './records.ts';
+import type { RollRecord } from './record-shapes.ts';
+import { poolRecordId, ROLL, ROLL_POOL, withEvents } from './records.ts';
+import { RollIndex } from './roll-index.ts';
 import { Runner } from './runner.ts';
 
-export interface RollServiceOptions {
-  sources: Sources;
+export interface RollServiceOptions extends Means {
   /** Null where there is no API server to keep them in. */
   records: RecordStore | null;
   readOnlyReason: string | null;
@@ -28,66 +38,82 @@ export const ROLL_COMMANDS = {
   cancel: { wish: 'cancel', asked: 'Cancel' },
 } as const;
 
-const RECENT_ROLLS = 50;
+/** The others are as Azure's regular sweep last saw them. */
+const MOST_REFRESHED = 50;
 const COMMAND_WAIT_MS = 5000;
 
-/** Plans and records rolls, and runs those of this server's own user. */
+/** Plans and records rolls, and runs those that this server may. */
 export class RollService {
   readonly #options: RollServiceOptions;
   readonly #closing = new AbortController();
   readonly #holder = `${hostname()}-${randomUUID()}`;
   readonly #running = new Map<string, Promise<void>>();
-  #rolls: Roll[] | undefined;
-  #summaries: RollSummary[] | undefined;
+  readonly #index: RollIndex;
   #starting: Promise<unknown> = Promise.resolve();
 
   constructor(options: RollServiceOptions) {
     this.#options = options;
-    options.records?.changed.listen(() => {
-      this.#rolls = this.#summaries = undefined;
-      this.#resumeRolls();
-    });
+    this.#index = new RollIndex(options.records, options.sources.fleet, options.clock);
+    options.records?.changed.listen(() => this.#resumeRolls());
     options.sources.changed.listen(() => this.#resumeRolls());
   }
 
   /** Newest first. */
   list(): Roll[] {
     this.#options.records?.assertReadable();
-    return this.#all();
+    return this.#index.all();
   }
 
   find(id: string): Roll | undefined {
-    return this.#all().find((roll) => roll.id === id);
+    return this.#index.all().find((roll) => roll.id === id);
   }
 
   recent(): RollSummary[] {
-    return (this.#summaries ??= this.#all()
-      .filter(({ finishedAt }, index) => finishedAt === null || index < RECENT_ROLLS)
-      .map(({ events: _events, acknowledged: _acknowledged, wish: _wish, pools, ...roll }) => ({
-        ...roll,
-        pools: pools.map(
-          ({ instances: _instances, pause: _pause, cancel: _cancel, ...pool }) => pool,
-        ),
-      })));
+    return this.#index.recent();
   }
 
-  async plan(poolIds: readonly string[]): Promise<RollPlan> {
-    const { targets: _targets, ...plan } = await this.#plan(poolIds);
+  /** What the instances of its pools run now. */
+  async inventory({ id, pools }: Roll): Promise<RolledInstance[]> {
+    const { records, sources } = this.#options;
+    const current = present(pools.map(({ poolId }) => sources.fleet.pool(poolId)));
+    await Promise.all(
+      current.slice(0, MOST_REFRESHED).map((pool) => sources.attention.refresh(pool)),
+    );
+    return pools.flatMap((pool) =>
+      inventoryOf(
+        pool,
+        sources.fleet.pool(pool.poolId),
+        records?.get(ROLL_POOL, poolRecordId(id, pool.poolId)),
+      ),
+    );
+  }
+
+  async plan(request: RollPlanRequest, actor: Actor | null): Promise<RollPlan> {
+    const { targets: _targets, scope: _scope, ...plan } = await this.#plan(request, actor);
     return plan;
   }
 
   /** One at a time, so that the second of a double click finds the first. */
-  start(request: RollRequest, idempotencyKey: string | undefined): Promise<Roll> {
-    const started = this.#starting.then(() => this.#start(request, idempotencyKey));
+  start(
+    request: RollRequest,
+    actor: Actor | null,
+    idempotencyKey: string | undefined,
+  ): Promise<Roll> {
+    const started = this.#starting.then(() => this.#start(request, actor, idempotencyKey));
     this.#starting = started.catch(() => {});
     return started;
   }
 
-  async command(id: string, command: keyof typeof ROLL_COMMANDS): Promise<Roll> {
-    const { records, user } = this.#writable();
+  async command(
+    id: string,
+    command: keyof typeof ROLL_COMMANDS,
+    actor: Actor | null,
+  ): Promise<Roll> {
+    const { records, user } = this.#writable(actor);
     const { clock } = this.#options;
     const { wish, asked } = ROLL_COMMANDS[command];
-    found(this.find(id), 'roll');
+    if (found(this.find(id), 'roll').begunElsewhere)
+      throw new ProblemError(409, 'This roll was begun elsewhere. To stop it, pause its pool.');
     await records.update(ROLL, id, (roll) => {
       if (roll.wish === wish && (!roll.finishedAt || roll.state === 'cancelled')) return roll;
       if (roll.finishedAt)
@@ -98,7 +124,8 @@ export class RollService {
         level: 'info' as const,
         message: `${asked} asked for by ${user}`,
       };
-      return { ...roll, wish, events: withEvents(roll.events, [event]) };
+      const canceller = wish === 'cancel' ? actor : null;
+      return { ...roll, wish, canceller, events: withEvents(roll.events, [event]) };
     });
     // The state changes only once the runner has acted, which is usually at once.
     const isObeyed = ({ state, finishedAt }: Roll): boolean =>
@@ -121,26 +148,32 @@ export class RollService {
     await Promise.all(this.#running.values());
   }
 
-  async #start(request: RollRequest, idempotencyKey: string | undefined): Promise<Roll> {
-    const { records, user } = this.#writable();
+  async #start(
+    request: RollRequest,
+    actor: Actor | null,
+    idempotencyKey: string | undefined,
+  ): Promise<Roll> {
+    const { records, user } = this.#writable(actor);
     const { clock, log } = this.#options;
     const id = stableId('roll', user, idempotencyKey ?? randomUUID()).slice(0, 12);
     const earlier = idempotencyKey === undefined ? undefined : await records.read(ROLL, id);
-    if (earlier) return this.#present(sameRoll(earlier, request));
-    const plan = await this.#plan(request.poolIds, id);
-    const draft = newRoll({ id, user, createdAt: this.#now() }, request, plan);
+    if (earlier) return this.#index.present(sameRoll(earlier, request));
+    const plan = await this.#plan(request, actor, id);
+    const draft = newRoll({ id, user, actor, createdAt: this.#now() }, request, plan);
     const roll = sameRoll(await createRoll(records, draft, clock), request);
     log.info({ roll: id, user, poolIds: request.poolIds }, 'Roll created');
-    return this.#present(roll);
+    return this.#index.present(roll);
   }
 
-  #plan(poolIds: readonly string[], ownId?: string): Promise<PlannedRoll> {
-    const { sources, records, readOnlyReason } = this.#options;
+  #plan(request: RollPlanRequest, actor: Actor | null, ownId?: string): Promise<PlannedRoll> {
+    const { records, readOnlyReason } = this.#options;
     const rivalOf = (poolId: string): string | undefined =>
-      this.#all().find(
-        ({ id, finishedAt, pools }) =>
-          id !== ownId && !finishedAt && pools.some((pool) => pool.poolId === poolId),
-      )?.id;
+      this.#index
+        .recorded()
+        .find(
+          ({ id, finishedAt, pools }) =>
+            id !== ownId && !finishedAt && pools.some((pool) => pool.poolId === poolId),
+        )?.id;
     const overall = present<Check>([
       readOnlyReason && { code: 'read-only', level: 'refuse', message: readOnlyReason },
       records?.problem && {
@@ -149,39 +182,26 @@ export class RollService {
         message: records.problem.message,
       },
     ]);
-    return planRoll(sources, poolIds, rivalOf, overall);
+    return planRoll({ ...this.#options, actor }, request, rivalOf, overall);
   }
 
-  #writable(): { records: RecordStore; user: string } {
+  #writable(actor: Actor | null): { records: RecordStore; user: string } {
     const { records, readOnlyReason, sources } = this.#options;
     if (readOnlyReason) throw new ProblemError(403, readOnlyReason);
-    const user = sources.home?.user;
+    const user = actor?.user ?? sources.home?.user;
     if (!records || !user)
       throw new ProblemError(503, 'The API server that holds the records has not answered yet.');
     return { records, user };
   }
 
-  #all(): Roll[] {
-    return (this.#rolls ??= (this.#options.records?.all(ROLL) ?? [])
-      .toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt))
-      .map((roll) => this.#present(roll)));
-  }
-
-  #present(roll: RollRecord): Roll {
-    return toRoll(roll, (poolId) =>
-      this.#options.records?.get(ROLL_POOL, poolRecordId(roll.id, poolId)),
-    );
-  }
-
   #resumeRolls(): void {
-    const { sources, records, readOnlyReason, clock, log } = this.#options;
+    const { records, readOnlyReason, log } = this.#options;
     const { signal } = this.#closing;
     if (!records || readOnlyReason || signal.aborted) return;
-    for (const { id, user, finishedAt, wish } of records.all(ROLL)) {
-      // A cancel at most gives a surge back, and must work after the roll's owner has gone home.
-      const isOurs = user === sources.home?.user || wish === 'cancel';
-      if (finishedAt || !isOurs || this.#running.has(id)) continue;
-      const runner = new Runner(id, { sources, records, clock, log, holder: this.#holder, signal });
+    for (const roll of records.all(ROLL)) {
+      const { id } = roll;
+      if (roll.finishedAt || !this.#mayRun(roll) || this.#running.has(id)) continue;
+      const runner = new Runner(id, { ...this.#options, records, holder: this.#holder, signal });
       const run = runner.run().finally(() => this.#running.delete(id));
       this.#running.set(
         id,
@@ -192,6 +212,16 @@ export class RollService {
         ),
       );
     }
+  }
+
+  /** No roll is ever run with more rights than its user's, such as the server's own. */
+  #mayRun({ user, actor, canceller, wish }: RollRecord): boolean {
+    const { access, sources } = this.#options;
+    if (access.signInRequired) return (canceller ?? actor) !== null;
+    // A cancel at most gives a surge back, and must work after the roll's owner has gone home.
+    return (
+      actor === null && canceller === null && (user === sources.home?.user || wish === 'cancel')
+    );
   }
 
   #now(): string {

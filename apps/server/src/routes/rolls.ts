@@ -1,6 +1,16 @@
-import { Roll, RollPlan, RollPlanRequest, RollRequest } from '@rollcall/model';
+import {
+  oneOf,
+  Roll,
+  RolledInstance,
+  RollPlan,
+  RollPlanRequest,
+  RollRequest,
+} from '@rollcall/model';
 import { Type } from 'typebox';
-import { found } from '../problem.ts';
+import { actorOf, type Caller } from '../auth/caller.ts';
+import { csvOf } from '../csv.ts';
+import { found, ProblemError } from '../problem.ts';
+import { INVENTORY_COLUMNS } from '../rolls/inventory.ts';
 import { answers, ById, lists, PROBLEMS, type Routes } from './shapes.ts';
 
 const Idempotency = Type.Object({
@@ -13,7 +23,24 @@ const COMMANDS = [
   ['cancel', 'Cancel a roll. Nothing is rolled back'],
 ] as const;
 
-export const rollRoutes: Routes = async (app, { services: { rolls } }) => {
+const Format = Type.Object({ format: Type.Optional(oneOf(['json', 'csv'])) });
+
+export const rollRoutes: Routes = async (app, { services }) => {
+  const { rolls, access } = services;
+  const visibleRolls = async (caller: Caller): Promise<Roll[]> => {
+    const view = await services.viewOf(caller);
+    return rolls.list().filter((roll) => view.seesRoll(roll));
+  };
+  const visibleRoll = async (caller: Caller, id: string): Promise<Roll> =>
+    found(
+      (await visibleRolls(caller)).find((roll) => roll.id === id),
+      'roll',
+    );
+  const requirePools = async (caller: Caller, poolIds: string[]): Promise<void> => {
+    const { fleet } = await services.viewOf(caller);
+    for (const id of poolIds) found(fleet.pool(id), `pool as "${id}"`);
+  };
+
   app.post(
     '/rolls/plan',
     {
@@ -23,7 +50,10 @@ export const rollRoutes: Routes = async (app, { services: { rolls } }) => {
         response: answers(RollPlan),
       },
     },
-    async ({ body }) => rolls.plan(body.poolIds),
+    async ({ body, caller }) => {
+      await requirePools(caller, body.poolIds);
+      return rolls.plan(body, actorOf(caller));
+    },
   );
 
   app.post(
@@ -36,31 +66,70 @@ export const rollRoutes: Routes = async (app, { services: { rolls } }) => {
         response: { 201: Roll, ...PROBLEMS },
       },
     },
-    async ({ body, headers }, reply) =>
-      reply.code(201).send(await rolls.start(body, headers['idempotency-key'])),
+    async ({ body, headers, caller }, reply) => {
+      await requirePools(caller, body.poolIds);
+      const roll = await rolls.start(body, actorOf(caller), headers['idempotency-key']);
+      return reply.code(201).send(roll);
+    },
   );
 
   app.get(
     '/rolls',
-    { schema: { summary: 'Every roll, newest first', response: lists(Roll) } },
-    async () => ({ items: rolls.list() }),
+    {
+      schema: {
+        summary: 'Every recorded roll, newest first, and then those begun elsewhere',
+        response: lists(Roll),
+      },
+    },
+    async ({ caller }) => ({ items: await visibleRolls(caller) }),
   );
 
   app.get(
     '/rolls/:id',
     { schema: { summary: 'One roll', params: ById, response: answers(Roll) } },
-    async ({ params }) =>
-      found(
-        rolls.list().find(({ id }) => id === params.id),
-        'roll',
-      ),
+    async ({ params, caller }) => visibleRoll(caller, params.id),
+  );
+
+  app.get(
+    '/rolls/:id/instances',
+    {
+      schema: {
+        summary: "What each instance of a roll's pools runs now",
+        params: ById,
+        querystring: Format,
+        response: {
+          200: {
+            description: 'One row for each instance.',
+            content: {
+              'application/json': { schema: Type.Object({ items: Type.Array(RolledInstance) }) },
+              'text/csv': { schema: Type.String() },
+            },
+          },
+          ...PROBLEMS,
+        },
+      },
+    },
+    async ({ params, query, caller }, reply) => {
+      const roll = await visibleRoll(caller, params.id);
+      const items = await rolls.inventory(roll);
+      if (query.format !== 'csv') return { items };
+      return reply
+        .type('text/csv; charset=utf-8')
+        .header('content-disposition', `attachment; filename="roll-${roll.id}.csv"`)
+        .send(csvOf(items, INVENTORY_COLUMNS));
+    },
   );
 
   for (const [command, summary] of COMMANDS) {
     app.post(
       `/rolls/:id/${command}`,
       { schema: { summary, params: ById, response: answers(Roll) } },
-      async ({ params }) => rolls.command(params.id, command),
+      async ({ params, caller }) => {
+        const actor = actorOf(caller);
+        const refusal = await access.rollRefusal(actor, await visibleRoll(caller, params.id));
+        if (refusal) throw new ProblemError(403, refusal);
+        return rolls.command(params.id, command, actor);
+      },
     );
   }
 };

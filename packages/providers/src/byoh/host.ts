@@ -4,7 +4,7 @@ import { CLUSTER, LABELS, MACHINE } from '../capi/names.ts';
 import { afterGraceIfDated } from '../core/common-findings.ts';
 import { conditionOf, conditionsOf } from '../core/conditions.ts';
 import type { HostDraft } from '../core/draft.ts';
-import type { FindingDraft } from '../core/findings.ts';
+import { due, type FindingDraft } from '../core/findings.ts';
 import { stableId } from '../core/ids.ts';
 import { present, text } from '../core/json.ts';
 import { type FleetObject, originOf, ownerOfKind } from '../core/object.ts';
@@ -105,7 +105,7 @@ function releasing(host: FleetObject, view: FleetView): Standing {
     message: `Host ${host.name} was asked to leave its cluster, and has not.`,
     evidence: present([`Annotation ${UNREGISTERING}`, failure && inWords(failure)]).join('\n'),
   });
-  return findings.length > 0
+  return due(findings).length > 0
     ? { state: 'releasing', health: 'degraded', message: 'Release not finishing', findings }
     : { state: 'releasing', health: 'rolling', message: 'Being released' };
 }

@@ -2,7 +2,7 @@ import type { CapiMember, CapiPool } from '../capi/infrastructure.ts';
 import { follow, missingFindings, type Reference } from '../capi/references.ts';
 import { afterGrace } from '../core/common-findings.ts';
 import { conditionOf } from '../core/conditions.ts';
-import type { FindingDraft } from '../core/findings.ts';
+import { factsOf, type FindingDraft } from '../core/findings.ts';
 import { present, text, unique } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import type { FleetView } from '../core/view.ts';
@@ -36,7 +36,11 @@ export function hostPool(pool: CapiPool, hosts: Hosts, view: FleetView): CapiPoo
       ...(installer?.target ? describeInstaller(installer.target) : []),
     ],
     findings: [...pool.findings, ...missingFindings(view, [installer])],
-    roll: withHostCheck(pool.roll, pool.desired ?? 0, spareHosts),
+    roll:
+      typeof pool.roll === 'string'
+        ? pool.roll
+        : withHostCheck(pool.roll, pool.desired ?? 0, spareHosts),
+    ...(pool.follow && { follow: withHostCheck(pool.follow, pool.desired ?? 0, spareHosts) }),
   };
 }
 
@@ -74,5 +78,6 @@ function waitFindings(member: CapiMember, view: FleetView): FindingDraft[] {
     since: ready.since ?? member.startedAt,
     message: `${member.name} is waiting for a free host.`,
     evidence: `${inWords(ready)}\nSelector: ${selectorOf(byoMachine).text}`,
+    facts: factsOf({ Selector: selectorOf(byoMachine).text }),
   });
 }

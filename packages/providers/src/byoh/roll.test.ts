@@ -11,12 +11,12 @@ test.each([
   ['none, and no leave to dip', 0, 3, 4, 'refuse', 'no spare host to surge onto'],
 ])('a pool of three with %s', (_name, spare, lowestCapacity, highestCapacity, level, message) => {
   const roll = { plan: () => ({ lowestCapacity, highestCapacity, checks: [OWN] }) };
-  expect(withHostCheck(roll, 3, spare).plan().checks).toEqual([
+  expect(withHostCheck(() => roll, 3, spare)().plan().checks).toEqual([
     OWN,
     { code: 'spare-hosts', level, message: expect.stringContaining(message) },
   ]);
 });
 
 test('a pool that cannot be rolled keeps its reason', () => {
-  expect(withHostCheck('Not on v1alpha3.', 3, 1)).toBe('Not on v1alpha3.');
+  expect(withHostCheck(() => 'Not on v1alpha3.', 3, 1)()).toBe('Not on v1alpha3.');
 });

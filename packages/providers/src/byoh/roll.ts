@@ -1,19 +1,22 @@
-import type { Check, ProcedurePlan, RollProcedure } from '../core/roll.ts';
+import type { Check, ProcedurePlan, RollMethod } from '../core/roll.ts';
 import { plural } from '../core/words.ts';
 
 /** Cluster API rolls these pools as it does any other, but each new Machine needs a free host. */
 export function withHostCheck(
-  roll: RollProcedure | string,
+  method: RollMethod,
   desired: number,
   spare: number | null,
-): RollProcedure | string {
-  if (typeof roll === 'string') return roll;
-  return {
-    ...roll,
-    plan(live) {
-      const plan = roll.plan(live);
-      return { ...plan, checks: [...plan.checks, hostCheck(plan, desired, spare)] };
-    },
+): RollMethod {
+  return (order) => {
+    const roll = method(order);
+    if (typeof roll === 'string') return roll;
+    return {
+      ...roll,
+      plan(live) {
+        const plan = roll.plan(live);
+        return { ...plan, checks: [...plan.checks, hostCheck(plan, desired, spare)] };
+      },
+    };
   };
 }
 
@@ -31,7 +34,7 @@ function hostCheck(
     };
   if (spare > 0) {
     const surge = (highestCapacity ?? desired) - desired;
-    const message = `The surge needs ${plural(surge, 'spare host')}, and ${spare} can be taken. A host is not reimaged, and may come back as a replacement.`;
+    const message = `The roll needs ${plural(Math.max(surge, 1), 'spare host')}, and ${spare} can be taken. A host is not reimaged, and may come back as a replacement.`;
     return { code, level: spare >= surge ? 'ok' : 'warn', message };
   }
   return (lowestCapacity ?? desired) < desired

@@ -1,6 +1,6 @@
 import { stableId } from '../core/ids.ts';
-import { at, flag, list, text, time } from '../core/json.ts';
-import { type FleetObject, ownerOfKind } from '../core/object.ts';
+import { at, flag, list, text, textMap, time } from '../core/json.ts';
+import { type FleetObject, ownerOfKind, versionOf } from '../core/object.ts';
 import type { FieldPath } from '../core/paths.ts';
 import { ANNOTATIONS, CAPI, LABELS } from './names.ts';
 
@@ -27,7 +27,13 @@ export function kubernetesVersionOf(object: FleetObject | undefined): string | n
   return text(object, 'spec.version', 'spec.template.spec.version', 'spec.topology.version');
 }
 
+/** A v1alpha3 MachineDeployment has no roll time, but rolls when this changes on its template. */
+export const RESTARTED_AT = `${CAPI}/restartedAt`;
+
 export function rollTimeOf(object: FleetObject): string | null {
+  if (object.kind === 'MachineDeployment' && versionOf(object) === 'v1alpha3')
+    return textMap(object, 'spec.template.metadata.annotations')[RESTARTED_AT] ?? null;
+
   return time(object, 'spec.rollout.after', 'spec.rolloutAfter', 'spec.upgradeAfter');
 }
 

@@ -30,7 +30,9 @@ import { plannedDifferences } from './outdated.ts';
 import { poolActions } from './editing/actions.ts';
 import { paceOf } from './editing/pace.ts';
 import { follow, missingFindings } from './references.ts';
-import { rollProcedure } from './roll.ts';
+import { cordonedNodes } from './one-by-one.ts';
+import { preflightFindings } from './preflight.ts';
+import { rollMethods } from './roll.ts';
 
 const CONTROLLER_LAG_MS = 5 * MINUTE;
 
@@ -90,8 +92,14 @@ export function toPool(
           // A MachineDeployment's conditions only repeat those of its Machines.
           ...failureFindings(owner.name, [infrastructure?.target, failureOf(owner) ? owner : null]),
           ...missingFindings(view, [infrastructure, bootstrap]),
-          ...present([owner, infrastructure?.target]).flatMap((one) => pausedFindings(one, view)),
+          ...present([
+            owner,
+            infrastructure?.target,
+            ...group.sets.filter((set) => set !== owner),
+          ]).flatMap((one) => pausedFindings(one, view)),
           ...deletionFindings(view, owner),
+          ...preflightFindings(group, view),
+
           ...(overdue ? unseenFindings(owner, view) : []),
         ]
       : [],
@@ -110,7 +118,7 @@ export function toPool(
             cluster,
           )
         : [],
-    roll: rollProcedure(group, cluster, members),
+    ...rollMethods(group, cluster, members, cordonedNodes(view, clusterId)),
   };
 }
 

@@ -1,20 +1,39 @@
 import { conditionOf, failureOf } from '../core/conditions.ts';
 import { count, present, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
-import type { Check, LiveOwner, ProcedurePlan } from '../core/roll.ts';
+import { type Check, type LiveOwner, type ProcedurePlan, refuse } from '../core/roll.ts';
 import { plural } from '../core/words.ts';
+import { revertingTool } from '../editing/owners.ts';
 import { capacityDuring } from '../editing/pace.ts';
-import { isPaused, replacesOnlyOnDelete, rollTimeOf, topologyEntryOf } from './fields.ts';
+import { isPaused, rollTimeOf, topologyEntryOf } from './fields.ts';
 import type { CapiMember } from './infrastructure.ts';
 import { ANNOTATIONS } from './names.ts';
 import { paceOf } from './editing/pace.ts';
 
-export function planRoll(
-  live: LiveOwner,
-  cluster: FleetObject | undefined,
-  members: CapiMember[],
-): ProcedurePlan {
+/** A MachineDeployment or control plane, as the fleet last saw it. */
+export interface RolledPool {
+  owner: FleetObject;
+  sets: readonly FleetObject[];
+  cluster: FleetObject | undefined;
+  members: CapiMember[];
+  cordoned: ReadonlySet<string>;
+  /** When its newest MachineSet or Machine was created. */
+  newest: string | null;
+}
+
+export function ownsRollTime(pool: FleetObject, cluster: FleetObject | undefined): boolean {
+  return text(topologyEntryOf(pool, cluster), 'rollout.after') !== null;
+}
+
+/** Where a change to the spec starts the roll, in place of a roll time. */
+export function planFollowing(live: LiveOwner, pool: RolledPool): ProcedurePlan {
+  const plan = planRoll(live, pool);
+  return { ...plan, steps: plan.steps.slice(1) };
+}
+
+export function planRoll(live: LiveOwner, { cluster, members }: RolledPool): ProcedurePlan {
   const { object } = live;
+  const where = ownsRollTime(object, cluster) ? " in the Cluster's topology" : '';
   const isControlPlane = object.kind === 'KubeadmControlPlane';
   const desired = count(object, 'spec.replicas') ?? members.length;
   const pace = paceOf(object, desired);
@@ -27,7 +46,7 @@ export function planRoll(
   return {
     ...capacity,
     steps: [
-      `Set the ${object.kind}'s roll time to now, by the API server's clock.`,
+      `Set the ${object.kind}'s roll time${where} to now, by the API server's clock.`,
       `Cluster API replaces ${plural(members.length, 'Machine')}, ${capacity.batch} at a time, ${order}.`,
       'Finish when every original is gone and every replacement is Ready.',
     ],
@@ -40,9 +59,8 @@ export function planRoll(
   };
 }
 
-function refusals({ object, serverTime }: LiveOwner, cluster: FleetObject | undefined): Check[] {
-  const refuse = (code: string, message: string): Check => ({ code, level: 'refuse', message });
-  const rollTime = rollTimeOf(object);
+/** Why the pool's controller would replace nothing now. */
+export function haltsOf(object: FleetObject, cluster: FleetObject | undefined): Check[] {
   const failure = failureOf(object);
   return present([
     !cluster &&
@@ -52,20 +70,23 @@ function refusals({ object, serverTime }: LiveOwner, cluster: FleetObject | unde
       refuse('paused', `The ${object.kind} is paused, so nothing would be replaced.`),
     (object.deletingSince ?? cluster?.deletingSince) && refuse('deleting', 'It is being deleted.'),
     failure && refuse('failed', `Its controller has recorded a failure: ${failure}`),
+  ]);
+}
+
+function refusals({ object, serverTime }: LiveOwner, cluster: FleetObject | undefined): Check[] {
+  const rollTime = rollTimeOf(object);
+  const tool = cluster && ownsRollTime(object, cluster) && revertingTool(cluster);
+  return present([
+    ...haltsOf(object, cluster),
     Date.parse(rollTime ?? '') > serverTime &&
       refuse(
         'roll-scheduled',
         `A roll is already scheduled for ${rollTime}, and this would overwrite it.`,
       ),
-    replacesOnlyOnDelete(object) &&
-      refuse(
-        'strategy-on-delete',
-        'Its strategy is OnDelete, so Cluster API would replace nothing by itself.',
-      ),
-    text(topologyEntryOf(object, cluster), 'rollout.after') &&
+    tool &&
       refuse(
         'topology-owns-roll',
-        "The Cluster's topology sets this pool's roll time, and would revert it. Edit it there.",
+        `The Cluster's topology sets this pool's roll time, and ${tool} would revert a change to it. Change it at its source.`,
       ),
   ]);
 }

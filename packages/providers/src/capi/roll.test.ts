@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cluster, condition, controlPlane, deployment, machine } from '../testing/capi-fixtures.ts';
 import { fleetOf, minutesAgo, NOW } from '../testing/fleet-of.ts';
+import { orderOf } from '../testing/order-of.ts';
 
 const T = '2026-12-01T12:00:00Z';
 const three = (owner, last = {}) => [
@@ -12,14 +13,15 @@ const three = (owner, last = {}) => [
 function rollOf(name, objects, serverTime = NOW) {
   const { draft } = fleetOf(objects).pool(name);
   const live = { object: draft.object, serverTime };
-  const plan = draft.roll.plan(live);
+  const procedure = draft.roll(orderOf(draft));
+  const plan = procedure.plan(live);
   const codes = (level) =>
     plan.checks.filter((check) => check.level === level).map(({ code }) => code);
   return {
     plan,
     refusals: codes('refuse'),
     warnings: codes('warn'),
-    next: (memo, wish = 'run') => draft.roll.next(live, memo, wish),
+    next: (memo, wish = 'run') => procedure.next(live, memo, wish),
   };
 }
 
@@ -62,6 +64,9 @@ describe('the plan', () => {
     spec: { topology: { workers: { machineDeployments: [{ name: 'md', ...entry }] } } },
   });
 
+  const timed = topology({ rollout: { after: minutesAgo(60) } });
+  const FLUX = { 'kustomize.toolkit.fluxcd.io/name': 'clusters' };
+
   test.each([
     [[], {}, {}],
     [['paused'], { spec: { paused: true } }, {}],
@@ -69,11 +74,26 @@ describe('the plan', () => {
     [['paused'], {}, { spec: { paused: true } }],
     [['deleting'], { metadata: { deletionTimestamp: minutesAgo(1) } }, {}],
     [['roll-scheduled'], { spec: { rollout: { after: minutesAgo(-1) } } }, {}],
-    [['strategy-on-delete'], { spec: { rollout: { strategy: { type: 'OnDelete' } } } }, {}],
+
     [[], generated, topology({})],
-    [['topology-owns-roll'], generated, topology({ rollout: { after: minutesAgo(60) } })],
+    [[], generated, timed],
+    [['topology-owns-roll'], generated, { ...timed, metadata: { labels: FLUX } }],
   ])('refuses %j', (refusals, parts, owner) => {
     expect(ofDeployment(parts, owner).refusals).toEqual(refusals);
+  });
+
+  test('a roll time that the topology owns is written there, once', () => {
+    const pool = { ...generated, spec: { rollout: { after: minutesAgo(60) } } };
+    const intent = { rollTime: T, previous: minutesAgo(60) };
+    const path = ['spec', 'topology', 'workers', 'machineDeployments', 0, 'rollout', 'after'];
+    expect(ofDeployment(pool, timed).next(intent)).toMatchObject({
+      action: 'set',
+      target: { kind: 'Cluster' },
+      fields: [[path, T]],
+    });
+    expect(ofDeployment(pool, topology({ rollout: { after: T } })).next(intent).action).toBe(
+      'wait',
+    );
   });
 
   test('warns of Machines that will not be drained', () => {
@@ -185,4 +205,40 @@ describe('the steps', () => {
   test('write nothing while paused before the start', () => {
     expect(ofDeployment().next(intent, 'pause')).toEqual({ action: 'wait', underWay: false });
   });
+});
+
+describe('in v1alpha3', () => {
+  const asAlpha = (raw) => ({ ...raw, apiVersion: raw.apiVersion.replace('v1beta2', 'v1alpha3') });
+  const intent = { rollTime: T, previous: null };
+  const restarted = { metadata: { annotations: { 'cluster.x-k8s.io/restartedAt': T } } };
+  const ofAlpha = (spec) => {
+    const [pool, set] = deployment();
+    const owner = asAlpha({ ...pool, spec: { ...pool.spec, ...spec } });
+    return rollOf('shop-md', [...cluster(), owner, set, ...three()]);
+  };
+
+  test('a MachineDeployment is rolled by a stamp on its template', () => {
+    expect(ofAlpha().next(intent).patch).toEqual({ spec: { template: restarted } });
+    expect(ofAlpha({ template: restarted }).next(intent).memo).toMatchObject({ written: true });
+  });
+
+  test('a control plane is rolled by upgradeAfter', () => {
+    const ofPlane = (spec) =>
+      rollOf('shop-cp', [
+        ...cluster(),
+        asAlpha(controlPlane({ spec: { replicas: 3, ...spec } })),
+        ...three(['KubeadmControlPlane', 'shop-cp']),
+      ]);
+    expect(ofPlane().next(intent).patch).toEqual({ spec: { upgradeAfter: T } });
+    expect(ofPlane({ upgradeAfter: T }).next(intent).memo).toMatchObject({ written: true });
+  });
+});
+
+test('a roll that follows a change writes no roll time, and can still pause', () => {
+  const { draft } = fleetOf([...cluster(), ...deployment(), ...three()]).pool('shop-md');
+  const next = (memo, wish) =>
+    draft.follow(orderOf(draft)).next({ object: draft.object, serverTime: NOW }, memo, wish);
+  const { memo } = next({}, 'run');
+  expect(next(memo, 'run')).toEqual({ action: 'wait', underWay: true });
+  expect(next(memo, 'pause').patch.spec).toEqual({ paused: true });
 });

@@ -1,59 +1,63 @@
-import { flag, type JsonRecord } from '../core/json.ts';
+import type { PoolDraft } from '../core/draft.ts';
+import { flag, type JsonRecord, present, time } from '../core/json.ts';
 import { type FleetObject, versionOf } from '../core/object.ts';
-import type { Check, LiveOwner, Memo, RollProcedure, RollStep } from '../core/roll.ts';
+import type { LiveOwner, Memo, RollProcedure, RollStep } from '../core/roll.ts';
 import { latest } from '../core/time.ts';
-import { isPaused, rollTimeOf } from './fields.ts';
+import {
+  isPaused,
+  replacesOnlyOnDelete,
+  RESTARTED_AT,
+  rollTimeOf,
+  topologyEntryOf,
+  topologyPathOf,
+} from './fields.ts';
 import type { MachineGroup } from './grouping.ts';
 import type { CapiMember } from './infrastructure.ts';
 import { ANNOTATIONS } from './names.ts';
-import { planRoll } from './roll-plan.ts';
+import { ownsRollTime, planFollowing, planRoll, type RolledPool } from './roll-plan.ts';
+import { rollSingly } from './roll-singly.ts';
 
 // Cluster API rolls these pools itself: whatever was created strictly before the pool's roll time
 // is replaced. All that a roll writes is that one time, and a pause when asked.
 
-/** Written with a pause, in one patch, so that a pause is never taken for ours. It holds the roll time. */
+/** Written with a pause, in one patch, so that a pause is never taken for ours. It holds the roll time, or the roll's id. */
 const PAUSE_MARK = 'rollcall/paused-roll';
 
-interface Surroundings {
-  /** When the pool's newest MachineSet or Machine was created. */
-  newest: string | null;
-  clusterPaused: boolean;
-  checks: () => Check[];
-}
-
-export function rollProcedure(
-  group: MachineGroup,
+export function rollMethods(
+  { owner, kind, sets, machines }: MachineGroup,
   cluster: FleetObject | undefined,
   members: CapiMember[],
-): RollProcedure | string {
-  const { owner, kind } = group;
-  if (kind !== 'MachineDeployment' && kind !== 'KubeadmControlPlane') {
-    return `Rollcall knows no safe way to roll this ${kind}.`;
-  }
-  if (!owner) return `The ${kind} that owns these Machines cannot be read.`;
-  if (!['v1beta1', 'v1beta2'].includes(versionOf(owner))) {
-    return `Rollcall rolls v1beta1 and v1beta2 pools, and this one is ${versionOf(owner)}.`;
-  }
-  const newest = latest([...group.sets, ...group.machines].map(({ createdAt }) => createdAt));
-  return {
-    plan: (live) => planRoll(live, cluster, members),
-    next: (live, memo, wish) =>
-      nextStep(live, memo, wish === 'run' ? wish : 'pause', {
-        newest,
-        clusterPaused: isPaused(cluster),
-        checks: () => planRoll(live, cluster, members).checks,
-      }),
+  cordoned: ReadonlySet<string>,
+): Pick<PoolDraft, 'roll' | 'follow'> {
+  if (kind !== 'MachineDeployment' && kind !== 'KubeadmControlPlane')
+    return { roll: `Rollcall knows no safe way to roll this ${kind}.` };
+  if (!owner) return { roll: `The ${kind} that owns these Machines cannot be read.` };
+  const newest = latest([...sets, ...machines].map(({ createdAt }) => createdAt));
+  const pool: RolledPool = { owner, sets, cluster, members, cordoned, newest };
+  const native: RollProcedure = {
+    needs: { related: present([ownsRollTime(owner, cluster) && cluster]) },
+    plan: (live) => planRoll(live, pool),
+    next: (live, memo, wish) => nextStep(live, memo, wish === 'run' ? wish : 'pause', pool),
     leftByCancel: (memo) => leftByCancel(kind, memo),
+  };
+  return {
+    roll: (order) =>
+      order.isWhole && !replacesOnlyOnDelete(owner) ? native : rollSingly(pool, order),
+    follow: ({ rollId }) => ({
+      ...native,
+      plan: (live) => planFollowing(live, pool),
+      next: (live, memo, wish) =>
+        memo.follows
+          ? native.next(live, memo, wish)
+          : { action: 'remember', memo: { follows: true, written: true, rollTime: rollId } },
+    }),
   };
 }
 
-function nextStep(
-  live: LiveOwner,
-  memo: Memo,
-  wish: 'run' | 'pause',
-  { newest, clusterPaused, checks }: Surroundings,
-): RollStep {
+function nextStep(live: LiveOwner, memo: Memo, wish: 'run' | 'pause', pool: RolledPool): RollStep {
   const { object } = live;
+  const cluster = live.related?.[0] ?? pool.cluster;
+  const clusterPaused = isPaused(cluster);
   if (object.deletingSince)
     return { action: 'fail', message: `The ${object.kind} is being deleted.` };
   const news = observe(live, memo, wish);
@@ -71,18 +75,28 @@ function nextStep(
       message: `Someone has paused the ${what}. The roll goes on when it is resumed.`,
     };
   }
-  if (hasLanded(live, memo)) return { action: 'wait', underWay: true };
-  if (typeof memo.rollTime !== 'string') return chooseRollTime(live, newest);
+  if (memo.follows || hasLanded(live, memo)) return { action: 'wait', underWay: true };
+  if (typeof memo.rollTime !== 'string') return chooseRollTime(live, pool.newest);
   const current = rollTimeOf(object);
   if (memo.written || current !== memo.previous) {
     const message = `Something else changed the roll time to ${current ?? 'nothing'}. A GitOps tool may have reverted it. Cluster API may now stop, or reverse, what it began.`;
     return { action: 'fail', message };
   }
   // A pause or a crash can put hours between choosing the time and writing it.
-  const refusal = checks().find(({ level }) => level === 'refuse');
+  const refusal = planRoll(live, pool).checks.find(({ level }) => level === 'refuse');
   if (refusal) return { action: 'block', message: refusal.message };
   // A retry sends the same time: a fresh one would start a second roll.
-  return { action: 'write', patch: rollTimePatch(object, memo.rollTime) };
+  return cluster && ownsRollTime(object, cluster)
+    ? throughTopology(object, cluster, memo.rollTime)
+    : { action: 'write', patch: rollTimePatch(object, memo.rollTime) };
+}
+
+/** The topology would revert a write to the pool, and passes its own time on. */
+function throughTopology(object: FleetObject, cluster: FleetObject, rollTime: string): RollStep {
+  if (time(topologyEntryOf(object, cluster), 'rollout.after') === rollTime)
+    return { action: 'wait', underWay: false };
+  const path = [...(topologyPathOf(object, cluster) ?? []), 'rollout', 'after'];
+  return { action: 'set', target: cluster, fields: [[path, rollTime]] };
 }
 
 /** Brings the memo into line with the object, since the reply to a write can be lost. */
@@ -123,6 +137,10 @@ function chooseRollTime({ object, serverTime }: LiveOwner, newest: string | null
 }
 
 function rollTimePatch(object: FleetObject, after: string): JsonRecord {
+  if (versionOf(object) === 'v1alpha3') {
+    const template = { metadata: { annotations: { [RESTARTED_AT]: after } } };
+    return { spec: object.kind === 'MachineDeployment' ? { template } : { upgradeAfter: after } };
+  }
   return {
     spec: versionOf(object) === 'v1beta2' ? { rollout: { after } } : { rolloutAfter: after },
   };

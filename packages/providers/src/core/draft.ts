@@ -15,7 +15,7 @@ import type { QuickAction } from '../editing/actions.ts';
 import type { Pace } from '../editing/pace.ts';
 import type { FindingDraft } from './findings.ts';
 import type { FleetObject } from './object.ts';
-import type { RollProcedure } from './roll.ts';
+import type { RollMethod } from './roll.ts';
 
 // A draft is a provider's account of a cluster. The roll call joins it with Azure and the Nodes,
 // and decides health and counts in the same way for every provider.
@@ -104,7 +104,9 @@ export interface PoolDraft {
   upgrade?: 'replaces' | 'needs-roll';
   actions?(): QuickAction[];
   /** How it is rolled, or why it cannot be. */
-  roll: RollProcedure | string;
+  roll: RollMethod | string;
+  /** In its place, where a roll's change makes the controller replace every instance. By default that is only watched. */
+  follow?: RollMethod;
 }
 
 export interface TreeNode {

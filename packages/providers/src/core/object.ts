@@ -103,6 +103,8 @@ export function toFleetObject(
   const fields = pick(raw, [...ALWAYS_KEPT, ...kind.keep]);
   return {
     ...(kind.secrets ? maskSecrets(kind, fields) : fields),
+    ...kind.derive?.(raw),
+
     id: objectId(server, type, namespace, name),
     sourceId,
     server,

@@ -4,6 +4,7 @@ import type { ImpactRule } from '../editing/impact.ts';
 import type { Overlay } from '../editing/overlays.ts';
 import type { Claim } from '../editing/owners.ts';
 import type { ClusterDraft, HostDraft } from './draft.ts';
+import type { JsonRecord } from './json.ts';
 
 import type { FleetObject } from './object.ts';
 import type { FleetView } from './view.ts';
@@ -19,6 +20,8 @@ export interface KindSpec {
   secrets?: readonly string[];
   /** Exceptions to `secrets`, for the known fields of a free-form value. */
   notSecret?: readonly string[];
+  /** Facts that are safe to keep, taken from the object before it is masked. */
+  derive?(raw: unknown): JsonRecord;
   /** Why users cannot usefully edit this kind. */
   readOnly?: string;
   /** The key of the cluster that this object makes exist. Others are reached by reference. */

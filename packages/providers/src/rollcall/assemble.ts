@@ -10,7 +10,7 @@ import {
   type Witness,
 } from '@rollcall/model';
 import type { ClusterDraft, HostDraft, PoolDraft } from '../core/draft.ts';
-import { FINDING_TYPES, type FindingDraft, severityOf, titleOf } from '../core/findings.ts';
+import { due, FINDING_TYPES, type FindingDraft, severityOf, titleOf } from '../core/findings.ts';
 import { stableId } from '../core/ids.ts';
 import { present } from '../core/json.ts';
 import { byName, type FleetObject, originOf } from '../core/object.ts';
@@ -73,7 +73,7 @@ export function assemble(draft: ClusterDraft, view: FleetView): ProjectedCluster
     instances: countByHealth(pools.flatMap(({ instances }) => instances)),
     staleSince,
   };
-  const own = draft.findings.map((finding) =>
+  const own = due(draft.findings).map((finding) =>
     toFinding(finding, draft.object, { clusterId: draft.id }),
   );
   const nodeWitness =
@@ -95,7 +95,9 @@ export function assembleHost(
 ): ProjectedHost {
   return {
     host: view.staleSince() ? { ...host, health: STALE.health, message: STALE.summary } : host,
-    findings: findings.map((finding) => toFinding(finding, object, { clusterId: host.clusterId })),
+    findings: due(findings).map((finding) =>
+      toFinding(finding, object, { clusterId: host.clusterId }),
+    ),
   };
 }
 
@@ -129,6 +131,7 @@ function assemblePool(
     version: draft.version,
     size: draft.size,
     image: imageLabel(draft.image ?? draft.vmSide.scaleSet?.image ?? null),
+    running: runningOn(instances),
     rollRefusal: typeof draft.roll === 'string' ? draft.roll : null,
     spareHosts: staleSince ? null : (draft.spareHosts ?? null),
     desired: draft.desired,
@@ -139,12 +142,22 @@ function assemblePool(
   };
   const place = { clusterId: cluster.id, poolId: draft.id };
   const findings = [
-    ...draft.findings.map((finding) => toFinding(finding, draft.object, place)),
+    ...due(draft.findings).map((finding) => toFinding(finding, draft.object, place)),
     ...called.flatMap(({ row: { id }, findings: own }) =>
       own.map((finding) => toFinding(finding, draft.object, { ...place, instanceId: id })),
     ),
   ];
   return { row, draft, instances, findings };
+}
+
+function runningOn(instances: Instance[]): Pool['running'] {
+  const distinct = (read: (instance: Instance) => string | null): string[] =>
+    [...new Set(present(instances.map(read)))].sort();
+  return {
+    images: distinct(({ vm }) => present([vm.image, vm.imageVersion]).join(' ') || null),
+    versions: distinct(({ node, machine }) => node.version ?? machine.version),
+    sizes: distinct(({ vm }) => vm.size),
+  };
 }
 
 function judgeCluster(draft: ClusterDraft, pools: Pool[]): Verdict {
@@ -192,6 +205,7 @@ function toFinding(
     since,
     message,
     evidence: finding.evidence ?? null,
+    facts: finding.facts ?? [],
     nextStep: finding.nextStep ?? FINDING_TYPES[code].nextStep,
   };
 }

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { instanceOf, scaleSetIn } from '../../testing/azure-fixtures.ts';
 import { cluster, condition, machinePool, poolMachine } from '../../testing/capi-fixtures.ts';
 import { fleetOf, inventoryOf, NOW, reading } from '../../testing/fleet-of.ts';
+import { orderOf } from '../../testing/order-of.ts';
 
 const AUTOSCALED = {
   'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size': '1',
@@ -10,9 +11,12 @@ const AUTOSCALED = {
 const annotated = (annotations) => ({ metadata: { annotations } });
 const UNREADY = { status: { conditions: [condition('NodeReady', 'False', 1)] } };
 
-function rollOf(objects, world) {
+function rollOf(objects, world, names) {
   const { draft } = fleetOf(objects, world).pool('shop-mp');
-  return { roll: draft.roll, live: { object: draft.object, serverTime: NOW } };
+  return {
+    roll: draft.roll(orderOf(draft, names)),
+    live: { object: draft.object, serverTime: NOW },
+  };
 }
 
 describe('the plan', () => {
@@ -139,13 +143,13 @@ test('a cordoned survivor holds up the next removal', () => {
     poolMachine(2),
   ];
   const step = (cordoned) => {
-    const { roll, live } = rollOf(objects, { nodes: reading([node(1, false), node(2, cordoned)]) });
-    return roll.next(
-      live,
-      { size: '2', surges: false, removing: 'Machine-shop-mp-1' },
-      'run',
-      new Set(['Machine-shop-mp-1']),
-    ).action;
+    const { roll, live } = rollOf(
+      objects,
+      { nodes: reading([node(1, false), node(2, cordoned)]) },
+      ['shop-mp-1'],
+    );
+    return roll.next(live, { size: '2', surges: false, removing: 'Machine-shop-mp-1' }, 'run')
+      .action;
   };
   expect([step(false), step(true)]).toEqual(['delete', 'wait']);
 });
@@ -157,17 +161,54 @@ test.each([
 ])(
   'a cancel %i minutes after a surge that has no Machine, with operations %j, will %s',
   (minutes, longRunningOperationStates, action) => {
+    const { roll, live } = rollOf(
+      [
+        ...cluster(),
+        ...machinePool(
+          { ...annotated({ 'rollcall/surged-from': '2' }), spec: { replicas: 3 } },
+          { status: { longRunningOperationStates } },
+        ),
+        poolMachine(1),
+        poolMachine(2),
+      ],
+      undefined,
+      [],
+    );
+    const serverTime = Date.parse(live.object.editedAt) + minutes * 60_000;
+    const memo = { size: '2', surges: true, surged: true, releasing: true };
+    expect(roll.next({ ...live, serverTime }, memo, 'cancel').action).toBe(action);
+  },
+);
+
+test("where a topology owns the count, the surge and its mark are written to the Cluster's entry", () => {
+  const labels = {
+    'topology.cluster.x-k8s.io/owned': '',
+    'topology.cluster.x-k8s.io/pool-name': 'mp',
+  };
+  const step = (entry, memo) => {
+    const machinePools = [{ name: 'other' }, { name: 'mp', ...entry }];
     const { roll, live } = rollOf([
-      ...cluster(),
-      ...machinePool(
-        { ...annotated({ 'rollcall/surged-from': '2' }), spec: { replicas: 3 } },
-        { status: { longRunningOperationStates } },
-      ),
+      ...cluster({ spec: { topology: { workers: { machinePools } } } }),
+      ...machinePool({ metadata: { labels } }),
       poolMachine(1),
       poolMachine(2),
     ]);
-    const serverTime = Date.parse(live.object.editedAt) + minutes * 60_000;
-    const memo = { size: '2', surges: true, surged: true, releasing: true };
-    expect(roll.next({ ...live, serverTime }, memo, 'cancel', new Set()).action).toBe(action);
-  },
-);
+    return roll.next(live, memo, 'run');
+  };
+  const entry = ['spec', 'topology', 'workers', 'machinePools', 1];
+  const memo = { size: '2', surges: true };
+  expect(step({ replicas: 2 }, memo)).toMatchObject({
+    action: 'set',
+    target: { kind: 'Cluster' },
+    fields: [
+      [[...entry, 'replicas'], 3],
+      [[...entry, 'metadata', 'annotations', 'rollcall/surged-from'], '2'],
+    ],
+  });
+  const surged = { replicas: 3, ...annotated({ 'rollcall/surged-from': '2' }) };
+  expect(step(surged, memo).memo).toMatchObject({ surged: true });
+  expect(step(surged, { ...memo, surged: true })).toMatchObject({
+    action: 'wait',
+    holdsSurge: true,
+  });
+});

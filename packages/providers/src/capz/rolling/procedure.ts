@@ -3,43 +3,44 @@ import { autoscalerBounds, followsCloud, isPaused, topologyEntryOf } from '../..
 import type { CapiCluster, CapiPool } from '../../capi/infrastructure.ts';
 import { isMachineReady } from '../../capi/machine.ts';
 import { ANNOTATIONS, LABELS, MACHINE } from '../../capi/names.ts';
+import { cordonedNodes } from '../../capi/one-by-one.ts';
 import { failureOf } from '../../core/conditions.ts';
 import { count, list, present, text } from '../../core/json.ts';
 import { type FleetObject, versionOf } from '../../core/object.ts';
-import type { Check, LiveOwner, ProcedurePlan, RollProcedure } from '../../core/roll.ts';
+import {
+  type Check,
+  type LiveOwner,
+  type ProcedurePlan,
+  refuse,
+  type RollMethod,
+  type RollOrder,
+  warn,
+} from '../../core/roll.ts';
 import type { FleetView } from '../../core/view.ts';
 import { plural } from '../../core/words.ts';
 import { revertingTool } from '../../editing/owners.ts';
 import { capacityDuring } from '../../editing/pace.ts';
 import { POOL_MACHINE } from '../names.ts';
-import { leftBehind, nextStep, SURGE_MARK } from './steps.ts';
+import { countOf, SURGE_MARK } from './count.ts';
+import { legacyRoll } from './legacy.ts';
+import { leftBehind, nextStep } from './steps.ts';
 
 /** Several of CAPZ's 30-second passes. */
 const REST_MS = 120_000;
-
-const refuse = (code: string, message: string): Check => ({ code, level: 'refuse', message });
-const warn = (code: string, message: string): Check => ({ code, level: 'warn', message });
 
 export function scaleSetRoll(
   pool: CapiPool,
   cluster: CapiCluster,
   view: FleetView,
-): RollProcedure | string {
+): RollMethod | string {
   const azure = pool.infrastructure?.target;
-  if (versionOf(pool.object) === 'v1alpha3') {
-    return 'CAPZ v0.4 cannot be rolled safely: new nodes may be unable to join, and it deletes the whole scale set if Azure reports it Failed. Migrate to a new pool.';
-  }
+  if (versionOf(pool.object) === 'v1alpha3') return legacyRoll(pool, cluster, view);
   if (!azure) return 'Its AzureMachinePool cannot be read.';
   if (pool.members.some(({ machine }) => machine?.type !== MACHINE)) {
     return 'This CAPZ release makes no Machines for the pool, so Rollcall cannot choose which node leaves.';
   }
   const cached = present(pool.members.map(({ machine }) => machine));
-  const cordoned = new Set(
-    view
-      .nodes(cluster.id)
-      ?.value?.filter(({ unschedulable }) => unschedulable)
-      .map(({ name }) => name),
-  );
+  const cordoned = cordonedNodes(view, cluster.id);
   const machinesOf = ({ object, members = cached }: LiveOwner): FleetObject[] =>
     members.filter(({ owners }) => owners.some(({ uid }) => uid === object.uid));
   const isCapzSeen = [azure.type, POOL_MACHINE].every(
@@ -47,15 +48,22 @@ export function scaleSetRoll(
   );
   const setting = { azure, pool, cluster, isCapzSeen };
   const dangers = (live: LiveOwner): Check[] => dangersOf(live.object, machinesOf(live), setting);
-  return {
-    members: { type: MACHINE, labelSelector: `${LABELS.cluster}=${cluster.name}` },
-    plan: (live) => planOf(live.object, machinesOf(live), setting, dangers(live)),
-    next: (live, memo, wish, originals) =>
+  const topologyOf = ({ object, related }: LiveOwner): FleetObject | undefined =>
+    countingTopology(object, related?.[0] ?? cluster.object);
+  return (order) => ({
+    needs: {
+      members: { type: MACHINE, labelSelector: `${LABELS.cluster}=${cluster.name}` },
+      related: present([countingTopology(pool.object, cluster.object)]),
+    },
+    unwinds: true,
+    plan: (live) => planOf(live.object, machinesOf(live), order, setting, dangers(live)),
+    next: (live, memo, wish) =>
       nextStep(
         {
           pool: live.object,
+          topology: topologyOf(live),
           machines: machinesOf(live),
-          originals,
+          originals: new Set(order.originals.map(({ uid }) => uid)),
           cordoned,
           surges: countOwner(live.object, cluster) === null,
           obstacle: dangers(live)[0]?.message ?? null,
@@ -67,7 +75,11 @@ export function scaleSetRoll(
         wish,
       ),
     leftByCancel: leftBehind,
-  };
+  });
+}
+
+function countingTopology(pool: FleetObject, cluster: FleetObject): FleetObject | undefined {
+  return count(topologyEntryOf(pool, cluster), 'replicas') === null ? undefined : cluster;
 }
 
 interface Setting {
@@ -85,9 +97,7 @@ function isWaitingOnAzure(azure: FleetObject): boolean {
 /** Whatever would undo a surge. */
 function countOwner(object: FleetObject, cluster: CapiCluster): string | null {
   if (autoscalerBounds(object)) return 'The cluster autoscaler';
-  if (count(topologyEntryOf(object, cluster.object), 'replicas') !== null)
-    return "The Cluster's topology";
-  return revertingTool(object);
+  return revertingTool(countingTopology(object, cluster.object) ?? object);
 }
 
 /** Checked in the plan, and again before each Machine is removed. */
@@ -149,21 +159,24 @@ function dangersOf(
 function planOf(
   object: FleetObject,
   machines: FleetObject[],
+  { originals }: RollOrder,
   { azure, cluster }: Setting,
   dangers: Check[],
 ): ProcedurePlan {
-  const size = count(object, 'spec.replicas') ?? machines.length;
+  const topology = countingTopology(object, cluster.object);
+  const { replicas: size, surgedFrom } = countOf({ pool: object, topology });
   const owner = countOwner(object, cluster);
-  const unready = machines.filter((machine) => !isMachineReady(machine)).length;
+  const unready = machines.filter((machine) => !isMachineReady(machine));
   const isChanging =
     machines.length !== size ||
     machines.some(({ deletingSince }) => deletingSince) ||
     isWaitingOnAzure(azure);
-  const removal = `Delete ${plural(machines.length, 'Machine')}, one at a time, each once all the others are Ready. Cluster API drains it, and CAPZ replaces it.`;
+  const removal = `Delete ${plural(originals.length, 'Machine')}, one at a time, each once all the others are Ready. Cluster API drains it, and CAPZ replaces it.`;
   return {
     ...capacityDuring(size, owner ? { surge: 0, unavailable: 1 } : { surge: 1, unavailable: 0 }),
     steps: present([
-      !owner && `Raise the replica count to ${size + 1}, and wait for the new node.`,
+      !owner &&
+        `Raise the replica count${topology ? " in the Cluster's topology" : ''} to ${size + 1}, and wait for the new node.`,
       removal,
       !owner && `Return the count to ${size} as the last original leaves.`,
       'Finish when every original is gone and every replacement is Ready.',
@@ -177,15 +190,21 @@ function planOf(
           'already-changing',
           'CAPZ is already changing this pool: it is scaling, or has an operation pending.',
         ),
-      SURGE_MARK in object.annotations &&
+      surgedFrom !== undefined &&
         refuse(
           'surge-held',
-          `An earlier roll left a surge. Check the replica count, which was ${object.annotations[SURGE_MARK]}, and remove the ${SURGE_MARK} annotation.`,
+          `An earlier roll left a surge. Check the replica count, which was ${surgedFrom}, and remove the ${SURGE_MARK} annotation.`,
         ),
-      unready > 1 &&
+      unready.length === 1 &&
+        !originals.some(({ uid }) => uid === unready[0]?.uid) &&
         refuse(
           'pool-health',
-          `${unready} Machines are not ready, so none could be removed with all the others Ready.`,
+          `${unready[0]?.name} is not ready, so no other can be removed safely.`,
+        ),
+      unready.length > 1 &&
+        refuse(
+          'pool-health',
+          `${unready.length} Machines are not ready, so none could be removed with all the others Ready.`,
         ),
       owner &&
         warn(

@@ -62,7 +62,7 @@ class Model {
       },
     }));
     const { surges, originals, annotations, replicas, isAtRest } = this;
-    const pool = { name: 'workers', annotations, spec: { replicas } };
+    const pool = { name: 'workers', labels: {}, annotations, spec: { replicas } };
     const step = nextStep(
       { pool, machines, originals, surges, isAtRest, cordoned: new Set(), obstacle: null },
       this.memo,

@@ -1,24 +1,26 @@
-import { isMachineReady } from '../../capi/machine.ts';
-import { CAPI } from '../../capi/names.ts';
-import { count, text } from '../../core/json.ts';
+import {
+  DELETE_MARK,
+  isFit,
+  isMarked,
+  isSteady,
+  type Machines,
+  replaceOne,
+  waitingOriginals,
+} from '../../capi/one-by-one.ts';
 import type { FleetObject } from '../../core/object.ts';
 import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { countOf, setCount, SURGE_MARK } from './count.ts';
 
 // CAPZ cannot be asked to roll. Deleting a Machine drains it and removes its VM, and CAPZ then
 // refills the pool, so Rollcall raises the count by one and deletes the originals in turn.
 
-/** Written with the surge, in one patch, so that a count that someone else raised is never taken for ours. */
-export const SURGE_MARK = 'rollcall/surged-from';
-const DELETE_MARK = `${CAPI}/delete-machine`;
 /** Each try at giving the surge back drains a node, so a count that will not go down must end them. */
 const MOST_TRIES = 3;
 
-export interface Observation {
+export interface Observation extends Machines {
   pool: FleetObject;
-  machines: readonly FleetObject[];
-  originals: ReadonlySet<string | null>;
-  /** Nodes that are known to be cordoned. */
-  cordoned: ReadonlySet<string>;
+  /** The Cluster, where its topology holds the count. */
+  topology?: FleetObject | undefined;
   /** Whether the count is Rollcall's to raise. */
   surges: boolean;
   /** Why no Machine may be removed now. */
@@ -34,7 +36,7 @@ const IDLE: RollStep = { action: 'wait', underWay: false };
 export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollStep {
   const { pool } = seen;
   if (pool.deletingSince) return { action: 'fail', message: 'The MachinePool is being deleted.' };
-  const replicas = count(pool, 'spec.replicas') ?? 1;
+  const { replicas, surgedFrom } = countOf(seen);
   if (typeof memo.size !== 'string') {
     return wish === 'run'
       ? { action: 'remember', memo: { size: String(replicas), surges: seen.surges } }
@@ -50,7 +52,7 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
       : replaceOne(seen, memo, replicas, WAIT);
   }
 
-  const isHeld = pool.annotations[SURGE_MARK] === memo.size;
+  const isHeld = surgedFrom === memo.size;
   if (isHeld && !memo.surged) {
     return {
       action: 'remember',
@@ -89,53 +91,9 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
       `Something else now owns the replica count of ${pool.name}, and could undo the surge during a drain. Cancel, and start again.`,
     );
   }
-  if (!isHeld) return scale(size + 1, memo.size);
+  if (!isHeld) return setCount(seen, size + 1, memo.size);
   const isLast = waitingOriginals(seen).length <= 1 && isSteady(seen, replicas);
   return isLast ? beginRelease : replaceOne(seen, memo, replicas, HOLD);
-}
-
-function isMarked({ annotations }: FleetObject): boolean {
-  return DELETE_MARK in annotations;
-}
-
-/** One that is marked, by the autoscaler for instance, is about to be drained. */
-function isFit(machine: FleetObject, { cordoned }: Observation): boolean {
-  return (
-    !machine.deletingSince &&
-    !isMarked(machine) &&
-    isMachineReady(machine) &&
-    !cordoned.has(text(machine, 'status.nodeRef.name') ?? '')
-  );
-}
-
-/** An unfit one goes first, since removing any other would leave the pool short. */
-function waitingOriginals(seen: Observation): FleetObject[] {
-  return seen.machines
-    .filter(({ uid, deletingSince }) => seen.originals.has(uid) && !deletingSince)
-    .toSorted((a, b) => Number(isFit(a, seen)) - Number(isFit(b, seen)));
-}
-
-/** The pool is at strength, nothing is leaving, and every Machine but the next to go is fit. */
-function isSteady(seen: Observation, replicas: number): boolean {
-  const [next] = waitingOriginals(seen);
-  return (
-    seen.machines.length === replicas &&
-    seen.machines.every((machine) => machine === next || isFit(machine, seen))
-  );
-}
-
-function replaceOne(seen: Observation, memo: Memo, replicas: number, wait: RollStep): RollStep {
-  const [next, second] = waitingOriginals(seen);
-  if (!next) return wait;
-  if (second && !isFit(second, seen)) {
-    return block(
-      `${next.name} and ${second.name} are each not Ready, cordoned or marked for deletion, so neither can be removed safely.`,
-    );
-  }
-  if (!isSteady(seen, replicas)) return wait;
-  if (memo.removing !== next.uid)
-    return { action: 'remember', memo: { ...memo, removing: next.uid } };
-  return { action: 'delete', target: next };
 }
 
 /**
@@ -153,12 +111,12 @@ function release(seen: Observation, memo: Memo, wish: RollWish): RollStep {
   // This much goes on through a pause, or CAPZ would refill the pool.
   if (hasNoSurplus && leaving.length > 0) {
     const unmarked = leaving.find((machine) => !isMarked(machine));
-    return unmarked ? mark(unmarked) : scale(size, null);
+    return unmarked ? mark(unmarked) : setCount(seen, size, null);
   }
   if (wish === 'pause') return IDLE;
   if (seen.obstacle) return held(seen.obstacle, wish);
   // A VM has no Machine at first. If it joined a pool whose count was down, CAPZ would choose.
-  if (hasNoSurplus && seen.isAtRest) return scale(size, null);
+  if (hasNoSurplus && seen.isAtRest) return setCount(seen, size, null);
   if (staying.length <= size || leaving.length > 0) return HOLD;
 
   const surplus = original ?? spareNewcomer(seen);
@@ -204,15 +162,8 @@ function mark(target: FleetObject): RollStep {
   };
 }
 
-function scale(replicas: number, surgedFrom: string | null): RollStep {
-  return {
-    action: 'write',
-    patch: { metadata: { annotations: { [SURGE_MARK]: surgedFrom } }, spec: { replicas } },
-  };
-}
-
 export function leftBehind({ size, surged, released }: Memo): string | null {
   return surged && !released
-    ? `The surge may still be held. To give it back, put the ${DELETE_MARK} annotation on one Machine, unless one has it. As soon as that is being deleted, set replicas to ${String(size)} and remove the pool's ${SURGE_MARK} annotation.`
+    ? `The surge may still be held. To give it back, put the ${DELETE_MARK} annotation on one Machine, unless one has it. As soon as that is being deleted, set replicas to ${String(size)} and remove the ${SURGE_MARK} annotation beside that count.`
     : null;
 }

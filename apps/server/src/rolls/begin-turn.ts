@@ -1,0 +1,74 @@
+import { plural } from '@rollcall/providers';
+import type { PoolInCluster } from '../fleet/fleet.ts';
+import type { TurnContext } from './advance.ts';
+import { describeChange, saveChange } from './carried-change.ts';
+import { lockPool } from './locks.ts';
+import { storePart } from './part.ts';
+import { planPool } from './plan-pool.ts';
+import type { PlannedPool, PoolRecord, RollRecord } from './record-shapes.ts';
+import { poolRecordId, ROLL_POOL } from './records.ts';
+import { blocked, failed, SUCCEEDED, type Verdict } from './verdict.ts';
+
+/** A later pool's turn may come hours after its plan, so its checks and its lock are tried again. */
+export async function beginTurn(
+  context: TurnContext,
+  roll: RollRecord,
+  { chosen }: PlannedPool,
+  pool: PoolInCluster,
+): Promise<PoolRecord | Verdict> {
+  const { records, clock } = context;
+  const { id: poolId, name } = pool.row;
+  const { checks, roster, isSelfRolling } = await planPool(context, pool, { ...roll, chosen });
+  if (checks.some(({ code }) => code === 'nothing-to-roll'))
+    return { ...SUCCEEDED, message: 'Nothing was left to replace when its turn came.' };
+  const objection =
+    checks.find(({ level }) => level === 'refuse') ??
+    checks.find(({ level, code }) => level === 'warn' && !roll.acknowledged.includes(code));
+  if (objection)
+    return blocked(`${name} cannot be rolled now (${objection.code}). ${objection.message}`);
+  await lockPool(records, roll.id, poolId, clock.now());
+  const { originals } = roster;
+  const at = new Date(clock.now()).toISOString();
+  const id = poolRecordId(roll.id, poolId);
+  await records.create(ROLL_POOL, id, {
+    ...roster,
+    change: roll.change && { isSaved: false, isSelfRolling },
+    memo: {},
+    done: false,
+    replaced: 0,
+    instances: originals.map((original) => ({ name: original.name, stage: 'old' as const })),
+    progressAt: at,
+    events: [
+      { at, level: 'info', message: `Began ${name}, with ${plural(originals.length, 'instance')}` },
+    ],
+  });
+  return (await records.read(ROLL_POOL, id)) ?? lostRecord(name);
+}
+
+/** The pool's record holds its originals by now, and the change is a value, so a second try is safe. */
+export async function carryChange(
+  context: TurnContext,
+  roll: RollRecord,
+  pool: PoolInCluster,
+  part: PoolRecord,
+): Promise<Verdict | null> {
+  if (!roll.change || !part.change) return null;
+  const reason = `Roll ${roll.id}: ${roll.reason}`.slice(0, 1000);
+  const refusal = await saveChange(context, pool, roll.change, reason, () => context.mayWrite());
+  if (refusal) return blocked(refusal);
+  const at = new Date(context.clock.now()).toISOString();
+  await storePart(
+    context.records,
+    poolRecordId(roll.id, pool.row.id),
+    part,
+    { change: { ...part.change, isSaved: true }, progressAt: at },
+    [{ at, level: 'info', message: `${pool.row.name}: set ${describeChange(roll.change)}` }],
+  );
+  return null;
+}
+
+export function lostRecord(name: string): Verdict {
+  return failed(
+    `The record of ${name} was removed or altered, and beginning again could roll it twice. Any roll time, pause or surge that was written stays.`,
+  );
+}

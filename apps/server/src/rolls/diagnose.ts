@@ -1,0 +1,108 @@
+import type { Blocker, Finding, Instance, RollInstance } from '@rollcall/model';
+import {
+  FAILS_REPLACEMENT,
+  FINDING_TYPES,
+  type FindingDraft,
+  HOLDS_POOL,
+  type ProjectedPool,
+  titleOf,
+} from '@rollcall/providers';
+import { blockedBy, type Verdict } from './verdict.ts';
+
+/** These name a cause, so a roll quotes them long before they would be findings. */
+const EARLY = new Set(['deletion-hook', 'preflight-failed', 'no-spare-host']);
+const EARLY_AFTER_MS = 30_000;
+
+type Cause = Pick<
+  Finding,
+  'code' | 'title' | 'since' | 'message' | 'evidence' | 'facts' | 'nextStep'
+>;
+
+/** What is holding up the originals that are leaving and their replacements, if anything says. */
+export function diagnose(
+  pool: ProjectedPool,
+  instances: readonly RollInstance[],
+  now: number,
+): Verdict | null {
+  const { draft, findings } = pool;
+  const moving = new Map(
+    instances
+      .filter(({ stage }) => stage !== 'old' && stage !== 'gone')
+      .map(({ name, stage }) => [name, stage]),
+  );
+  const rows = pool.instances.filter(({ name }) => moving.has(name));
+  const rowOf = ({ instanceId }: Finding): Instance | undefined =>
+    rows.find(({ id }) => id === instanceId);
+  const due = findings.filter((finding) =>
+    finding.instanceId
+      ? rowOf(finding) && finding.severity !== 'info'
+      : finding.severity === 'critical' || HOLDS_POOL.has(finding.code),
+  );
+  // An original that was broken all along says nothing of its replacement.
+  const fatal = due.find((finding) => {
+    const row = rowOf(finding);
+    return FAILS_REPLACEMENT.has(finding.code) && (!row || moving.get(row.name) !== 'draining');
+  });
+  if (fatal) return { ...blockedBy(toBlocker(pool, fatal, rowOf(fatal))), isFatal: true };
+  if (due[0]) return blockedBy(toBlocker(pool, due[0], rowOf(due[0])));
+
+  const young = [
+    ...draft.members
+      .filter(({ name }) => moving.has(name))
+      .flatMap(({ name, findings: own }) => own.map((finding) => ({ name, finding }))),
+    ...draft.findings.map((finding) => ({ name: null, finding })),
+  ].find(
+    ({ finding }) => isTelling(finding) && now - Date.parse(finding.since ?? '') > EARLY_AFTER_MS,
+  );
+  if (!young) return null;
+  const row = rows.find(({ name }) => name === young.name);
+  return blockedBy(toBlocker(pool, causeOf(young.finding), row));
+}
+
+function isTelling({ code, facts = [] }: FindingDraft): boolean {
+  if (code === 'drain-blocked') return facts.some(({ label }) => label === 'PodDisruptionBudget');
+  // The control plane's own hook is part of every deletion.
+  return EARLY.has(code) && !facts.some(({ value }) => value.endsWith('/kcp-cleanup'));
+}
+
+function causeOf(finding: FindingDraft): Cause {
+  const { code, since, message, evidence = null, facts = [] } = finding;
+  const nextStep = finding.nextStep ?? FINDING_TYPES[code].nextStep;
+  return { code, title: titleOf(finding), since, message, evidence, facts, nextStep };
+}
+
+export function toBlocker(
+  { draft }: ProjectedPool,
+  cause: Cause,
+  row: Instance | undefined,
+): Blocker {
+  const { code, title, since, message, evidence, facts, nextStep } = cause;
+  const { type, name, namespace } =
+    draft.members.find((member) => member.name === row?.name)?.machine ?? draft.object;
+  const budget = facts.find(({ label }) => label === 'PodDisruptionBudget')?.value.split('/');
+  return {
+    code,
+    title,
+    instance: row?.name ?? null,
+    node: row?.node.name ?? null,
+    since,
+    message,
+    evidence: evidence?.slice(0, 2000) ?? null,
+    facts,
+    nextStep,
+    command: budget
+      ? describeCommand('pdb', budget[0], budget[1])
+      : describeCommand(type.split('/').reverse().join('.').toLowerCase(), namespace, name),
+  };
+}
+
+/** Null for names that a shell could take for more than names. */
+function describeCommand(
+  resource: string,
+  namespace: string | null | undefined,
+  name: string | undefined,
+): string | null {
+  const words = [resource, name, ...(namespace ? [namespace] : [])];
+  if (!words.every((word) => /^\w[\w.-]*$/.test(word ?? ''))) return null;
+  return `kubectl${namespace ? ` -n ${namespace}` : ''} describe ${resource} ${name}`;
+}

@@ -1,0 +1,54 @@
+import type { Roll, RolledInstance } from '@rollcall/model';
+import type { ProjectedPool } from '@rollcall/providers';
+import { blindness } from './progress.ts';
+import type { PoolRecord } from './record-shapes.ts';
+
+const UNKNOWN = {
+  instance: null,
+  node: null,
+  vmId: null,
+  image: null,
+  imageVersion: null,
+  size: null,
+  version: null,
+  ready: null,
+  outdated: null,
+  isNew: null,
+};
+
+export const INVENTORY_COLUMNS = ['cluster', 'pool', ...Object.keys(UNKNOWN), 'note', 'poolId'];
+
+/** What each instance of one of a roll's pools runs now. */
+export function inventoryOf(
+  { poolId, name, clusterName, instances: stages }: Roll['pools'][number],
+  pool: ProjectedPool | undefined,
+  part: PoolRecord | undefined,
+): RolledInstance[] {
+  const place = { cluster: clusterName, pool: name, poolId };
+  if (!pool) return [{ ...place, ...UNKNOWN, note: 'The pool is gone, or cannot be seen.' }];
+  const azure = pool.draft.vmSide.witness;
+  const isAzureSeen = azure.state === 'live' || azure.state === 'not-applicable';
+  const note =
+    blindness(pool) ?? (isAzureSeen ? null : (azure.message ?? 'Azure has not been read.'));
+  if (pool.instances.length === 0)
+    return [{ ...place, ...UNKNOWN, note: note ?? 'It has no instances.' }];
+  const earlier = new Set(part && [...part.originals, ...part.spared].map((one) => one.name));
+  const renewed = new Set(stages.filter(({ stage }) => stage === 'new').map((one) => one.name));
+  const managed = new Set(pool.draft.members.map((member) => member.name));
+  return pool.instances.map(({ name: instance, machine, vm, node, ready, outdated }) => ({
+    ...place,
+    instance,
+    node: node.name,
+    vmId: vm.vmId,
+    image: vm.image,
+    imageVersion: vm.imageVersion,
+    size: vm.size,
+    version: node.version ?? machine.version,
+    ready,
+    outdated,
+    isNew: managed.has(instance)
+      ? renewed.has(instance) || (part !== undefined && !earlier.has(instance))
+      : null,
+    note,
+  }));
+}

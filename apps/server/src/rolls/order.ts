@@ -1,0 +1,58 @@
+import type { RollScope } from '@rollcall/model';
+import {
+  type Original,
+  type PoolDraft,
+  type ProjectedPool,
+  type RollOrder,
+  type RollProcedure,
+  watchOnly,
+} from '@rollcall/providers';
+import type { PoolRecord } from './record-shapes.ts';
+
+export type Roster = Pick<PoolRecord, 'originals' | 'spared'>;
+
+/** A name can be used again, and a Machine's UID cannot. */
+export function keyOf({ name, uid }: Pick<Original, 'name' | 'uid'>): string {
+  return uid ?? name;
+}
+
+export function memberKey({ name, machine }: PoolDraft['members'][number]): string {
+  return machine?.uid ?? name;
+}
+
+/** Divides the pool's members into those to replace and the others. */
+export function rosterOf(
+  { draft, instances }: ProjectedPool,
+  scope: RollScope = 'all',
+  chosen: readonly string[] = [],
+): Roster {
+  const rows = new Map(instances.map((instance) => [instance.name, instance]));
+  const keys = new Set(chosen);
+  const members = draft.members.map(({ name, machine }) => ({
+    name,
+    uid: machine?.uid ?? null,
+    vmId: rows.get(name)?.vm.vmId ?? null,
+  }));
+  const isMeant = (member: Original): boolean =>
+    scope === 'chosen'
+      ? keys.has(keyOf(member))
+      : scope === 'all' || rows.get(member.name)?.outdated === true;
+  return { originals: members.filter(isMeant), spared: members.filter((one) => !isMeant(one)) };
+}
+
+export function orderOf(
+  { originals, spared }: Roster,
+  terms: Omit<RollOrder, 'originals' | 'isWhole'>,
+): RollOrder {
+  return { ...terms, originals, isWhole: spared.length === 0 };
+}
+
+/** The procedure, or why there is none. */
+export function procedureOf(
+  { roll, follow = watchOnly }: PoolDraft,
+  order: RollOrder,
+  isSelfRolling: boolean,
+): RollProcedure | string {
+  if (typeof roll === 'string') return roll;
+  return isSelfRolling ? follow(order) : roll(order);
+}

@@ -1,0 +1,117 @@
+import type { PoolPlan, RollChange, RollOptionValues, RollScope } from '@rollcall/model';
+import {
+  type Check,
+  needsOf,
+  present,
+  type ProcedurePlan,
+  refuse,
+  type RollOrder,
+} from '@rollcall/providers';
+import type { PoolInCluster } from '../fleet/fleet.ts';
+import type { Acting } from './acting.ts';
+import { checkBudgets } from './budgets.ts';
+import { describeChange, planChange, type PlannedChange } from './carried-change.ts';
+import { commonChecks } from './checks.ts';
+import { observe } from './observe.ts';
+import { orderOf, procedureOf, type Roster, rosterOf } from './order.ts';
+import { checkQuota } from './quota.ts';
+
+export interface PoolRequest {
+  scope: RollScope;
+  chosen: readonly string[];
+  change: RollChange | null;
+  options: RollOptionValues;
+  /** Another roll that has the pool. */
+  rival?: string | undefined;
+}
+
+export interface PlannedTurn {
+  plan: Omit<PoolPlan, 'wave'>;
+  checks: Check[];
+  roster: Roster;
+  isSelfRolling: boolean;
+}
+
+export async function planPool(
+  acting: Acting,
+  pool: PoolInCluster,
+  { scope, chosen, change, options, rival }: PoolRequest,
+): Promise<PlannedTurn> {
+  const { sources, access, actor, allowLegacyRolls: allowLegacy } = acting;
+  const { row, draft } = pool;
+  const roster = rosterOf(pool, scope, chosen);
+  const order = orderOf(roster, { rollId: '', options, acknowledged: [], allowLegacy });
+  const blank: PlannedTurn['plan'] = {
+    poolId: row.id,
+    name: row.name,
+    clusterName: row.clusterName,
+    instances: row.staleSince ? null : roster.originals.length,
+    batch: null,
+    lowestCapacity: null,
+    highestCapacity: null,
+    steps: [],
+    pause: null,
+    cancel: null,
+    options: [],
+    change: null,
+  };
+  const stop = (...checks: Check[]): PlannedTurn => ({
+    plan: blank,
+    checks,
+    roster,
+    isSelfRolling: false,
+  });
+  const procedure = procedureOf(draft, order, false);
+  if (typeof procedure === 'string') return stop(refuse('unsupported', procedure));
+  const common = commonChecks(pool, roster, rival);
+  if (row.staleSince || roster.originals.length === 0) return stop(...common);
+  const forbidden = await access.patchRefusal(actor, draft.object);
+  if (forbidden) return stop(refuse('forbidden', forbidden));
+
+  const carried = change && (await planChange(acting, pool, change));
+  const usual = procedure.plan(await observe(acting, pool, needsOf(procedure)));
+  const {
+    checks,
+    drainer = 'controller',
+    ...plan
+  } = carried?.selfRoll ? await planSelfRoll(acting, pool, order, usual, carried.selfRoll) : usual;
+  const names = new Set(roster.originals.map(({ name }) => name));
+  const nodes = present(pool.instances.map(({ name, node }) => names.has(name) && node.name));
+  const surge = (plan.highestCapacity ?? 0) - (row.desired ?? 0);
+  const [quota, budgets] = await Promise.all([
+    // A new size may draw on another family's quota, which then has to hold the whole pool.
+    change?.field === 'size'
+      ? checkQuota(sources.azure, { ...pool, row: { ...row, size: change.value } }, names.size)
+      : checkQuota(sources.azure, pool, surge),
+    checkBudgets(sources, pool, nodes, drainer),
+  ]);
+  return {
+    plan: {
+      ...blank,
+      ...plan,
+      steps: present([change && `Set ${describeChange(change)}.`, ...plan.steps]),
+      change: carried?.preview ?? null,
+    },
+    checks: present([carried?.check, ...checks, ...common, quota, ...budgets]),
+    roster,
+    isSelfRolling: Boolean(carried?.selfRoll),
+  };
+}
+
+async function planSelfRoll(
+  acting: Acting,
+  pool: PoolInCluster,
+  order: RollOrder,
+  usual: ProcedurePlan,
+  { batch, lowestCapacity, highestCapacity }: NonNullable<PlannedChange['selfRoll']>,
+): Promise<ProcedurePlan> {
+  const procedure = procedureOf(pool.draft, order, true);
+  if (typeof procedure === 'string')
+    return { ...usual, checks: [refuse('unsupported', procedure)] };
+  const own = procedure.plan(await observe(acting, pool, needsOf(procedure)));
+  if (pool.draft.follow) return own;
+  // Watching has no checks of its own, and whatever would stop a roll may stop the controller too.
+  const checks = usual.checks.filter(({ level }) => level === 'refuse');
+  const drainer = usual.drainer === 'forces' ? 'forces' : 'controller';
+  return { ...own, batch, lowestCapacity, highestCapacity, checks, drainer };
+}

@@ -1,0 +1,74 @@
+import { type Static, Type } from 'typebox';
+import { oneOf } from './common.ts';
+
+export const RollScope = oneOf(['all', 'outdated', 'chosen']);
+export type RollScope = Static<typeof RollScope>;
+
+export const RollPacing = Type.Object(
+  {
+    canary: Type.Integer({
+      minimum: 0,
+      maximum: 500,
+      description: 'How many of the first pools make a wave of their own. The default is 0.',
+    }),
+    waveSize: Type.Integer({
+      minimum: 1,
+      maximum: 500,
+      description: 'Pools in each later wave. The default is all of them.',
+    }),
+    concurrency: Type.Integer({
+      minimum: 1,
+      maximum: 20,
+      description: 'Pools rolling at once, and never two of one cluster. The default is 1.',
+    }),
+    soakSeconds: Type.Integer({
+      minimum: 0,
+      maximum: 7 * 24 * 3600,
+      description: 'How long a wave must stay healthy before the next begins. The default is 0.',
+    }),
+    stopOnFailure: Type.Boolean({
+      description: 'Begin no pool after one has failed. A failed canary always stops the roll.',
+    }),
+  },
+  { additionalProperties: false },
+);
+export type RollPacing = Static<typeof RollPacing>;
+
+export const RollChange = Type.Object({
+  field: oneOf(['image', 'size', 'version'], 'Image version, VM size or Kubernetes version.'),
+  value: Type.String({ pattern: '^[\\w.+-]{1,100}$' }),
+});
+export type RollChange = Static<typeof RollChange>;
+
+export const RollOptionValues = Type.Record(
+  Type.String(),
+  Type.Union([Type.String({ maxLength: 1000 }), Type.Number(), Type.Boolean()]),
+  { maxProperties: 20, description: "By name, from the `options` of the plan's pools." },
+);
+export type RollOptionValues = Static<typeof RollOptionValues>;
+
+export const RollPlanRequest = Type.Object({
+  poolIds: Type.Array(Type.String(), { minItems: 1, maxItems: 500, uniqueItems: true }),
+  scope: Type.Optional(RollScope),
+  instanceIds: Type.Optional(
+    Type.Array(Type.String({ maxLength: 100 }), {
+      minItems: 1,
+      maxItems: 2500,
+      uniqueItems: true,
+      description: 'Replace only these. The scope is then `chosen`, and otherwise `all`.',
+    }),
+  ),
+  pacing: Type.Optional(Type.Partial(RollPacing)),
+  change: Type.Optional(RollChange),
+  options: Type.Optional(RollOptionValues),
+});
+export type RollPlanRequest = Static<typeof RollPlanRequest>;
+
+export const RollRequest = Type.Object({
+  ...RollPlanRequest.properties,
+  reason: Type.String({ pattern: '\\S', maxLength: 1000 }),
+  acknowledge: Type.Optional(
+    Type.Array(Type.String(), { description: 'The code of every warning in the plan.' }),
+  ),
+});
+export type RollRequest = Static<typeof RollRequest>;

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { cluster, condition, controlPlane, deployment, machine } from '../testing/capi-fixtures.ts';
+import { fleetOf, minutesAgo, NOW } from '../testing/fleet-of.ts';
+import { orderOf } from '../testing/order-of.ts';
+
+const PLANE = ['KubeadmControlPlane', 'shop-cp'];
+const UNREADY = { status: { conditions: [condition('NodeReady', 'False', 1)] } };
+const SICK_ETCD = {
+  status: { conditions: [condition('NodeReady', 'True'), condition('EtcdMemberHealthy', 'False')] },
+};
+const LEAVING = { metadata: { deletionTimestamp: minutesAgo(1) } };
+
+function rollOf(name, objects, chosen) {
+  const { draft } = fleetOf([...cluster(), ...objects]).pool(name);
+  const procedure = draft.roll(orderOf(draft, chosen));
+  const live = { object: draft.object, serverTime: NOW };
+  const { checks, ...plan } = procedure.plan(live);
+  const codes = (level) => checks.filter((one) => one.level === level).map(({ code }) => code);
+  return {
+    ...plan,
+    refusals: codes('refuse'),
+    warnings: codes('warn'),
+    next: (memo, wish = 'run') => procedure.next(live, memo, wish),
+  };
+}
+
+const ofWorkers = (chosen, { a, b, spec } = {}) =>
+  rollOf('shop-md', [...deployment({ spec }), machine('a', a), machine('b', b)], chosen);
+
+const ofPlane = (members) =>
+  rollOf(
+    'shop-cp',
+    [
+      controlPlane({ spec: { replicas: members.length } }),
+      ...members.map((parts, index) => machine(`m${index}`, parts, PLANE)),
+    ],
+    ['m0'],
+  );
+
+test('one Machine is replaced by deleting it, after the intent is stored, with the dip shown', () => {
+  const roll = ofWorkers(['b']);
+  expect(roll).toMatchObject({
+    lowestCapacity: 1,
+    highestCapacity: 2,
+    refusals: [],
+    warnings: ['no-surge'],
+  });
+  const { memo } = roll.next({});
+  expect(roll.next(memo)).toMatchObject({ action: 'delete', target: { name: 'b' } });
+  expect(roll.next(memo, 'pause').action).toBe('wait');
+  expect(ofWorkers(['b'], { b: LEAVING }).next(memo).action).toBe('wait');
+});
+
+test('a broken Machine can be replaced, but not its healthy neighbour', () => {
+  expect(ofWorkers(['a'], { a: UNREADY }).refusals).toEqual([]);
+  const neighbour = ofWorkers(['b'], { a: UNREADY });
+  expect(neighbour.refusals).toEqual(['pool-health']);
+  expect(neighbour.next({ removing: 'Machine-b' }).action).toBe('wait');
+});
+
+test('nothing is deleted from a pool that is paused, or that Cluster API is rolling', () => {
+  const rolling = { rollout: { after: minutesAgo(5) } };
+  for (const [spec, code] of [
+    [{ paused: true }, 'paused'],
+    [rolling, 'already-changing'],
+  ]) {
+    const roll = ofWorkers(['b'], { spec });
+    expect(roll.refusals).toEqual([code]);
+    expect(roll.next({ removing: 'Machine-b' }).action).toBe('block');
+  }
+});
+
+test('an OnDelete pool is rolled whole by deleting, outdated or not', () => {
+  const spec = { rollout: { after: minutesAgo(5), strategy: { type: 'OnDelete' } } };
+  const roll = ofWorkers(undefined, { spec });
+  expect(roll.refusals).toEqual([]);
+  expect(roll.next({ removing: 'Machine-a' })).toMatchObject({ action: 'delete' });
+});
+
+test.each([
+  ['three healthy members', [{}, {}, {}], 'delete'],
+  ['a sick member that is the one to go', [SICK_ETCD, {}, {}], 'delete'],
+  ['another member sick', [{}, SICK_ETCD, {}], 'block'],
+  ['two members', [{}, {}], 'block'],
+])('etcd keeps its quorum with %s', (_name, members, action) => {
+  const roll = ofPlane(members);
+  expect(roll.refusals).toEqual(action === 'block' ? ['etcd-quorum'] : []);
+  expect(roll.next({ removing: 'Machine-m0' }).action).toBe(action);
+});

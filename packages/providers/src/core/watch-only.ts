@@ -1,0 +1,20 @@
+import type { RollMethod } from './roll.ts';
+import { plural } from './words.ts';
+
+/** For a change that makes the pool's controller replace every instance by itself. */
+export const watchOnly: RollMethod = ({ originals }) => ({
+  plan: () => ({
+    batch: null,
+    lowestCapacity: null,
+    highestCapacity: null,
+    steps: [
+      `Its controller replaces ${plural(originals.length, 'instance')}. Rollcall removes none.`,
+      'Finish when every original is gone and every replacement is Ready.',
+    ],
+    pause: 'Pausing cannot stop this pool once the change is saved. No further pool begins.',
+    cancel: 'Cancelling neither stops nor undoes the change.',
+    checks: [],
+  }),
+  next: () => ({ action: 'wait', underWay: true }),
+  leftByCancel: () => 'Its controller goes on replacing the remaining instances.',
+});
