@@ -210,8 +210,8 @@ describe('a pool with no Machines', () => {
     it('reads ids with four slashes, and takes the subscription from them', () => {
       const fleet = fleetOf(old(2), twoInstances);
       expect(sides(fleet)).toEqual([
-        ['workers_0', 'not-applicable', 'present', 'workers000000'],
-        ['workers_267', 'not-applicable', 'present', 'workers00007f'],
+        ['workers000000', 'not-applicable', 'present', 'workers000000'],
+        ['workers00007f', 'not-applicable', 'present', 'workers00007f'],
       ]);
       expect(fleet.pools[0]).toMatchObject({
         health: 'healthy',

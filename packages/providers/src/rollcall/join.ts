@@ -36,9 +36,8 @@ export function join(pool: PoolDraft, nodes: NodeIndex | null, departed: Departu
     const vm =
       byId.get(joinKey(member.providerId)) ?? byName.get(member.vmName?.toLowerCase() ?? '');
     if (vm) unclaimed.delete(vm);
-    // A member without a Machine is only an id, which is a poor name.
-    const name = member.machine ? member.name : (vm?.name ?? member.name);
-    return { name, member, vm: vm ?? null, node: findNode(nodes, member, vm) };
+    // Rolls find a member's row by its name, so that must not depend on whether Azure is read.
+    return { name: member.name, member, vm: vm ?? null, node: findNode(nodes, member, vm) };
   });
   const gone = lingering(departed, pool.vmSide.witness.asOf);
   const extras = [...unclaimed]
