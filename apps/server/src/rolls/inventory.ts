@@ -34,8 +34,13 @@ export function inventoryOf(
     return [{ ...place, ...UNKNOWN, note: note ?? 'It has no instances.' }];
   const earlier = new Set(part && [...part.originals, ...part.spared].map((one) => one.name));
   const renewed = new Set(stages.filter(({ stage }) => stage === 'new').map((one) => one.name));
-  const managed = new Set(pool.draft.members.map((member) => member.name));
-  return pool.instances.map(({ name: instance, machine, vm, node, ready, outdated }) => ({
+  const isNew = new Map(
+    [...pool.byMember].map(([member, { id }]) => [
+      id,
+      renewed.has(member) || (part !== undefined && !earlier.has(member)),
+    ]),
+  );
+  return pool.instances.map(({ id, name: instance, machine, vm, node, ready, outdated }) => ({
     ...place,
     instance,
     node: node.name,
@@ -46,9 +51,7 @@ export function inventoryOf(
     version: node.version ?? machine.version,
     ready,
     outdated,
-    isNew: managed.has(instance)
-      ? renewed.has(instance) || (part !== undefined && !earlier.has(instance))
-      : null,
+    isNew: isNew.get(id) ?? null,
     note,
   }));
 }

@@ -22,11 +22,10 @@ export function memberKey({ name, machine }: PoolDraft['members'][number]): stri
 
 /** Divides the pool's members into those to replace and the others. */
 export function rosterOf(
-  { draft, instances }: ProjectedPool,
+  { draft, byMember: rows }: ProjectedPool,
   scope: RollScope = 'all',
   chosen: readonly string[] = [],
 ): Roster {
-  const rows = new Map(instances.map((instance) => [instance.name, instance]));
   const keys = new Set(chosen);
   const members = draft.members.map(({ name, machine }) => ({
     name,

@@ -23,21 +23,19 @@ export function judgeSoak(
   );
   // An autoscaler may take a healthy replacement away again.
   for (const member of pool.draft.members) if (member.deletingSince) fresh.delete(member.name);
-  const rows = pool.instances.filter((row) => fresh.has(row.name));
-  for (const row of rows) {
+  for (const member of fresh) {
     const finding = pool.findings.find(
-      ({ instanceId, severity }) => instanceId === row.id && severity !== 'info',
+      ({ instanceId, severity }) =>
+        instanceId === pool.byMember.get(member)?.id && severity !== 'info',
     );
     if (finding) {
-      const blocker = toBlocker(pool, finding, row);
+      const blocker = toBlocker(pool, finding, member);
       return { ...failed(`A replacement failed during the soak. ${finding.message}`), blocker };
     }
   }
-  const unready = rows.find(({ ready }) => ready === false);
+  const unready = [...fresh].find((member) => pool.byMember.get(member)?.ready === false);
   return unready
-    ? blocked(
-        `${unready.name}, a replacement in ${name}, is not Ready. The next wave waits for it.`,
-      )
+    ? blocked(`${unready}, a replacement in ${name}, is not Ready. The next wave waits for it.`)
     : null;
 }
 

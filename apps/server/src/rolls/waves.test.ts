@@ -74,7 +74,7 @@ test('a failed replacement winds down every pool under way before the roll fails
   expect(wishFor(step(rollOf('a'), { p0: fatal }), 'p0')).toBe('run');
 });
 
-test('whatever happens, waves keep their order, their limits and their stop', () => {
+test('whatever happens, waves keep their order, their limits and their stop', async () => {
   const pacings = fc.record({
     canary: fc.nat(2),
     waveSize: fc.integer({ min: 1, max: 4 }),
@@ -120,7 +120,7 @@ test('whatever happens, waves keep their order, their limits and their stop', ()
       expect(roll.state).toBe(failures.length > 0 ? 'failed' : 'succeeded');
     },
   );
-  fc.assert(property, { seed: 7655, numRuns: 300 });
+  await fc.assert(property, { seed: 7655, numRuns: 300 });
 });
 
 test.each([

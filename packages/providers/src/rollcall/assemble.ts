@@ -26,6 +26,9 @@ export interface ProjectedPool {
   row: Pool;
   draft: PoolDraft;
   instances: Instance[];
+  /** By member name. A row without a Machine is named after its VM, and its member after its Node. */
+  byMember: ReadonlyMap<string, Instance>;
+
   findings: Finding[];
 }
 
@@ -147,7 +150,14 @@ function assemblePool(
       own.map((finding) => toFinding(finding, draft.object, { ...place, instanceId: id })),
     ),
   ];
-  return { row, draft, instances, findings };
+  const byMember = new Map(
+    present(
+      called.map(
+        ({ observed, row: one }) => observed.member && ([observed.member.name, one] as const),
+      ),
+    ),
+  );
+  return { row, draft, instances, byMember, findings };
 }
 
 function runningOn(instances: Instance[]): Pool['running'] {
