@@ -1,4 +1,4 @@
-import type { Blocker, Finding, RollInstance } from '@rollcall/model';
+import type { Blocker, Finding, Instance, RollInstance } from '@rollcall/model';
 import {
   FAILS_REPLACEMENT,
   FINDING_TYPES,
@@ -30,19 +30,21 @@ export function diagnose(
       .filter(({ stage }) => stage !== 'old' && stage !== 'gone')
       .map(({ name, stage }) => [name, stage]),
   );
-  const names = new Map([...moving.keys()].map((name) => [pool.byMember.get(name)?.id, name]));
-  const due = findings
-    .map((finding) => ({ finding, name: names.get(finding.instanceId ?? '') ?? null }))
-    .filter(({ finding: { instanceId, severity, code }, name }) =>
-      instanceId ? name && severity !== 'info' : severity === 'critical' || HOLDS_POOL.has(code),
-    );
-  // An original that was broken all along says nothing of its replacement.
-  const fatal = due.find(
-    ({ finding, name }) =>
-      FAILS_REPLACEMENT.has(finding.code) && moving.get(name ?? '') !== 'draining',
+  const rows = pool.instances.filter(({ name }) => moving.has(name));
+  const rowOf = ({ instanceId }: Finding): Instance | undefined =>
+    rows.find(({ id }) => id === instanceId);
+  const due = findings.filter((finding) =>
+    finding.instanceId
+      ? rowOf(finding) && finding.severity !== 'info'
+      : finding.severity === 'critical' || HOLDS_POOL.has(finding.code),
   );
-  if (fatal) return { ...blockedBy(toBlocker(pool, fatal.finding, fatal.name)), isFatal: true };
-  if (due[0]) return blockedBy(toBlocker(pool, due[0].finding, due[0].name));
+  // An original that was broken all along says nothing of its replacement.
+  const fatal = due.find((finding) => {
+    const row = rowOf(finding);
+    return FAILS_REPLACEMENT.has(finding.code) && (!row || moving.get(row.name) !== 'draining');
+  });
+  if (fatal) return { ...blockedBy(toBlocker(pool, fatal, rowOf(fatal))), isFatal: true };
+  if (due[0]) return blockedBy(toBlocker(pool, due[0], rowOf(due[0])));
 
   const young = [
     ...draft.members
@@ -52,7 +54,9 @@ export function diagnose(
   ].find(
     ({ finding }) => isTelling(finding) && now - Date.parse(finding.since ?? '') > EARLY_AFTER_MS,
   );
-  return young ? blockedBy(toBlocker(pool, causeOf(young.finding), young.name)) : null;
+  if (!young) return null;
+  const row = rows.find(({ name }) => name === young.name);
+  return blockedBy(toBlocker(pool, causeOf(young.finding), row));
 }
 
 function isTelling({ code, facts = [] }: FindingDraft): boolean {
@@ -68,19 +72,19 @@ function causeOf(finding: FindingDraft): Cause {
 }
 
 export function toBlocker(
-  { draft, byMember }: ProjectedPool,
+  { draft }: ProjectedPool,
   cause: Cause,
-  instance: string | null,
+  row: Instance | undefined,
 ): Blocker {
   const { code, title, since, message, evidence, facts, nextStep } = cause;
   const { type, name, namespace } =
-    draft.members.find((member) => member.name === instance)?.machine ?? draft.object;
+    draft.members.find((member) => member.name === row?.name)?.machine ?? draft.object;
   const budget = facts.find(({ label }) => label === 'PodDisruptionBudget')?.value.split('/');
   return {
     code,
     title,
-    instance,
-    node: byMember.get(instance ?? '')?.node.name ?? null,
+    instance: row?.name ?? null,
+    node: row?.node.name ?? null,
     since,
     message,
     evidence: evidence?.slice(0, 2000) ?? null,

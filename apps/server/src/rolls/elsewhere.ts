@@ -12,9 +12,9 @@ import { DEFAULT_PACING } from './waves.ts';
 export function rollSeenIn(pool: ProjectedPool, now: number): Roll | null {
   const { row, draft } = pool;
   if (!draft.changing) return null;
-
+  const rows = new Map(pool.instances.map((instance) => [instance.name, instance]));
   const instances = draft.members.map(({ name, deletingSince }): RollInstance => {
-    const { outdated, ready } = pool.byMember.get(name) ?? {};
+    const { outdated, ready } = rows.get(name) ?? {};
     if (outdated) return { name, stage: deletingSince ? 'draining' : 'old' };
     return { name, stage: ready ? 'new' : 'replacing' };
   });

@@ -34,13 +34,8 @@ export function inventoryOf(
     return [{ ...place, ...UNKNOWN, note: note ?? 'It has no instances.' }];
   const earlier = new Set(part && [...part.originals, ...part.spared].map((one) => one.name));
   const renewed = new Set(stages.filter(({ stage }) => stage === 'new').map((one) => one.name));
-  const isNew = new Map(
-    [...pool.byMember].map(([member, { id }]) => [
-      id,
-      renewed.has(member) || (part !== undefined && !earlier.has(member)),
-    ]),
-  );
-  return pool.instances.map(({ id, name: instance, machine, vm, node, ready, outdated }) => ({
+  const managed = new Set(pool.draft.members.map((member) => member.name));
+  return pool.instances.map(({ name: instance, machine, vm, node, ready, outdated }) => ({
     ...place,
     instance,
     node: node.name,
@@ -51,7 +46,9 @@ export function inventoryOf(
     version: node.version ?? machine.version,
     ready,
     outdated,
-    isNew: isNew.get(id) ?? null,
+    isNew: managed.has(instance)
+      ? renewed.has(instance) || (part !== undefined && !earlier.has(instance))
+      : null,
     note,
   }));
 }

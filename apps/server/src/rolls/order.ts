@@ -22,10 +22,11 @@ export function memberKey({ name, machine }: PoolDraft['members'][number]): stri
 
 /** Divides the pool's members into those to replace and the others. */
 export function rosterOf(
-  { draft, byMember: rows }: ProjectedPool,
+  { draft, instances }: ProjectedPool,
   scope: RollScope = 'all',
   chosen: readonly string[] = [],
 ): Roster {
+  const rows = new Map(instances.map((instance) => [instance.name, instance]));
   const keys = new Set(chosen);
   const members = draft.members.map(({ name, machine }) => ({
     name,

@@ -75,17 +75,13 @@ export async function planPool(
     drainer = 'controller',
     ...plan
   } = carried?.selfRoll ? await planSelfRoll(acting, pool, order, usual, carried.selfRoll) : usual;
-
-  const nodes = present(roster.originals.map(({ name }) => pool.byMember.get(name)?.node.name));
+  const names = new Set(roster.originals.map(({ name }) => name));
+  const nodes = present(pool.instances.map(({ name, node }) => names.has(name) && node.name));
   const surge = (plan.highestCapacity ?? 0) - (row.desired ?? 0);
   const [quota, budgets] = await Promise.all([
     // A new size may draw on another family's quota, which then has to hold the whole pool.
     change?.field === 'size'
-      ? checkQuota(
-          sources.azure,
-          { ...pool, row: { ...row, size: change.value } },
-          roster.originals.length,
-        )
+      ? checkQuota(sources.azure, { ...pool, row: { ...row, size: change.value } }, names.size)
       : checkQuota(sources.azure, pool, surge),
     checkBudgets(sources, pool, nodes, drainer),
   ]);

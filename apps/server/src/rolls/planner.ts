@@ -75,8 +75,8 @@ function targetsOf(pools: PoolInCluster[], instanceIds: string[]): PlannedRoll['
   const unplaced = new Set(instanceIds);
   const targets = pools.map((pool) => {
     const rows = pool.instances.filter(({ id }) => unplaced.delete(id));
-    const chosen = rows.map(({ id, name }) => {
-      const member = pool.draft.members.find((one) => pool.byMember.get(one.name)?.id === id);
+    const chosen = rows.map(({ name }) => {
+      const member = pool.draft.members.find((one) => one.name === name);
       if (member) return memberKey(member);
       throw new ProblemError(422, `Nothing manages ${name}, so nothing would replace it.`);
     });

@@ -16,9 +16,10 @@ export function blindness({ row, draft: { machineWitness } }: ProjectedPool): st
  */
 export function measure(
   { originals, spared }: Roster,
-  { draft, byMember }: ProjectedPool,
+  { draft, instances: rows }: ProjectedPool,
   mustBeCurrent = false,
 ): OwnProgress {
+  const byName = new Map(rows.map((instance) => [instance.name, instance]));
   const members = new Map(draft.members.map((member) => [memberKey(member), member]));
   const old = originals.map((original): RollInstance => {
     const { name } = original;
@@ -33,7 +34,7 @@ export function measure(
     members.delete(key);
   }
   const fresh = [...members.values()].map(({ name, differences, deletingSince }): RollInstance => {
-    const row = byMember.get(name);
+    const row = byName.get(name);
     const isOutdated = mustBeCurrent ? row?.outdated : differences?.includes('template');
     return { name, stage: row?.ready && !deletingSince && !isOutdated ? 'new' : 'replacing' };
   });

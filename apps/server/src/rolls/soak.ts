@@ -23,19 +23,21 @@ export function judgeSoak(
   );
   // An autoscaler may take a healthy replacement away again.
   for (const member of pool.draft.members) if (member.deletingSince) fresh.delete(member.name);
-  for (const member of fresh) {
+  const rows = pool.instances.filter((row) => fresh.has(row.name));
+  for (const row of rows) {
     const finding = pool.findings.find(
-      ({ instanceId, severity }) =>
-        instanceId === pool.byMember.get(member)?.id && severity !== 'info',
+      ({ instanceId, severity }) => instanceId === row.id && severity !== 'info',
     );
     if (finding) {
-      const blocker = toBlocker(pool, finding, member);
+      const blocker = toBlocker(pool, finding, row);
       return { ...failed(`A replacement failed during the soak. ${finding.message}`), blocker };
     }
   }
-  const unready = [...fresh].find((member) => pool.byMember.get(member)?.ready === false);
+  const unready = rows.find(({ ready }) => ready === false);
   return unready
-    ? blocked(`${unready}, a replacement in ${name}, is not Ready. The next wave waits for it.`)
+    ? blocked(
+        `${unready.name}, a replacement in ${name}, is not Ready. The next wave waits for it.`,
+      )
     : null;
 }
 

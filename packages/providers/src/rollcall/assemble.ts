@@ -26,9 +26,6 @@ export interface ProjectedPool {
   row: Pool;
   draft: PoolDraft;
   instances: Instance[];
-  /** By member name. A row without a Machine is named after its VM, and its member after its Node. */
-  byMember: ReadonlyMap<string, Instance>;
-
   findings: Finding[];
 }
 
@@ -150,14 +147,7 @@ function assemblePool(
       own.map((finding) => toFinding(finding, draft.object, { ...place, instanceId: id })),
     ),
   ];
-  const byMember = new Map(
-    present(
-      called.map(
-        ({ observed, row: one }) => observed.member && ([observed.member.name, one] as const),
-      ),
-    ),
-  );
-  return { row, draft, instances, byMember, findings };
+  return { row, draft, instances, findings };
 }
 
 function runningOn(instances: Instance[]): Pool['running'] {
