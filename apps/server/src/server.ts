@@ -19,7 +19,7 @@ export interface RunningServer {
   /** Includes the base path, and has no trailing slash. */
   url: string;
   services: Services;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 // The bundle is in dist/server, and this file in apps/server/src.

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type Clock, withDeadline } from '@rollcall/clock';
-import { explainFailure } from '@rollcall/kube';
-import { type FleetObject, KINDS, type ObjectType, typeOf } from '@rollcall/providers';
+import { explainFailure, type Resource } from '@rollcall/kube';
+import { type FleetObject, typeOf } from '@rollcall/providers';
 import { IdleCache } from '../idle-cache.ts';
 import { found, ProblemError } from '../problem.ts';
 import { ImpersonatedSource } from '../sources/impersonated-source.ts';
@@ -60,7 +60,7 @@ export class Access {
           id: source.id,
           resources: () => source.resources(),
           namespacesOf: (resource) => places.namespacesOf(source.server ?? '', resource),
-          isStale: () => source.status().state === 'stale',
+          isDown: () => source.status().kinds.every(({ state }) => state !== 'live'),
           ask: (question, signal) => review(source.client, actor, question, signal),
         })),
         this.#clock,
@@ -122,24 +122,29 @@ export class Access {
     return this.#sources.cloudScope.refusal(namespace, id);
   }
 
-  /** Once its object has gone, a record could be about any served kind of that name. */
+  /**
+   * Once its object has gone, a record could be about any served kind of that name. If its source
+   * has gone too, or changed its address, it takes the cluster-wide right on every source.
+   */
   placesOf(origin: Origin): Place[] {
-    const { sourceId, namespace, kind } = origin;
     const object = this.#objectOf(origin);
     if (object) return [object];
-    const served = this.#servers.find(({ id }) => id === sourceId)?.resources() ?? [];
-    const fits = (type: ObjectType): boolean =>
-      served.some((one) => typeOf(one) === type && one.namespaced === (namespace !== null));
-    const types = KINDS.filter((one) => one.kind === kind).map(typeOf);
-    return types.filter(fits).map((type) => ({ sourceId, type, namespace }));
+    const own = this.#servers.find(({ id }) => id === origin.sourceId);
+    const namespace = own ? origin.namespace : null;
+    const fits = ({ kind, namespaced }: Resource): boolean =>
+      kind === origin.kind && namespaced === (origin.namespace !== null);
+    return (own ? [own] : this.#servers).flatMap((source) =>
+      source
+        .resources()
+        .filter(fits)
+        .map((resource) => ({ sourceId: source.id, type: typeOf(resource), namespace })),
+    );
   }
 
-  #objectOf({ objectId, poolId, sourceId, namespace, kind }: Origin): FleetObject | undefined {
+  #objectOf({ objectId, poolId, namespace, kind }: Origin): FleetObject | undefined {
     const { store, fleet } = this.#sources;
     const object = store.byId(objectId ?? '') ?? fleet.pool(poolId ?? '')?.draft.object;
-    const isSame =
-      object?.sourceId === sourceId && object.namespace === namespace && object.kind === kind;
-    return isSame ? object : undefined;
+    return object?.namespace === namespace && object.kind === kind ? object : undefined;
   }
 
   /** A record from before sign-in was turned on has no actor, and must not borrow the server's rights. */

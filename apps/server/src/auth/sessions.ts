@@ -18,6 +18,7 @@ export interface SessionRecord {
 export const SESSION: RecordType<SessionRecord> = {
   name: 'session',
   format: 1,
+  isMandate: () => true,
   read: ({ format, ...record }) =>
     format === 1 ? (record as unknown as SessionRecord) : undefined,
 };
@@ -70,7 +71,7 @@ export class Sessions {
 
   async end(cookie: string | undefined): Promise<void> {
     const secret = await this.unseal('session', cookie);
-    if (secret) await this.#records.deleteIf(SESSION, idOf(secret), () => true);
+    if (secret) await this.#records.delete(SESSION, idOf(secret));
   }
 
   async seal(purpose: Purpose, value: string): Promise<string> {

@@ -10,14 +10,16 @@ export interface Reviewed {
   resources(): Resource[];
   /** Those in which the store holds an object of this kind. */
   namespacesOf(resource: Resource): string[];
-  /** Its watches are failing too, so nothing new can be learnt from it. */
-  isStale(): boolean;
+  /** All its watches are failing too, so nothing new can be learnt from it. */
+  isDown(): boolean;
   ask(question: Question, signal: AbortSignal): Promise<boolean>;
 }
 
 interface Answer {
   allowed: boolean;
   at: number;
+  /** A grant that could not be renewed in time. */
+  hasLapsed?: boolean;
 }
 
 interface Asked extends Place {
@@ -38,6 +40,7 @@ export class SourceRights {
   readonly #clock: Clock;
   #answers = new Map<string, Answer>();
   #failure: string | null = null;
+  #isDown = false;
 
   constructor(source: Reviewed, clock: Clock) {
     this.#source = source;
@@ -49,14 +52,13 @@ export class SourceRights {
     const resources = this.#source.resources();
     if (resources.length === 0) return null;
     this.#failure = null;
+    this.#isDown = this.#source.isDown();
     const due = renew ? this.#due() : new Set<string>();
     const asked = new Map<string, Asked>();
     const ask = async (places: Asked[]): Promise<Asked[]> => {
       const fresh = places.filter((place) => !asked.has(placeKey(place)));
       for (const place of fresh) asked.set(placeKey(place), place);
-      const wanted = fresh.filter(
-        (place) => due.has(placeKey(place)) || !this.#answers.has(placeKey(place)),
-      );
+      const wanted = fresh.filter((place) => due.has(placeKey(place)) || !this.#answerTo(place));
       await this.#askAll(wanted, signal);
       return places.filter((place) => !this.#allows(place));
     };
@@ -71,8 +73,9 @@ export class SourceRights {
     const own = [...new Set(allowed().flatMap(({ namespace }) => namespace ?? []))];
     await ask(kinds.flatMap((kind) => own.map((namespace) => this.#place(kind, namespace))));
 
-    this.#answers = new Map(this.#answers.entries().filter(([key]) => asked.has(key)));
-    const isAnswered = asked.size === this.#answers.size;
+    if (this.#failure === null)
+      this.#answers = new Map(this.#answers.entries().filter(([key]) => asked.has(key)));
+    const isAnswered = asked.values().every((place) => this.#answerTo(place));
     return {
       allowed: allowed(),
       isWhole: refused.length === 0,
@@ -115,13 +118,17 @@ export class SourceRights {
       this.#failure ??= explainFailure(error);
     }
     const old = this.#answers.get(key);
-    const hasLapsed = old?.allowed && this.#clock.now() - old.at >= GRACE_MS;
-    // An outage must not empty the page: what was seen before it stays, marked as stale.
-    if (hasLapsed && !this.#source.isStale()) this.#answers.delete(key);
+    if (old?.allowed && this.#clock.now() - old.at >= GRACE_MS) old.hasLapsed = true;
+  }
+
+  /** An outage must not empty the page: what was seen before it stays, marked as stale. */
+  #answerTo(place: Place): Answer | undefined {
+    const answer = this.#answers.get(placeKey(place));
+    return answer?.hasLapsed && !this.#isDown ? undefined : answer;
   }
 
   #allows(place: Place): boolean {
-    return this.#answers.get(placeKey(place))?.allowed ?? false;
+    return this.#answerTo(place)?.allowed ?? false;
   }
 
   #place(resource: Resource, namespace: string | null): Asked {

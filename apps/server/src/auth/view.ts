@@ -16,7 +16,7 @@ export interface View {
   sources(): Source[];
   sees(origin: Origin): boolean;
   /** A roll's reason and events speak of all its pools, so it takes the right to see each. */
-  seesRoll(roll: RollOrigins): boolean;
+  seesRoll(roll: RollOrigins & { begunElsewhere?: boolean }): boolean;
 }
 
 export function createView(sight: Sight, sources: Sources, access: Access): View {
@@ -33,12 +33,18 @@ export function createView(sight: Sight, sources: Sources, access: Access): View
     const places = access.placesOf(origin);
     return places.length > 0 && places.every((place) => sight.sees(place));
   };
+  // A roll that was begun elsewhere is read off its pool's Machines, and has no record of its own.
+  const seesMachines = ({ poolId }: Origin): boolean =>
+    (sources.fleet.pool(poolId ?? '')?.draft.members ?? []).every(
+      ({ machine }) => !machine || sight.sees(machine),
+    );
   return {
     sight,
     fleet,
     store: { byId: (id) => ifSeen(store.byId(id)), byKey: (key) => ifSeen(store.byKey(key)) },
     sources: () => visibleSources(sources.rows(), sight, fleet.wanted()),
     sees,
-    seesRoll: ({ pools }) => pools.length > 0 && pools.every(sees),
+    seesRoll: ({ pools, begunElsewhere }) =>
+      pools.length > 0 && pools.every(sees) && (!begunElsewhere || pools.every(seesMachines)),
   };
 }

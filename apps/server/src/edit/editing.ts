@@ -37,6 +37,8 @@ export function createEditing(
     fleet,
     store,
     azure: sources.azure,
+    workloads: sources.workloads,
+    mayPatch: async (object) => (await access.patchRefusal(actor, object)) === null,
     byId: (id) => access.sourceAs(actor, id),
     reachesFurther: (object) =>
       fleet !== sources.fleet && reachOf(sources.fleet, object) > reachOf(fleet, object),

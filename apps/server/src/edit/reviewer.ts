@@ -22,6 +22,7 @@ import {
   type Violation,
   violationsOf,
 } from '@rollcall/providers';
+import { checkBudgets } from '../rolls/budgets.ts';
 import { checkQuota } from '../rolls/quota.ts';
 import type { Reach } from '../objects/reach.ts';
 import type { Schemas } from './schemas.ts';
@@ -143,6 +144,13 @@ export class Reviewer {
     const { row, draft } = pool;
     const extra = (impact.highestCapacity ?? 0) - (impact.instances ?? Infinity);
     const acts = extra > 0 || impact.replaces !== 0;
+    const nodes = present(pool.instances.map(({ node }) => node.name));
+    const drains = this.#reach.workloads !== null && impact.replaces !== 0 && nodes.length > 0;
+    // The workload cluster's pods are read with the server's credential.
+    const budgets =
+      drains && (await this.#reach.mayPatch(draft.object))
+        ? await checkBudgets(this.#reach, { ...pool, cluster }, nodes)
+        : [];
     return present<Check>([
       row.staleSince && {
         code: 'source-stale',
@@ -157,6 +165,7 @@ export class Reviewer {
         },
       await checkQuota(this.#reach.azure, pool, extra),
       extra > 0 && draft.spareHosts !== undefined && hostCheck(extra, draft.spareHosts),
+      ...budgets,
     ]);
   }
 

@@ -4,9 +4,10 @@ import { capiFixtures, fleetOf, NOW, trim } from '@rollcall/providers/testing';
 import * as fc from 'fast-check';
 import { pino } from 'pino';
 import { expect, test } from 'vitest';
-import { TopicFeed } from '../stream/topic-feed.ts';
 import { CloudScope } from '../auth/cloud-scope.ts';
+import { TopicFeed } from '../stream/topic-feed.ts';
 import { Fleet } from './fleet.ts';
+import { FleetLens } from './lens.ts';
 import { ObjectStore } from './object-store.ts';
 import { TrackedView } from './tracked-view.ts';
 
@@ -102,13 +103,15 @@ test('a scale, which leaves no time in the object, gets its grace period too', a
 });
 
 test('a projection that throws leaves its cluster showing as unknown', () => {
-  let calls = 0;
+  let isBroken = false;
   const { store, fleet } = setUp(SHOP, () => {
-    if (++calls === 2) throw new Error('A bug');
-    return null;
+    if (!isBroken) return null;
+    isBroken = false;
+    throw new Error('A bug');
   });
   fleet.flush();
   const [{ id }] = fleet.clusters();
+  isBroken = true;
   store.upsert(trim(machine('c')));
   fleet.flush();
   expect(fleet.clusters()).toMatchObject([{ id, name: 'shop', health: 'unknown' }]);
@@ -145,7 +148,8 @@ test('after any order of changes, the fleet and a client of its stream equal a f
       let client = rows();
       fleet.changed.listen(() => {
         const change = feed.advance();
-        if (change) client = applyChange(client, JSON.parse(String(change).split('data: ')[1]));
+        if (change)
+          client = applyChange(client, JSON.parse(String(change.plain).split('data: ')[1]));
       });
       const truth = new Map();
       for (const { raw, remove, flush } of steps) {
@@ -177,4 +181,23 @@ test('a projection learns of departures from the lists that it read, as well as 
   expect(view.departed()).toEqual([]);
   view.list('main', MACHINE, 'team');
   expect(view.departed()).toMatchObject([{ object: { name: 'a' }, at: NOW }]);
+});
+
+test('a lens shares the rows that it may, and otherwise equals a fleet that cannot list the rest', () => {
+  const { store, fleet } = setUp();
+  const rows = (reader) => [reader.clusters(), reader.pools(), reader.findings()];
+  const lenses = [() => true, ({ type }) => type !== MACHINE, () => false];
+  const [whole, partial, blind] = lenses.map((sees) => new FleetLens(fleet, store, sees));
+  const without = setUp(SHOP.filter(({ kind }) => kind !== 'Machine'));
+  const message = 'You may not list every Machine that this needs.';
+  without.store.setCoverage('main', MACHINE, { state: 'unreadable', message, staleSince: null });
+  without.fleet.flush();
+  for (const change of [machine('c'), sick]) {
+    store.upsert(trim(change));
+    fleet.flush();
+    expect(whole.clusters()[0]).toBe(fleet.clusters()[0]);
+    expect(rows(partial)).toEqual(rows(without.fleet));
+    expect(rows(partial)).not.toEqual(rows(fleet));
+    expect(rows(blind)).toEqual([[], [], []]);
+  }
 });

@@ -3,6 +3,7 @@ import { type KubeObject, listAndWatch } from '@rollcall/kube';
 import type { Logger } from 'pino';
 import { ProblemError } from '../problem.ts';
 import { Signal } from '../signal.ts';
+import { waitForChange } from '../waiting.ts';
 import { seal, TYPE_LABEL, unseal } from './seal.ts';
 import { SigningKey } from './signing-key.ts';
 import { CONFIG_MAPS, type Draft, type StateNamespace } from './state-namespace.ts';
@@ -13,6 +14,13 @@ export interface RecordType<Value> {
   format: number;
   /** Brings a stored record up to that format. Undefined for a format from a later release. */
   read(stored: Record<string, unknown>): Value | undefined;
+  /**
+   * Whether it lets the server act as someone. It is then signed together with its ConfigMap's UID,
+   * so that a copy which is put back after a deletion is void.
+   */
+  isMandate?(value: Value): boolean;
+  /** Whether it will never change again. It is then immutable, so that no earlier state can be put back. */
+  isFinal?(value: Value): boolean;
 }
 
 interface Entry {
@@ -22,6 +30,7 @@ interface Entry {
 }
 
 const MOST_ATTEMPTS = 10;
+const MIRROR_WAIT_MS = 2000;
 
 /** Signed records in ConfigMaps, mirrored by a watch. A record whose signature fails does not exist. */
 export class RecordStore {
@@ -32,6 +41,7 @@ export class RecordStore {
   isSettled = false;
   /** Why the mirror is empty or may be out of date. */
   problem: ProblemError | null = null;
+  readonly #clock: Clock;
   readonly #log: Logger;
   readonly #closing = new AbortController();
   readonly #entries = new Map<string, Entry>();
@@ -41,6 +51,7 @@ export class RecordStore {
   constructor(namespace: StateNamespace, clock: Clock, log: Logger) {
     this.namespace = namespace;
     this.key = new SigningKey(namespace);
+    this.#clock = clock;
     this.#log = log;
     const settle = (problem: ProblemError | null): void => {
       this.problem = problem;
@@ -108,8 +119,18 @@ export class RecordStore {
     await this.key.ensure();
     if (this.#keyProblem) this.#reopen();
     const created = await this.namespace.create(CONFIG_MAPS, this.#draft(type, id, value));
-    if (created) this.#wrote(created);
-    return created !== undefined;
+    if (!type.isMandate?.(value)) {
+      if (created) this.#wrote(created);
+      return created !== undefined;
+    }
+    // Its UID is known only now. Whoever took the id may be at this same point.
+    const bound =
+      created &&
+      (await this.namespace.update(CONFIG_MAPS, this.#draft(type, id, value, created.metadata)));
+    if (bound) this.#wrote(bound);
+    else if (created) throw new ProblemError(409, `The record ${nameOf(type, id)} was altered.`);
+    else await this.#mirrored(() => this.get(type, id) !== undefined);
+    return bound !== undefined;
   }
 
   /** Applies `change` to the latest value, again if someone else writes first. */
@@ -125,7 +146,7 @@ export class RecordStore {
         throw new ProblemError(404, `The record ${nameOf(type, id)} is gone, or was altered.`);
       const next = change(current);
       if (JSON.stringify(next) === JSON.stringify(current)) return current;
-      const draft = { ...this.#draft(type, id, next), metadata: entry.configMap.metadata };
+      const draft = this.#draft(type, id, next, entry.configMap.metadata);
       const updated = await this.namespace.update(CONFIG_MAPS, draft);
       if (!updated) continue;
       this.#wrote(updated);
@@ -143,6 +164,12 @@ export class RecordStore {
     const entry = await this.#fetch(type, id);
     if (entry && condition(valueOf(type, entry)))
       await this.namespace.delete(CONFIG_MAPS, entry.configMap);
+  }
+
+  /** Resolves once `get` no longer gives it either. */
+  async delete(type: RecordType<unknown>, id: string): Promise<void> {
+    await this.deleteIf(type, id, () => true);
+    await this.#mirrored(() => this.get(type, id) === undefined);
   }
 
   close(): void {
@@ -165,9 +192,21 @@ export class RecordStore {
     return entry;
   }
 
-  #draft<Value>(type: RecordType<Value>, id: string, value: Value): Draft {
-    const metadata = { name: nameOf(type, id), labels: { [TYPE_LABEL]: type.name } };
-    return { metadata, data: seal(this.key.bytes, metadata, { ...value, format: type.format }) };
+  #draft<Value>(
+    type: RecordType<Value>,
+    id: string,
+    value: Value,
+    metadata: Draft['metadata'] = { name: nameOf(type, id), labels: { [TYPE_LABEL]: type.name } },
+  ): Draft {
+    const binding = type.isMandate?.(value) && { boundTo: metadata.uid ?? null };
+    const data = seal(this.key.bytes, metadata, { ...value, ...binding, format: type.format });
+    return { metadata, data, ...(type.isFinal?.(value) && { immutable: true }) };
+  }
+
+  #mirrored(until: () => boolean): Promise<void> {
+    const { signal } = this.#closing;
+    const changes = [this.changed];
+    return waitForChange({ clock: this.#clock, limitMs: MIRROR_WAIT_MS, changes, until, signal });
   }
 
   #open(configMap: KubeObject): Entry {
@@ -221,5 +260,8 @@ function nameOf(type: RecordType<unknown>, id: string): string {
 }
 
 function valueOf<Value>(type: RecordType<Value>, entry: Entry | undefined): Value | undefined {
-  return entry?.stored && type.read(entry.stored);
+  if (!entry?.stored) return undefined;
+  const { boundTo, ...stored } = entry.stored;
+  const isCopy = boundTo !== undefined && boundTo !== entry.configMap.metadata.uid;
+  return isCopy ? undefined : type.read(stored);
 }

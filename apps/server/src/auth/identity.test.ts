@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { personOf } from './claims.ts';
+import { toActor } from './identity.ts';
+import { TrustedProxies } from './proxy.ts';
+import { SESSION } from './sessions.ts';
+
+test.each([
+  ['system:admin', [], {}],
+  [' system:admin', [], {}],
+  ['ada', ['system:masters'], { groupPrefix: 'sso:' }],
+  ['ada', [':masters'], { groupPrefix: 'system' }],
+  ['ada\nImpersonate-Group: x', [], {}],
+  [' ', [], { userPrefix: 'sso:' }],
+  ['ada', Array.from({ length: 1001 }, (_, index) => `g${index}`), {}],
+])('the name %j is refused (%#)', (user, groups, prefixes) => {
+  expect(() => toActor(user, groups, prefixes)).toThrow(expect.objectContaining({ status: 403 }));
+});
+
+test.each([
+  [{ sub: 'ada', _claim_names: { groups: 'src1' } }, {}, 'too-many-groups'],
+  [{ sub: 'ada' }, { userClaim: 'upn' }, 'identity'],
+  [{ email: 'a@example.org', email_verified: false }, { userClaim: 'email' }, 'identity'],
+  [{ sub: 'ada', groups: [{ id: 1 }] }, {}, 'identity'],
+])('the claims %j sign nobody in', (claims, options, code) => {
+  expect(() => personOf(claims, options)).toThrow(expect.objectContaining({ code }));
+});
+
+test('a lone group may be text, and may hold a comma', () => {
+  const claims = { sub: '1', preferred_username: 'ada', roles: 'cn=ops,dc=example' };
+  expect(personOf(claims, { groupsClaim: 'roles' })).toEqual({
+    name: 'ada',
+    actor: { user: '1', groups: ['cn=ops,dc=example'] },
+  });
+});
+
+test('a proxy is known by its own address, in either family, and names one user', () => {
+  const proxies = new TrustedProxies({ mode: 'proxy', trustedProxies: ['10.1.0.0/16', 'fd00::1'] });
+  const from = (remoteAddress, users = ['ada']) =>
+    proxies.identify({
+      socket: { remoteAddress },
+      headersDistinct: { 'x-forwarded-user': users, 'x-forwarded-groups': ['b, a,', 'c'] },
+    })?.actor;
+  const ada = { user: 'ada', groups: ['a', 'b', 'c'] };
+  expect(['10.1.2.3', '::ffff:10.1.2.3', 'fd00::1'].map((one) => from(one))).toEqual([
+    ada,
+    ada,
+    ada,
+  ]);
+  expect(['10.2.0.1', 'fd00::2', undefined].filter((one) => from(one))).toEqual([]);
+  expect(() => from('10.1.2.3', ['eve', 'ada'])).toThrow('twice');
+});
+
+// As it is stored in users' clusters. Never edit it: add the next format beside it.
+const FORMAT_1 =
+  '{"id":"0a","name":"Ada L.","actor":{"user":"ada","groups":["ops"]},"expiresAt":"2026-12-01T08:00:00.000Z","format":1}';
+
+test('a format-1 session opens, and a later format is left alone', () => {
+  expect(SESSION.read(JSON.parse(FORMAT_1))).toEqual({
+    id: '0a',
+    name: 'Ada L.',
+    actor: { user: 'ada', groups: ['ops'] },
+    expiresAt: '2026-12-01T08:00:00.000Z',
+  });
+  expect(SESSION.read({ ...JSON.parse(FORMAT_1), format: 2 })).toBeUndefined();
+});
