@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { mkdtempSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { get, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
 import { ManualClock } from '@rollcall/clock/manual';
 import { fleetObjects } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -98,7 +100,6 @@ describe('errors are problem documents that name the cause', () => {
     ['POST', '/api/v1/rolls/plan', '{"poolIds":', 400, 'JSON'],
     ['POST', '/api/v1/rolls/plan', '{"poolIds":["unknown"]}', 404, '"unknown"'],
     ['POST', '/api/v1/rolls', '{"poolIds":["x"],"reason":" "}', 400, 'reason'],
-    ['POST', '/api/v1/rolls', '{"poolIds":["x"],"reason":"Why not"}', 403, 'saved dump'],
   ])('%s %s %s', async (method, path, body, status, cause) => {
     const answer = await raw(method, path, JSON_TYPE, body);
     expect(answer).toMatchObject({
@@ -114,6 +115,78 @@ describe('errors are problem documents that name the cause', () => {
   });
 });
 
+test('a dump refuses a roll', async () => {
+  const { id } = await rollcall.api.pool('dev-weu-platform-general');
+  expect(
+    await rollcall.api.send('POST', '/rolls', { poolIds: [id], reason: 'Why not' }),
+  ).toMatchObject({ status: 403, body: { detail: expect.stringContaining('saved dump') } });
+});
+
+describe('limits', () => {
+  test('a body is refused past 4 MiB', async () => {
+    const send = (bytes) =>
+      raw('POST', '/api/v1/rolls/plan', JSON_TYPE, '{"poolIds":["x"]}'.padEnd(bytes));
+    expect((await send(4 * 1024 * 1024)).status).toBe(404);
+    const headers = { ...JSON_TYPE, 'content-length': 4 * 1024 * 1024 + 1 };
+    expect(await raw('POST', '/api/v1/rolls/plan', headers)).toMatchObject({ status: 413 });
+  });
+
+  test('writes are refused past 600 a minute, and reads are not', async () => {
+    const clock = new ManualClock();
+    const { api, close } = await startRollcall({ dump, clock });
+    onTestFinished(close);
+    const write = () => api.send('POST', '/rolls/plan', { poolIds: ['x'] });
+    for (let sent = 0; sent < 600; sent++) expect((await write()).status).toBe(404);
+    await clock.advance(20_000);
+    const { status, headers } = await write();
+    expect([status, headers.get('retry-after')]).toEqual([429, '40']);
+    expect(await api.list('/clusters')).toHaveLength(2);
+    await clock.advance(40_000);
+    expect((await write()).status).toBe(404);
+  });
+
+  test('a viewer that stops reading is dropped, while another gets every change', async () => {
+    const { url, services, close } = await startRollcall({ dump });
+    onTestFinished(close);
+    const stalled = await new Promise((resolve) => get(`${url}/api/v1/stream`, resolve));
+    stalled.on('error', () => {});
+    const reading = await openStream(url, 'fleet');
+    const { store, fleet } = services.sources;
+    const cluster = store.byId(fleet.clusters()[0].objectId);
+    const seen = () => reading.topics.fleet?.clusters.find((one) => one.objectId === cluster.id);
+    // The kernel's buffers take some megabytes before any backlog builds up.
+    for (let round = 0; services.hub.viewerCount === 2 && round < 100; round++) {
+      const version = `v1.${round}.${'0'.repeat(500_000)}`;
+      for (const object of store.all().toArray())
+        if (object.kind === 'KubeadmControlPlane')
+          store.upsert({
+            ...object,
+            resourceVersion: `r${round}`,
+            spec: { ...object.spec, version },
+            status: { ...object.status, version },
+          });
+      await expect
+        .poll(() => seen()?.version.slice(0, 8), { interval: 10 })
+        .toBe(version.slice(0, 8));
+    }
+    expect(services.hub.viewerCount).toBe(1);
+  });
+});
+
+test('a stream is gzipped only for a client that accepts it', async () => {
+  const open = async (headers) => {
+    const response = await new Promise((resolve) =>
+      get(`${rollcall.url}/api/v1/stream`, { headers }, resolve),
+    );
+    onTestFinished(() => response.destroy());
+    const encoding = response.headers['content-encoding'];
+    const [first] = await once(encoding ? response.pipe(createGunzip()) : response, 'data');
+    return [encoding, String(first).slice(0, 15)];
+  };
+  expect(await open({ 'accept-encoding': 'gzip' })).toEqual(['gzip', 'event: snapshot']);
+  expect(await open({})).toEqual([undefined, 'event: snapshot']);
+});
+
 test('the OpenAPI document gives every operation a summary, an answer and a problem', async () => {
   const { paths } = await rollcall.api.get('/openapi.json');
   expect(Object.keys(paths)).toEqual(
@@ -126,6 +199,7 @@ test('the OpenAPI document gives every operation a summary, an answer and a prob
   );
   for (const [path, operations] of Object.entries(paths)) {
     for (const { summary, responses } of Object.values(operations)) {
+      if (responses[303]) continue;
       const [media] = Object.values((responses[200] ?? responses[201]).content);
       expect({
         path,

@@ -27,7 +27,7 @@ export async function openStream(
       const frames = (rest + chunk).split('\n\n');
       rest = frames.pop() ?? '';
       for (const frame of frames) {
-        const [, event = '', json = ''] = /^event: (\w+)\ndata: ([^\n]*)$/.exec(frame) ?? [];
+        const [, event = '', json = ''] = /^event: ([\w-]+)\ndata: ([^\n]*)$/.exec(frame) ?? [];
         const data = JSON.parse(json) as ChangeEvent;
         held.events.push({ event, data });
         if (event === 'snapshot') held.topics[data.topic] = data.rows;

@@ -1,0 +1,186 @@
+import { startSandbox } from '@rollcall/sandbox';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { openEditor } from '../support/editor.ts';
+import { patch } from '../support/kube.ts';
+import { Api, startRollcall } from '../support/rollcall.ts';
+import { EVENTS, grant, PROXY, READ, teamServerUser, WRITE } from '../support/team.ts';
+
+// Statuses for an anonymous caller, a display, a viewer of the namespace "platform" and an operator,
+// where the ids are of that namespace. The last is the viewer's again, with ids of "payments".
+const PUBLIC = [200, 200, 200, 200];
+const OIDC_ONLY = [404, 404, 404, 404];
+const LIST = [401, 403, 200, 200];
+const READ_ONE = [401, 403, 200, 200, 404];
+const WRITE_ONE = [401, 403, 403, 200, 404];
+
+const edit = ({ editor }) => ({
+  base: editor.base,
+  yaml: editor.with('metadata.labels.walk', 'b'),
+});
+const rollOf = ({ pools: poolId }) => ({ poolIds: [poolId], reason: 'Walk' });
+
+// In the order that they are called.
+const EXPECTED = {
+  'GET /healthz': [PUBLIC],
+  'GET /readyz': [PUBLIC],
+  'GET /metrics': [PUBLIC],
+  'GET /api/v1/session': [PUBLIC],
+  'GET /api/v1/auth/login': [OIDC_ONLY],
+  'GET /api/v1/auth/callback': [OIDC_ONLY],
+  'POST /api/v1/auth/logout': [OIDC_ONLY],
+  'GET /api/v1/openapi.json': [LIST],
+  'GET /api/v1/info': [LIST],
+  'GET /api/v1/sources': [LIST],
+  'GET /api/v1/clusters': [LIST],
+  'GET /api/v1/clusters/{id}': [READ_ONE],
+  'GET /api/v1/clusters/{id}/objects': [READ_ONE],
+  'GET /api/v1/pools': [LIST],
+  'GET /api/v1/pools/{id}': [READ_ONE],
+  'GET /api/v1/pools/{id}/instances': [READ_ONE],
+  'GET /api/v1/pools/{id}/objects': [READ_ONE],
+  'GET /api/v1/findings': [LIST],
+  'GET /api/v1/hosts': [LIST],
+  'GET /api/v1/kinds': [LIST],
+  'GET /api/v1/kinds/{id}/table': [[401, 403, 200, 200, 200]],
+  'GET /api/v1/objects': [LIST],
+  'GET /api/v1/objects/{id}': [READ_ONE],
+  'GET /api/v1/objects/{id}/events': [READ_ONE],
+  'GET /api/v1/objects/{id}/schema': [READ_ONE],
+  'GET /api/v1/permissions/{id}': [READ_ONE],
+  'GET /api/v1/activity': [LIST],
+  'GET /api/v1/stream': [LIST],
+  // A draft is only text, made from what the caller can read.
+  'POST /api/v1/objects/{id}/merge': [READ_ONE, edit],
+  'POST /api/v1/pools/{id}/actions/{name}': [READ_ONE, () => ({})],
+  'POST /api/v1/clusters/{id}/actions/{name}': [READ_ONE, () => ({})],
+  'POST /api/v1/activity/{id}/revert': [READ_ONE],
+  'POST /api/v1/objects/{id}/preview': [WRITE_ONE, edit],
+  'PUT /api/v1/objects/{id}': [WRITE_ONE, edit],
+  'POST /api/v1/rolls/plan': [READ_ONE, rollOf],
+  // The pool is being rolled already.
+  'POST /api/v1/rolls': [[401, 403, 403, 409, 404], rollOf],
+  'GET /api/v1/rolls': [LIST],
+  'GET /api/v1/rolls/{id}': [READ_ONE],
+  'GET /api/v1/rolls/{id}/instances': [READ_ONE],
+  'POST /api/v1/rolls/{id}/pause': [WRITE_ONE],
+  'POST /api/v1/rolls/{id}/resume': [WRITE_ONE],
+  'POST /api/v1/rolls/{id}/cancel': [WRITE_ONE],
+  'GET /api/v1/displays': [LIST],
+  'POST /api/v1/displays': [[401, 403, 201, 201], () => ({ name: 'Walk' })],
+  'POST /api/v1/displays/session': [[401, 200, 401, 401], () => ({})],
+  // The token is the operator's.
+  'POST /api/v1/displays/{id}/revoke': [[401, 403, 404, 200, 404]],
+};
+
+let sandbox, rollcall, callers, own, foreign;
+
+/** An id for each kind of route, with an edit and a roll to be found. */
+async function furnish(api, cluster, spareDisplay) {
+  const name = `${cluster}-general`;
+  const editor = await openEditor(api, sandbox.client, 'MachineDeployment', name);
+  await editor.save(editor.with('metadata.labels.first', 'a'));
+  const [activity] = await api.list(`/activity?objectId=${editor.row.id}`);
+  const pool = await api.pool(name);
+  const { checks } = (await api.send('POST', '/rolls/plan', { poolIds: [pool.id] })).body;
+  const acknowledge = checks.map(({ code }) => code);
+  const roll = await api.send('POST', '/rolls', { poolIds: [pool.id], reason: name, acknowledge });
+  expect(roll).toMatchObject({ status: 201 });
+  return {
+    editor,
+    clusters: pool.clusterId,
+    pools: pool.id,
+    objects: editor.row.id,
+    permissions: pool.id,
+    kinds: 'Machine',
+    activity: activity.id,
+    rolls: roll.body.id,
+    displays: spareDisplay.id,
+  };
+}
+
+beforeAll(async () => {
+  // Slow machines keep the rolls under way.
+  sandbox = await startSandbox({ clusters: 2, stepMs: 600_000 });
+  await grant(sandbox.client, { kind: 'User', name: 'vera' }, 'platform', [READ, EVENTS]);
+  await grant(sandbox.client, { kind: 'Group', name: 'ops' }, null, [WRITE, EVENTS]);
+  const kubeconfig = await teamServerUser(sandbox.controlPlane);
+  rollcall = await startRollcall({ kubeconfig, auth: PROXY });
+  await vi.waitUntil(() => rollcall.services.unreadiness() === null, 45_000);
+  const [viewer, operator] = [rollcall.api.as('vera'), rollcall.api.as('otto', ['ops'])];
+  const { token } = (await viewer.send('POST', '/displays', { name: 'Lobby' })).body;
+  const spare = (await operator.send('POST', '/displays', { name: 'Spare' })).body;
+  const display = new Api(rollcall.url, { cookie: `rollcall-display=${token}` });
+  callers = [rollcall.api, display, viewer, operator];
+  own = await furnish(operator, 'dev-weu-platform', spare);
+  foreign = await furnish(operator, 'prod-weu-payments', spare);
+  const status = { failureReason: 'CreateError', failureMessage: 'Only for payments' };
+  const [machine] = (await operator.list('/objects?kind=AzureMachine')).filter(
+    ({ namespace }) => namespace === 'payments',
+  );
+  await patch(sandbox.client, machine, { status }, 'status');
+  await vi.waitUntil(async () => (await operator.findings()).length > 0, 45_000);
+});
+afterAll(async () => {
+  await rollcall?.close();
+  await sandbox?.stop();
+});
+
+async function call({ headers }, method, path, body?) {
+  const response = await fetch(`${rollcall.url}${path}`, {
+    method,
+    headers: { ...headers, ...(method !== 'GET' && { 'content-type': 'application/json' }) },
+    ...(body && { body: JSON.stringify(body) }),
+  });
+  if (response.headers.get('content-type') !== 'text/event-stream')
+    return { status: response.status, text: await response.text() };
+  let text = '';
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream()))
+    if ((text += chunk).includes('event: heartbeat')) break;
+  return { status: response.status, text };
+}
+
+test('every route has an expectation, and every expectation a route', async () => {
+  const { paths } = await callers[3].get('/openapi.json');
+  const routes = Object.entries(paths).flatMap(([path, operations]) =>
+    Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  expect(routes.toSorted()).toEqual(Object.keys(EXPECTED).toSorted());
+});
+
+test('no topic tells a viewer of another namespace, and a display has only the wall', async () => {
+  const [, display, viewer, operator] = callers;
+  const topics = [
+    'fleet',
+    'wall',
+    'activity',
+    'kind:Machine',
+    ...['cluster', 'pool', 'object', 'roll'].map((name) => `${name}:${foreign[`${name}s`]}`),
+  ];
+  for (const topic of topics) {
+    const read = (caller) => call(caller, 'GET', `/api/v1/stream?topics=${topic}`);
+    expect((await read(operator)).text, topic).toContain('payments');
+    expect((await read(viewer)).text, topic).toMatch(/^event: snapshot(?![^]*payments)/);
+    expect((await read(display)).status, topic).toBe(topic === 'wall' ? 200 : 403);
+  }
+  const { text } = await call(display, 'GET', '/api/v1/stream?topics=wall');
+  expect([text.includes('dev-weu-platform'), text.includes('payments')]).toEqual([true, false]);
+  expect((await call(display, 'GET', '/api/v1/stream?topics=wall,fleet')).status).toBe(403);
+});
+
+test.each(Object.keys(EXPECTED))('%s', async (route) => {
+  const [statuses, bodyOf] = EXPECTED[route];
+  const [method, pattern] = route.split(' ');
+  const ask = (caller, ids) => {
+    const path = pattern
+      .replace(/(\w+)\/\{id\}/, (_all, name) => `${name}/${ids[name]}`)
+      .replace('{name}', pattern.includes('pools') ? 'scale' : 'pause');
+    return call(caller, method, path, bodyOf?.(ids));
+  };
+  const answers = [];
+  for (const caller of callers) answers.push(await ask(caller, own));
+  if (statuses.length > callers.length) answers.push(await ask(callers[2], foreign));
+  expect(answers.map(({ status }) => status)).toEqual(statuses);
+  const unprivileged = answers.toSpliced(3, 1).map(({ text }) => text);
+  expect(unprivileged.join()).not.toContain('payments');
+  expect(answers[0].text).not.toContain('platform');
+});

@@ -1,0 +1,60 @@
+import { type Clock, systemClock } from '@rollcall/clock';
+import type { KubeClient } from '@rollcall/kube';
+import { KINDS } from '@rollcall/providers';
+import type { ControlPlane } from '@rollcall/sandbox';
+import { userWith } from './kube.ts';
+
+const RBAC = 'rbac.authorization.k8s.io';
+const GROUPS = [...new Set(KINDS.map(({ group }) => group))];
+
+export const READ = { apiGroups: GROUPS, resources: ['*'], verbs: ['get', 'list', 'watch'] };
+export const WRITE = { ...READ, verbs: [...READ.verbs, 'patch', 'create', 'delete'] };
+export const EVENTS = { apiGroups: [''], resources: ['events'], verbs: ['list'] };
+export const STATE = {
+  apiGroups: ['', 'coordination.k8s.io'],
+  resources: ['configmaps', 'secrets', 'leases'],
+  verbs: ['get', 'list', 'watch', 'create', 'update', 'delete'],
+};
+
+export const PROXY = { mode: 'proxy', trustedProxies: ['127.0.0.1/32'] } as const;
+
+/** Resolves to a function that takes the rights away again. A null namespace grants them everywhere. */
+export async function grant(
+  client: KubeClient,
+  subject: { kind: 'User' | 'Group'; name: string },
+  namespace: string | null,
+  rules: object[],
+): Promise<() => Promise<unknown>> {
+  const [kind, plural] = namespace
+    ? ['Role', `/apis/${RBAC}/v1/namespaces/${namespace}/roles`]
+    : ['ClusterRole', `/apis/${RBAC}/v1/clusterroles`];
+  const name = `grant-${crypto.randomUUID()}`;
+  const bindings = plural.replace(/s$/, 'bindings');
+  await client.request({ method: 'POST', path: plural, body: { metadata: { name }, rules } });
+  const body = {
+    metadata: { name },
+    roleRef: { apiGroup: RBAC, kind, name },
+    subjects: [{ apiGroup: RBAC, ...subject }],
+  };
+  await client.request({ method: 'POST', path: bindings, body });
+  return () => client.request({ method: 'DELETE', path: `${bindings}/${name}` });
+}
+
+/** A kubeconfig with what a server needs for sign-in, and no right of its own to change the fleet. */
+export async function teamServerUser(controlPlane: ControlPlane): Promise<string> {
+  const { client } = controlPlane;
+  const body = { metadata: { name: 'rollcall' } };
+  await client.request({ method: 'POST', path: '/api/v1/namespaces', body });
+  await grant(client, { kind: 'User', name: 'rollcall' }, 'rollcall', [STATE]);
+  return userWith(controlPlane, 'rollcall', [
+    READ,
+    { apiGroups: [''], resources: ['users', 'groups'], verbs: ['impersonate'] },
+    { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
+  ]);
+}
+
+/** Real time, which can be made to jump ahead. Timers still take as long as they say. */
+export function skippingClock(): Clock & { skip(ms: number): void } {
+  let ahead = 0;
+  return { ...systemClock, now: () => Date.now() + ahead, skip: (ms) => void (ahead += ms) };
+}
