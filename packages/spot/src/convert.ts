@@ -1,5 +1,5 @@
 import type { OceanNode, OceanRoll } from '@rollcall/model';
-import { ReadFailure } from './failure.ts';
+import { CallFailure } from './failure.ts';
 import { type Fields, fields, number, parseJson, records, text, time } from './json.ts';
 
 // Spot lists every roll that a cluster ever had.
@@ -9,10 +9,10 @@ const ROLLS_KEPT = 20;
 export function itemsOf(body: string): Fields[] {
   const { items, count } = fields(fields(parseJson(body)).response);
   if (!Array.isArray(items)) {
-    throw new ReadFailure('The reply holds no list of items. Is --spot-endpoint the Spot API?');
+    throw new CallFailure('The reply holds no list of items. Is --spot-endpoint the Spot API?');
   }
   if (typeof count === 'number' && count > items.length) {
-    throw new ReadFailure(`Spot counted ${count} items, and sent ${items.length}.`);
+    throw new CallFailure(`Spot counted ${count} items, and sent ${items.length}.`);
   }
   return records(items);
 }

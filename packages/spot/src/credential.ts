@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { ReadFailure } from './failure.ts';
+import { Unsent } from './failure.ts';
 import { fields, parseJson, text } from './json.ts';
 import type { SpotOptions } from './options.ts';
 
@@ -17,13 +17,13 @@ export async function readCredential(options: SpotOptions): Promise<Credential> 
   const content = await readFile(options.tokenFile, 'utf8').then(
     (whole) => whole.trim(),
     ({ code }: NodeJS.ErrnoException) => {
-      throw new ReadFailure(`--spot-token-file cannot be read (${code}).`);
+      throw new Unsent(`--spot-token-file cannot be read (${code}).`);
     },
   );
   const stored = content.startsWith('{') ? fields(parseJson(content)) : { token: content };
   const token = text(stored.token)?.trim() ?? '';
   if (!TOKEN.test(token)) {
-    throw new ReadFailure(
+    throw new Unsent(
       '--spot-token-file must hold one bare token, or JSON with "token" and "account".',
     );
   }
@@ -31,7 +31,7 @@ export async function readCredential(options: SpotOptions): Promise<Credential> 
   if (account !== null && !ACCOUNT.test(account)) {
     const origin =
       options.account === undefined ? '"account" in --spot-token-file' : '--spot-account';
-    throw new ReadFailure(`${origin} must be a Spot account id, as in act-12345678.`);
+    throw new Unsent(`${origin} must be a Spot account id, as in act-12345678.`);
   }
   return { token, account };
 }

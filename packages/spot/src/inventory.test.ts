@@ -1,62 +1,9 @@
-import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { ManualClock } from '@rollcall/clock/manual';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { writeFile } from 'node:fs/promises';
+import { describe, expect, it } from 'vitest';
 import { pauseMs } from './failure.ts';
-import { connectSpot, SpotConfigError, type SpotOptions } from './index.ts';
+import { type Handler, ID, items, refuse, reply, setUp, TOKEN } from './fixtures.ts';
+import { SpotConfigError, type SpotOptions } from './index.ts';
 import { endpointOf } from './options.ts';
-
-const TOKEN = 'd3adb33f-secret-token';
-const ID = 'o-1a2b3c4d';
-type Handler = (response: ServerResponse, request: IncomingMessage) => void;
-
-const reply =
-  (status: number, body: unknown, headers = {}): Handler =>
-  (response) =>
-    response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
-const items = (...all: unknown[]) => reply(200, { response: { items: all, count: all.length } });
-const refuse = (status: number, code: string, message: string) =>
-  reply(status, { response: { errors: [{ code, message }] } });
-
-async function setUp(content = `${TOKEN}\n`) {
-  const folder = await mkdtemp(join(tmpdir(), 'rollcall-spot-'));
-  const tokenFile = join(folder, 'token');
-  await writeFile(tokenFile, content);
-  const answers = { nodes: items({ nodeName: 'a' }), roll: items() };
-  const requests: IncomingMessage[] = [];
-  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    requests.push(request);
-    answers[request.url!.includes('/roll') ? 'roll' : 'nodes'](response, request);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const endpoint = `http://127.0.0.1:${(server.address() as any).port}`;
-  const clock = new ManualClock();
-  const deps = { clock, onChange: vi.fn(), onSources: vi.fn() };
-  onTestFinished(async () => {
-    server.close().closeAllConnections();
-    await rm(folder, { recursive: true });
-  });
-  // A call under way has a deadline, so only the tick's timer is left once all have ended.
-  const settle = () =>
-    expect.poll(() => clock.pendingDelays().length, { interval: 1, timeout: 10_000 }).toBe(1);
-  const pass = async (seconds: number) => {
-    for (let second = 0; second < seconds; second++) {
-      await clock.advance(1000);
-      await settle();
-    }
-  };
-  const connect = async (ids = [ID], options: Partial<SpotOptions> = {}) => {
-    const spot = await connectSpot({ tokenFile, endpoint, ...options }, deps);
-    onTestFinished(() => spot.close());
-    spot.track(ids);
-    await settle();
-    return spot;
-  };
-  return { ...deps, tokenFile, answers, requests, connect, pass, settle };
-}
 
 const manyIds = (length: number) => Array.from({ length }, (_, index) => `o-${index}`);
 

@@ -1,15 +1,28 @@
 import type { Clock } from '@rollcall/clock';
-import { type OceanState, type Reading, type Source, unread } from '@rollcall/model';
+import {
+  type CallOutcome,
+  type OceanState,
+  type Reading,
+  type Source,
+  type SpotCall,
+  unread,
+} from '@rollcall/model';
 import { Budget } from './budget.ts';
-import { toNodes, toRolls } from './convert.ts';
-import { type ReadFailure, Throttled } from './failure.ts';
+import { itemsOf, toNodes, toRolls } from './convert.ts';
+import { type CallFailure, Throttled } from './failure.ts';
+import type { Fields } from './json.ts';
+import { clusterPath, oceanIdProblem, requestOf, type SpotRequest } from './requests.ts';
 import { Slot } from './slot.ts';
 import { toSource } from './source.ts';
-import { oceanIdProblem, type Transport } from './transport.ts';
+import type { Transport } from './transport.ts';
+import { accepted, failedWrite } from './writes.ts';
 
 const TICK_MS = 1000;
 const CALLS_PER_READ = 2;
 const CONCURRENT_READS = 4;
+/** Lets the groups of one plan share a read. */
+const FRESH_MS = 1000;
+const BUDGET_SPENT = "This minute's budget for reading Spot is spent.";
 
 export interface SpotDependencies {
   clock: Clock;
@@ -23,6 +36,12 @@ export interface SpotInventory {
   track(oceanIds: readonly string[]): void;
   /** Answers from memory. An invalid id says so in its reading. */
   read(oceanId: string): Reading<OceanState>;
+  /** As `read`, for a cluster that is rolling: it is polled more often while this is called. */
+  follow(oceanId: string): Reading<OceanState>;
+  /** Reads now, and after any write. Where that cannot be done, the reading is stale. */
+  refresh(oceanId: string): Promise<Reading<OceanState>>;
+  /** Sends it at most once, and never rejects. */
+  call(call: SpotCall): Promise<CallOutcome>;
   /** Empty while no Ocean cluster is tracked. */
   sources(): Source[];
   close(): Promise<void>;
@@ -60,6 +79,39 @@ export class PolledInventory implements SpotInventory {
     return reading ?? unread(oceanIdProblem(oceanId));
   }
 
+  follow(oceanId: string): Reading<OceanState> {
+    this.#slots.get(oceanId)?.follow();
+    return this.read(oceanId);
+  }
+
+  async refresh(oceanId: string): Promise<Reading<OceanState>> {
+    const { clock } = this.#deps;
+    const slot = this.#slots.get(oceanId);
+    if (!slot) return this.read(oceanId);
+    const earliest = clock.now() - FRESH_MS;
+    await slot.read;
+    const now = clock.now();
+    if (!slot.read && slot.triedAt < earliest) {
+      if (!this.#budget.take('rolls', CALLS_PER_READ, now)) {
+        const message = this.#budget.pause(now)?.message ?? BUDGET_SPENT;
+        return { ...this.read(oceanId), stale: true, message };
+      }
+      slot.read = this.#poll(slot, now);
+    }
+    await slot.read;
+    return this.read(oceanId);
+  }
+
+  async call(call: SpotCall): Promise<CallOutcome> {
+    const request = requestOf(call);
+    if (typeof request === 'string')
+      return { state: 'refused', status: null, code: null, message: request };
+    const outcome = await this.#send(request).then(accepted, failedWrite);
+    const slot = this.#slots.get(call.oceanId);
+    if (slot) slot.triedAt = -Infinity;
+    return outcome;
+  }
+
   sources(): Source[] {
     if (this.#slots.size === 0) return [];
     return [toSource(this.#name, [...this.#slots.values()], this.#budget, this.#deps.clock.now())];
@@ -79,8 +131,9 @@ export class PolledInventory implements SpotInventory {
     const now = clock.now();
     const due = [...this.#slots.values()].filter(({ dueAt }) => dueAt <= now);
     for (const slot of due.toSorted((a, b) => a.dueAt - b.dueAt)) {
-      if (this.#reading === CONCURRENT_READS || !this.#budget.take(CALLS_PER_READ, now)) break;
-      void this.#poll(slot, now);
+      if (this.#reading >= CONCURRENT_READS || !this.#budget.take('polls', CALLS_PER_READ, now))
+        break;
+      slot.read = this.#poll(slot, now);
     }
     this.#announce(now);
   }
@@ -88,22 +141,34 @@ export class PolledInventory implements SpotInventory {
   async #poll(slot: Slot, startedAt: number): Promise<void> {
     this.#reading++;
     slot.dueAt = Infinity;
+    slot.triedAt = startedAt;
+
     try {
       const nodes = toNodes(await this.#list(slot, 'nodes'));
       slot.succeeded({ nodes, rolls: toRolls(await this.#list(slot, 'roll')) }, startedAt);
     } catch (error) {
-      if (error instanceof Throttled) this.#budget.throttle(error);
-      slot.failed(error as ReadFailure, this.#deps.clock.now());
+      slot.failed(error as CallFailure, this.#deps.clock.now());
     }
     this.#reading--;
+    slot.read = null;
+
     this.#announcedProblems.delete(slot);
     this.#tick();
   }
 
-  // Another cluster's read may have been throttled since this one began.
-  #list({ oceanId }: Slot, collection: 'nodes' | 'roll'): ReturnType<Transport['list']> {
+  async #list({ oceanId }: Slot, collection: 'nodes' | 'roll'): Promise<Fields[]> {
+    const path = `${clusterPath(oceanId)}/${collection}`;
+    return itemsOf(await this.#send({ method: 'GET', path }));
+  }
+
+  async #send(request: SpotRequest): Promise<string> {
+    // Another cluster's read may have been throttled since this one began.
     const pause = this.#budget.pause(this.#deps.clock.now());
-    return pause ? Promise.reject(pause) : this.#transport.list(oceanId, collection);
+    if (pause) throw pause;
+    return this.#transport.send(request).catch((error: unknown) => {
+      if (error instanceof Throttled) this.#budget.throttle(error);
+      throw error;
+    });
   }
 
   #announce(now: number): void {

@@ -1,7 +1,8 @@
 import type { OceanState, Reading } from '@rollcall/model';
-import type { ReadFailure } from './failure.ts';
+import type { CallFailure } from './failure.ts';
 
 const POLL_MS = 30_000;
+const FOLLOWED_POLL_MS = 5000;
 const FIRST_RETRY_MS = 10_000;
 const LONGEST_RETRY_MS = 120_000;
 const OVERDUE_MS = 5 * 60_000;
@@ -12,6 +13,10 @@ export class Slot {
   /** Infinity while a read is under way. */
   dueAt: number;
   asOf: number | null = null;
+  /** The read that is under way. */
+  read: Promise<void> | null = null;
+  /** When the latest read began, or minus infinity if there has been a write since. */
+  triedAt = -Infinity;
   #value: OceanState | null = null;
   #failure: string | null = null;
   #failures = 0;
@@ -29,20 +34,26 @@ export class Slot {
     this.dueAt = startedAt + POLL_MS;
   }
 
-  failed({ message }: ReadFailure, now: number): void {
+  failed({ message }: CallFailure, now: number): void {
     this.#failure = message;
     this.dueAt = now + Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
   }
 
+  /** Brings the next read forward, unless one is under way or they are failing. */
+  follow(): void {
+    if (this.read || this.#failure || this.asOf === null) return;
+    this.dueAt = Math.min(this.dueAt, this.asOf + FOLLOWED_POLL_MS);
+  }
+
   /** Why it is missing or cannot be trusted, if so. While Spot's `pause` lasts, nothing is read. */
-  problem(now: number, pause: ReadFailure | null): string | null {
+  problem(now: number, pause: CallFailure | null): string | null {
     if (this.#failure) return this.#failure;
     if (pause && this.dueAt <= now) return pause.message;
     if (this.asOf === null || now - this.asOf <= OVERDUE_MS) return null;
     return `Not read for over ${OVERDUE_MS / 60_000} minutes: other Ocean clusters are ahead of it.`;
   }
 
-  reading(now: number, pause: ReadFailure | null): Reading<OceanState> {
+  reading(now: number, pause: CallFailure | null): Reading<OceanState> {
     const message = this.problem(now, pause);
     return { value: this.#value, asOf: this.asOf, stale: message !== null, message };
   }

@@ -22,6 +22,6 @@ export function toSource(name: string, slots: Slot[], budget: Budget, now: numbe
     lastSuccessAt: answered ? new Date(lastSuccess).toISOString() : null,
     message: outage ?? remark,
     kinds: [],
-    budgets: [budget.report(now)],
+    budgets: budget.report(now),
   };
 }

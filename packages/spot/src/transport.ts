@@ -1,21 +1,16 @@
 import { type Clock, withDeadline } from '@rollcall/clock';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { itemsOf } from './convert.ts';
 import type { Credential } from './credential.ts';
-import { pauseMs, quote, ReadFailure, refusal, Throttled } from './failure.ts';
-import type { Fields } from './json.ts';
+import { pauseMs, quote, CallFailure, refusal, Throttled, Unsent } from './failure.ts';
 import { isLoopback } from './options.ts';
+import type { SpotRequest } from './requests.ts';
 
 const DEADLINE_MS = 20_000;
 const LARGEST_REPLY_BYTES = 64 * 2 ** 20;
+/** These come before there is a connection. */
+const UNCONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|SIGNATURE/;
 
-/** Ids come from people's objects, and go into a URL that is sent with the server's token. */
-export function oceanIdProblem(oceanId: string): string | null {
-  if (/^o-[\da-z]{1,32}$/i.test(oceanId)) return null;
-  return `${JSON.stringify(oceanId.slice(0, 100))} is not an Ocean cluster id, as in o-12345678.`;
-}
-
-/** The way to Spot: GET only, one origin, no retries or redirects, and a deadline for each call. */
+/** The way to Spot: one origin, no retries or redirects, and a deadline for each call. */
 export class Transport {
   readonly #origin: string;
   readonly #credential: () => Promise<Credential>;
@@ -33,16 +28,16 @@ export class Transport {
       : new EnvHttpProxyAgent({ ...options, requestTls: { ca } });
   }
 
-  /** Rejects with a `ReadFailure`. The id must have passed `oceanIdProblem`. */
-  async list(oceanId: string, collection: 'nodes' | 'roll'): Promise<Fields[]> {
+  /** Gives the reply's body, or rejects with a `CallFailure`. */
+  async send(request: SpotRequest): Promise<string> {
     const call = new AbortController();
     this.#calls.add(call);
     // Neither reading the token nor connecting heeds the signal.
     const aborted = new Promise<never>((_, reject) => {
-      call.signal.addEventListener('abort', () => reject(new ReadFailure('Closed.')));
+      call.signal.addEventListener('abort', () => reject(new CallFailure('Closed.')));
     });
-    const sent = this.#get(`/ocean/azure/np/cluster/${oceanId}/${collection}`, call.signal);
-    const late = (): Error => new ReadFailure(`Spot did not answer in ${DEADLINE_MS / 1000} s.`);
+    const sent = this.#exchange(request, call.signal);
+    const late = (): Error => new CallFailure(`Spot did not answer in ${DEADLINE_MS / 1000} s.`);
     try {
       return await withDeadline(this.#clock, DEADLINE_MS, Promise.race([sent, aborted]), late);
     } finally {
@@ -56,30 +51,36 @@ export class Transport {
     await this.#dispatcher.destroy();
   }
 
-  async #get(path: string, signal: AbortSignal): Promise<Fields[]> {
+  async #exchange(request: SpotRequest, signal: AbortSignal): Promise<string> {
+    const { method, path } = request;
     const { token, account } = await this.#credential();
     try {
       const { statusCode, headers, body } = await this.#dispatcher.request({
         origin: this.#origin,
         path: account ? `${path}?accountId=${account}` : path,
-        method: 'GET',
+        method,
         headers: {
           authorization: `Bearer ${token}`,
           accept: 'application/json',
           'user-agent': 'rollcall',
+          ...(request.body && { 'content-type': 'application/json' }),
         },
+        body: request.body ? JSON.stringify(request.body) : null,
         signal,
       });
       const reply = await body.text();
-      if (statusCode === 200) return itemsOf(reply);
-      if (statusCode !== 429) throw refusal(statusCode, reply, token);
+      if (statusCode >= 200 && statusCode < 300) return reply;
+      if (statusCode !== 429) throw refusal(statusCode, reply, token, method !== 'GET');
       const now = this.#clock.now();
       throw new Throttled(now + pauseMs(String(headers['retry-after']), now));
     } catch (error) {
-      if (error instanceof ReadFailure) throw error;
+      if (error instanceof CallFailure) throw error;
       const { message, code = '' } = error as NodeJS.ErrnoException;
       const hint = /CERT|SIGNATURE/.test(code) ? '. Check --spot-ca-file.' : '';
-      throw new ReadFailure(`Cannot read ${this.#origin}: ${quote(message || code, token)}${hint}`);
+      const Failure = UNCONNECTED.test(code) ? Unsent : CallFailure;
+      throw new Failure(
+        `Cannot ${method === 'GET' ? 'read' : 'write to'} ${this.#origin}: ${quote(message || code, token)}${hint}`,
+      );
     }
   }
 }

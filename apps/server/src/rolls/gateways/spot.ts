@@ -1,0 +1,30 @@
+import {
+  type CallOutcome,
+  type Reading,
+  type SpotAnswer,
+  type SpotCall,
+  type SpotQuery,
+  unread,
+} from '@rollcall/model';
+import type { PoolInCluster } from '../../fleet/fleet.ts';
+import type { Sources } from '../../sources/sources.ts';
+
+const NOT_CONNECTED = 'Spot is not connected. Start Rollcall with --spot-token-file.';
+
+export async function readSpot(
+  { spot }: Sources,
+  _pool: PoolInCluster,
+  { oceanId }: SpotQuery,
+  isFresh: boolean,
+): Promise<Reading<SpotAnswer>> {
+  if (!spot) return unread(NOT_CONNECTED);
+  return isFresh ? spot.refresh(oceanId) : spot.follow(oceanId);
+}
+
+export async function callSpot(
+  { spot }: Sources,
+  _pool: PoolInCluster,
+  call: SpotCall,
+): Promise<CallOutcome> {
+  return spot?.call(call) ?? { state: 'refused', status: null, code: null, message: NOT_CONNECTED };
+}

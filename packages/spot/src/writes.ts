@@ -1,0 +1,18 @@
+import type { CallOutcome } from '@rollcall/model';
+import { type CallFailure, Refusal, Throttled, Unsent } from './failure.ts';
+import { fields, parseJson, records, text } from './json.ts';
+
+export function accepted(reply: string): CallOutcome {
+  const [roll] = records(fields(fields(parseJson(reply)).response).items);
+  return { state: 'accepted', reference: text(roll?.id) };
+}
+
+/** A write is called refused only where it cannot have happened. */
+export function failedWrite(failure: CallFailure): CallOutcome {
+  const { message } = failure;
+  if (failure instanceof Unsent) return { state: 'refused', status: null, code: null, message };
+  if (failure instanceof Throttled) return { state: 'refused', status: 429, code: null, message };
+  if (!(failure instanceof Refusal) || failure.status >= 500 || failure.status === 408)
+    return { state: 'unknown', message };
+  return { state: 'refused', status: failure.status, code: failure.code, message };
+}
