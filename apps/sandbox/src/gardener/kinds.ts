@@ -29,6 +29,7 @@ interface PoolSettings {
   maximum: number;
   maxSurge?: number | string;
   maxUnavailable?: number | string;
+  updateStrategy?: string;
   zones?: string[];
   volume?: { type: string; size: string };
   dataVolumes?: { type?: string; size: string }[];
@@ -75,6 +76,11 @@ interface ExtensionSpec {
   secretRef: { name: string; namespace: string };
 }
 
+export interface Rollout {
+  name: string;
+  lastInitiationTime: string;
+}
+
 export type Shoot = Shaped<
   {
     region: string;
@@ -92,6 +98,8 @@ export type Shoot = Shaped<
   },
   {
     uid?: string;
+    gardener?: { version: string };
+    manualWorkerPoolRollout?: { pendingWorkersRollouts: Rollout[] } | undefined;
     hibernated?: boolean;
     observedGeneration?: number;
     retryCycleStartTime?: string;
@@ -130,10 +138,14 @@ export interface Replicated {
     rollingUpdate: { maxSurge: number | string; maxUnavailable: number | string };
   };
   selector: { matchLabels: Record<string, string> };
-  template: { metadata: { labels: Record<string, string> }; spec: MachineSpec };
+  template: {
+    metadata: { labels: Record<string, string>; annotations?: Record<string, string> | undefined };
+    spec: MachineSpec;
+  };
 }
 
 export interface Counters {
+  observedGeneration?: number;
   replicas?: number;
   readyReplicas?: number;
   updatedReplicas?: number;

@@ -3,6 +3,8 @@ import type { World } from '../engine/world.ts';
 import { type History, HOUR } from '../seed/history.ts';
 import type { Site } from '../seed/sites.ts';
 import { technicalIdOf } from './controllers/common.ts';
+import { VERSION_ANNOTATION } from './controllers/rollout.ts';
+
 import {
   AZURE_API,
   CLOUD_PROFILE,
@@ -16,10 +18,17 @@ import { IMAGE, PROFILE_NAME, PROFILE_SPEC } from './profile.ts';
 const PURPOSES = { dev: 'development', stage: 'testing', prod: 'production' };
 const ZONES = [1, 2, 3];
 
-/** The second shoot has no zones, and outgrew its quota. The others are zoned and healthy. */
+/**
+ * The second shoot has no zones, and outgrew its quota. The others are zoned and healthy. Every
+ * other shoot is run by a Gardener that has no `rollout-workers`.
+ */
 export function seedShoot(history: History, site: Site, ordinal: number): void {
   const zoned = ordinal !== 1;
-  const metadata = { name: site.name, namespace: `garden-${site.namespace}` };
+  const metadata = {
+    name: site.name,
+    namespace: `garden-${site.namespace}`,
+    ...(ordinal % 2 === 1 && { annotations: { [VERSION_ANNOTATION]: 'v1.128.3' } }),
+  };
   history.ago(site.ageMs, (world) => {
     if (ordinal === 0) createProfiles(world, metadata.namespace);
     world.create(SHOOT, metadata, shootSpec(site, zoned));

@@ -1,8 +1,9 @@
 import { type KubeClient, resourcePath } from '@rollcall/kube';
 import type { AzureCloud } from '../azure/cloud.ts';
-import { nodeItems, rollItems } from './bodies.ts';
+import { nodeItems, rollItem, rollItems } from './bodies.ts';
 import { GROUP, type Managed, VERSION } from './kinds.ts';
 import { findAks } from './ocean.ts';
+import { createRoll, stopRoll } from './roll-routes.ts';
 
 /** Switches for tests. Each takes effect with the next request. */
 export interface SpotFaults {
@@ -14,6 +15,10 @@ export interface SpotFaults {
   failRolls: boolean;
   /** Accepts requests and never answers them. */
   hang: boolean;
+  /** Carries out each write, then cuts the connection. */
+  loseReplies: boolean;
+  /** Answers writes with 403. */
+  readOnlyToken: boolean;
 }
 
 export interface Account {
@@ -31,7 +36,8 @@ export interface Reply {
   headers?: Record<string, string>;
 }
 
-const ROUTE = /^\/ocean\/azure\/np\/cluster\/([^/]+)\/(nodes|roll)$/;
+const ROUTE = /^\/ocean\/azure\/np\/cluster\/([^/]+)\/(nodes|roll)(?:\/([^/]+)\/stop)?$/;
+const ROLL_KIND = 'spotinst:ocean:azure:np:roll';
 const GROUPS = resourcePath({
   ...GROUP,
   version: VERSION,
@@ -43,13 +49,17 @@ export function errorReply(status: number, code: string, message: string): Reply
   return { status, fields: { errors: [{ code, message }] } };
 }
 
-export async function answer(
-  account: Account,
-  method: string,
-  url: URL,
-  authorization: string | undefined,
-): Promise<Reply> {
+export interface Request {
+  at: number;
+  method: string;
+  url: URL;
+  authorization: string | undefined;
+  body: string;
+}
+
+export async function answer(account: Account, request: Request): Promise<Reply> {
   const { client, cloud, faults } = account;
+  const { at, method, url, authorization } = request;
   if (faults.tokenRevoked || authorization !== `Bearer ${account.token}`) {
     return errorReply(401, 'UNAUTHORIZED', 'The token is missing or wrong.');
   }
@@ -60,11 +70,20 @@ export async function answer(
   if ((url.searchParams.get('accountId') ?? account.id) !== account.id) {
     return errorReply(403, 'FORBIDDEN', 'The token does not reach this account.');
   }
-  if (method !== 'GET') return errorReply(405, 'METHOD_NOT_ALLOWED', 'The simulator only reads.');
-  const [, oceanId, collection] = ROUTE.exec(url.pathname) ?? [];
-  if (!oceanId) return errorReply(404, 'NOT_FOUND', 'There is no such route.');
+  const [, oceanId, collection, rollId] = ROUTE.exec(url.pathname) ?? [];
+  const methods = rollId ? ['PUT'] : ['GET', 'POST'];
+  if (!oceanId || !methods.includes(method) || (collection === 'nodes' && method !== 'GET'))
+    return errorReply(404, 'NOT_FOUND', 'There is no such route.');
   const aks = findAks(cloud, oceanId);
   if (!aks) return errorReply(400, 'CLUSTER_DOES_NOT_EXIST', `There is no cluster ${oceanId}.`);
+  if (method !== 'GET') {
+    if (faults.readOnlyToken) return errorReply(403, 'FORBIDDEN', 'The token may only read.');
+    const roll = rollId
+      ? stopRoll(cloud, aks, rollId, at)
+      : createRoll(cloud, aks, request.body, at);
+    if ('code' in roll) return errorReply(400, roll.code, roll.message);
+    return { status: 200, fields: { kind: ROLL_KIND, items: [rollItem(aks, roll)], count: 1 } };
+  }
   if (collection === 'roll' && faults.failRolls) {
     return errorReply(500, 'GENERAL_ERROR', 'Rolls cannot be listed.');
   }
@@ -75,6 +94,6 @@ export async function answer(
   const [kind, items] =
     collection === 'nodes'
       ? ['spotinst:azure:ocean:clusterNode', nodeItems(cloud, aks, body.items)]
-      : ['spotinst:ocean:azure:np:roll', rollItems(cloud, aks)];
+      : [ROLL_KIND, rollItems(cloud, aks)];
   return { status: 200, fields: { kind, items, count: items.length } };
 }

@@ -1,17 +1,8 @@
 import type { AksClusterRecord, AzureCloud } from '../azure/cloud.ts';
 import { digest, uuidFrom } from '../engine/random.ts';
 import type { Managed } from './kinds.ts';
-import {
-  type Group,
-  hex,
-  type Node,
-  nodeName,
-  nodesOf,
-  oceanIdOf,
-  POOL_TAG,
-  setsOf,
-} from './ocean.ts';
-import { type Roll, rolledIds, rollsOf } from './rolls.ts';
+import { type Group, type Node, nodeName, nodesOf, oceanIdOf, POOL_TAG, setsOf } from './ocean.ts';
+import { type Roll, rollsOf } from './rolls.ts';
 
 // The items of Spot's lists, worked out from what is in the cloud.
 
@@ -67,39 +58,31 @@ function nodeItem({ set, instance }: Node, group: NamedGroup | undefined): objec
 }
 
 export function rollItems(cloud: AzureCloud, aks: AksClusterRecord): object[] {
-  return rollsOf(cloud, aks).map((roll) => rollItem(cloud, aks, roll));
+  return rollsOf(cloud, aks).map((roll) => rollItem(aks, roll));
 }
 
-function rollItem(cloud: AzureCloud, aks: AksClusterRecord, roll: Roll): object {
-  const { startedAt, scope, sets } = roll;
-  const next = roll.next?.instance;
-  const [status, current, waiting] = next?.protection
-    ? ['FAILED', 'COULD_NOT_BE_REPLACED', 'DID_NOT_REPLACE']
-    : ['IN_PROGRESS', 'IN_PROGRESS', 'TO_BE_REPLACED'];
-  const rollNodes = sets.flatMap((set) =>
-    rolledIds(set).map((id) => {
-      const instance = cloud.findInstance(set, id);
-      const state = instance === next ? current : waiting;
-      return { nodeName: nodeName(set, id), status: instance ? state : 'REPLACED' };
-    }),
-  );
-  const replaced = rollNodes.filter((node) => node.status === 'REPLACED').length;
-  const changes = nodesOf(cloud, sets).map(
-    ({ instance }) => instance.changedAt ?? instance.createdAt,
-  );
+export function rollItem(aks: AksClusterRecord, roll: Roll): object {
+  const { id, scope, status, config, nodes } = roll;
+  const replaced = nodes.filter((node) => node.status === 'REPLACED').length;
   return {
-    id: `scr-${hex(`${aks.name}/${startedAt}`)}`,
+    id,
     oceanId: oceanIdOf(aks.name),
     type: 'manual',
     scope,
-    status: next ? status : 'COMPLETED',
-    currentBatch: Math.min(replaced + 1, rollNodes.length),
-    numOfBatches: rollNodes.length,
+    status,
+    currentBatch: roll.batch,
+    numOfBatches: nodes.at(-1)?.batch,
+    comment: config.comment,
+    respectPdb: config.respectPdb,
+    respectRestrictScaleDown: config.respectRestrictScaleDown ?? false,
+    batchMinHealthyPercentage: config.batchMinHealthyPercentage,
     progress: {
-      progressPercentage: Math.round((100 * replaced) / rollNodes.length),
-      detailedStatus: { rollNodes },
+      progressPercentage: Math.round((100 * replaced) / nodes.length),
+      detailedStatus: {
+        rollNodes: nodes.map((node) => ({ nodeName: node.name, status: node.status })),
+      },
     },
-    createdAt: new Date(startedAt).toISOString(),
-    updatedAt: new Date(Math.max(startedAt, ...changes)).toISOString(),
+    createdAt: new Date(roll.createdAt).toISOString(),
+    updatedAt: new Date(roll.updatedAt).toISOString(),
   };
 }

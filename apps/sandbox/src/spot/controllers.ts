@@ -10,8 +10,9 @@ import {
 } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
 import { type Condition, GROUP, type Managed, OCEAN, type Settings } from './kinds.ts';
-import { findAks, type Group, groupIdOf, oceanIdOf, replace, scale, setsOf } from './ocean.ts';
-import { rollsOf, startRoll } from './rolls.ts';
+import { findAks, groupIdOf, oceanIdOf, scale, setsOf } from './ocean.ts';
+import { advanceRolls } from './replacing.ts';
+import { isRolling, startRoll } from './rolls.ts';
 
 export const PAUSED = 'crossplane.io/paused';
 const EXTERNAL_NAME = 'crossplane.io/external-name';
@@ -137,7 +138,8 @@ function rollAfterEdit(
     field !== 'id' &&
     field !== 'updatePolicy' &&
     !isDeepStrictEqual(before[field] ?? -1, after[field] ?? -1);
-  if (fields.some(changed)) startRoll(cloud, aks, config, now);
+  // It sends an unset respectPdb as false, and drops Spot's answer.
+  if (fields.some(changed)) startRoll(cloud, aks, { respectPdb: false, ...config }, now);
 }
 
 function reconcileOcean(world: World, object: Managed): void {
@@ -159,26 +161,16 @@ function reconcileGroup(world: World, object: Managed): void {
   if (!aks) return manage(world, object, { id, refusal: 'no such Ocean cluster' });
   const group = { aks, id };
   // Ocean carries on whether or not Crossplane does.
-  advanceRoll(world, group);
+  advanceRolls(world, group, { namespace: '', name: object.metadata.name });
   manage(world, object, {
     id,
     refusal: refusalOf(settings, aks.version),
     apply(before) {
       rollAfterEdit(world, aks, before, settings);
-      scale(cloud, group, settings, now);
+      if (!isRolling(cloud, aks)) scale(cloud, group, settings, now);
     },
     remove: () => setsOf(cloud, group).forEach((set) => cloud.removeScaleSet(set)),
   });
-}
-
-function advanceRoll(world: World, group: Group): void {
-  const own = setsOf(world.cloud, group);
-  const node = rollsOf(world.cloud, group.aks).find(
-    ({ next }) => next && own.includes(next.set),
-  )?.next;
-  if (!node || node.instance.protection) return;
-  const stage = `replacing ${node.set.name} ${node.instance.instanceId}`;
-  if (world.hasWaited(stage)) replace(world.cloud, node, world.now);
 }
 
 export const SPOT_CONTROLLERS: Controller[] = [

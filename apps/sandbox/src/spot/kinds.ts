@@ -4,6 +4,9 @@ export interface RollConfig {
   vngIds?: string[];
   nodePoolNames?: string[];
   nodeNames?: string[];
+  batchSizePercentage?: number;
+  batchMinHealthyPercentage?: number;
+  respectPdb?: boolean;
   [field: string]: unknown;
 }
 

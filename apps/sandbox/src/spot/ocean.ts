@@ -8,7 +8,7 @@ import {
 import { digest } from '../engine/random.ts';
 import type { Settings } from './kinds.ts';
 
-// What Ocean does in Azure. The cloud holds all of its state, so the Spot API can be answered from it.
+// What Ocean does in Azure. The cloud holds its nodes, so the Spot API can be answered from it.
 
 export const POOL_TAG = 'aks-managed-poolName';
 
@@ -112,9 +112,4 @@ export function scale(cloud: AzureCloud, group: Group, settings: Settings, now: 
     cloud.addInstance(model, { createdAt: now });
     onSpot += Number(spot);
   }
-}
-
-export function replace(cloud: AzureCloud, { set, instance }: Node, now: number): void {
-  cloud.addInstance(set, { createdAt: now, zone: instance.zone });
-  cloud.removeInstance(set, instance.instanceId);
 }

@@ -1,52 +1,71 @@
 import type { AksClusterRecord, AzureCloud, ScaleSetRecord } from '../azure/cloud.ts';
 import type { RollConfig } from './kinds.ts';
-import { managedSets, type Node, nodeName, nodesOf, POOL_TAG, setsOf } from './ocean.ts';
+import { hex, managedSets, type Node, nodeName, nodesOf, POOL_TAG, setsOf } from './ocean.ts';
 
-// A roll is kept in tags on the scale sets that it covers, so each set remembers only its latest.
-
-/** In epoch milliseconds. */
-const STARTED_TAG = 'sandbox-roll-started';
-const SCOPE_TAG = 'sandbox-roll-scope';
-/** The ids of the instances that it set out to replace. */
-const INSTANCES_TAG = 'sandbox-roll-instances';
+export interface RollNode {
+  name: string;
+  set: ScaleSetRecord;
+  instanceId: number;
+  /** From 1. */
+  batch: number;
+  status: string;
+  /** The instance that was started to take its place. */
+  successor?: number;
+}
 
 export interface Roll {
-  startedAt: number;
-  scope: string | undefined;
-  sets: ScaleSetRecord[];
-  /** The node that it has reached. It fails at one that is protected. */
-  next: Node | undefined;
+  id: string;
+  scope: string;
+  status: string;
+  batch: number;
+  config: RollConfig & { batchMinHealthyPercentage: number; respectPdb: boolean };
+  nodes: RollNode[];
+  createdAt: number;
+  updatedAt: number;
 }
 
-export function rolledIds({ tags }: ScaleSetRecord): number[] {
-  return tags?.[INSTANCES_TAG]?.match(/\d+/g)?.map(Number) ?? [];
+export interface Refusal {
+  code: string;
+  message: string;
 }
 
+const HEALTHY = ['REPLACED', 'NOT_REPLACED_DUE_TO_PDB'];
+
+// Spot's own memory, which lasts as long as the cloud that it manages.
+const histories = new WeakMap<AzureCloud, Map<string, Roll[]>>();
+
+/** Oldest first. */
+export function rollsOf(cloud: AzureCloud, { name }: AksClusterRecord): Roll[] {
+  const history = histories.get(cloud) ?? new Map<string, Roll[]>();
+  const rolls = history.get(name) ?? [];
+  histories.set(cloud, history.set(name, rolls));
+  return rolls;
+}
+
+export function isRolling(cloud: AzureCloud, aks: AksClusterRecord): boolean {
+  return rollsOf(cloud, aks).some(({ status }) => status === 'IN_PROGRESS');
+}
+
+/** An empty list is no scope, so it too takes the whole cluster. */
 function select(
   cloud: AzureCloud,
   aks: AksClusterRecord,
   { vngIds, nodePoolNames, nodeNames }: RollConfig,
 ): [scope: string, nodes: Node[]] {
   const all = nodesOf(cloud, managedSets(cloud, aks));
-  if (vngIds?.length)
-    return [
-      'Vng',
-      nodesOf(
-        cloud,
-        vngIds.flatMap((id) => setsOf(cloud, { aks, id })),
-      ),
-    ];
-  if (nodePoolNames?.length)
-    return [
-      'Node Pool',
-      all.filter(({ set }) => nodePoolNames.includes(set.tags?.[POOL_TAG] ?? '')),
-    ];
-  if (nodeNames?.length)
-    return [
-      'Node',
-      all.filter(({ set, instance }) => nodeNames.includes(nodeName(set, instance.instanceId))),
-    ];
-  return ['Cluster', all];
+  if (vngIds?.length) {
+    const sets = vngIds.flatMap((id) => setsOf(cloud, { aks, id }));
+    return ['Vng', nodesOf(cloud, sets)];
+  }
+  if (nodePoolNames?.length) {
+    const isNamed = ({ set }: Node): boolean => nodePoolNames.includes(set.tags?.[POOL_TAG] ?? '');
+    return ['Node Pool', all.filter(isNamed)];
+  }
+  if (!nodeNames?.length) return ['Cluster', all];
+  return [
+    'Node',
+    all.filter(({ set, instance }) => nodeNames.includes(nodeName(set, instance.instanceId))),
+  ];
 }
 
 export function startRoll(
@@ -54,27 +73,50 @@ export function startRoll(
   aks: AksClusterRecord,
   config: RollConfig,
   now: number,
-): void {
+): Roll | Refusal {
+  const rolls = rollsOf(cloud, aks);
+  if (isRolling(cloud, aks))
+    return { code: 'ROLL_ALREADY_IN_PROGRESS', message: 'The cluster is already being rolled.' };
   const [scope, nodes] = select(cloud, aks, config);
-  for (const [set, own] of Map.groupBy(nodes, (node) => node.set)) {
-    const ids = own.map(({ instance }) => instance.instanceId).join();
-    cloud.putScaleSet({
-      ...set,
-      tags: { ...set.tags, [STARTED_TAG]: `${now}`, [SCOPE_TAG]: scope, [INSTANCES_TAG]: ids },
-    });
-  }
+  if (nodes.length === 0)
+    return { code: 'CLUSTER_HAS_NO_ACTIVE_INSTANCES', message: 'There are no nodes to roll.' };
+  const size = Math.max(Math.ceil((nodes.length * (config.batchSizePercentage ?? 20)) / 100), 1);
+  const roll = {
+    id: `scr-${hex(`${aks.name}/${rolls.length}`)}`,
+    scope,
+    status: 'IN_PROGRESS',
+    batch: 1,
+    config: { batchMinHealthyPercentage: 50, respectPdb: true, ...config },
+    nodes: nodes.map(({ set, instance: { instanceId } }, index) => ({
+      name: nodeName(set, instanceId),
+      set,
+      instanceId,
+      batch: Math.floor(index / size) + 1,
+      status: 'TO_BE_REPLACED',
+    })),
+    createdAt: now,
+    updatedAt: now,
+  };
+  rolls.push(roll);
+  return roll;
 }
 
-export function rollsOf(cloud: AzureCloud, aks: AksClusterRecord): Roll[] {
-  const rolled = managedSets(cloud, aks).filter((set) => rolledIds(set).length > 0);
-  return [...Map.groupBy(rolled, ({ tags }) => Number(tags?.[STARTED_TAG]))].map(
-    ([startedAt, sets]) => ({
-      startedAt,
-      scope: sets[0]?.tags?.[SCOPE_TAG],
-      sets,
-      next: nodesOf(cloud, sets).find(({ set, instance }) =>
-        rolledIds(set).includes(instance.instanceId),
-      ),
-    }),
-  );
+/** The nodes that are being replaced carry on. */
+export function endRoll(roll: Roll, status: string, now: number): void {
+  for (const node of roll.nodes) {
+    if (node.status === 'TO_BE_REPLACED') node.status = 'DID_NOT_REPLACE';
+  }
+  Object.assign(roll, { status, updatedAt: now });
+}
+
+/** A node that a budget held counts as healthy, so a roll can complete without replacing any. */
+export function closeBatch(roll: Roll, now: number): void {
+  const batch = roll.nodes.filter((node) => node.batch === roll.batch);
+  const isOver = batch.every(({ status }) => !['TO_BE_REPLACED', 'IN_PROGRESS'].includes(status));
+  if (roll.status !== 'IN_PROGRESS' || !isOver) return;
+  const healthy = batch.filter(({ status }) => HEALTHY.includes(status)).length;
+  if (100 * healthy < roll.config.batchMinHealthyPercentage * batch.length)
+    endRoll(roll, 'FAILED', now);
+  else if (roll.batch === roll.nodes.at(-1)?.batch) endRoll(roll, 'COMPLETED', now);
+  else Object.assign(roll, { batch: roll.batch + 1, updatedAt: now });
 }

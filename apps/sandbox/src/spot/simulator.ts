@@ -5,6 +5,7 @@ import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:ht
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { type Clock, systemClock } from '@rollcall/clock';
 import type { KubeClient } from '@rollcall/kube';
 import type { AzureCloud } from '../azure/cloud.ts';
@@ -19,6 +20,7 @@ export interface SpotRequest {
   method: string;
   /** The path and query. */
   url: string;
+  body: string;
   /** Null until it is answered. */
   status: number | null;
 }
@@ -52,12 +54,13 @@ async function serve(
 ): Promise<void> {
   const { at, method, url } = entry;
   const address = URL.parse(`https://127.0.0.1${url}`) ?? new URL('https://127.0.0.1');
-  const { status, fields, headers } = await answer(
-    account,
-    method,
-    address,
-    request.headers.authorization,
-  ).catch((error: Error) => errorReply(500, 'GENERAL_ERROR', error.message));
+  const { authorization } = request.headers;
+  const { status, fields, headers } = await text(request)
+    .then((body) =>
+      answer(account, { ...Object.assign(entry, { body }), url: address, authorization }),
+    )
+    .catch((error: Error) => errorReply(500, 'GENERAL_ERROR', error.message));
+  if (method !== 'GET' && account.faults.loseReplies) return void response.destroy();
   entry.status = status;
   response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers });
   response.end(
@@ -73,7 +76,14 @@ export async function startSpotSimulator(options: SpotSimulatorOptions): Promise
   const { client, cloud, clock = systemClock } = options;
   const { ca, cert, key } = await createServerCertificate();
   const token = randomBytes(32).toString('hex');
-  const faults: SpotFaults = { throttle: null, tokenRevoked: false, failRolls: false, hang: false };
+  const faults: SpotFaults = {
+    throttle: null,
+    tokenRevoked: false,
+    failRolls: false,
+    hang: false,
+    loseReplies: false,
+    readOnlyToken: false,
+  };
   const account = { id: ACCOUNT_ID, token, client, cloud, faults };
   const requests: SpotRequest[] = [];
 
@@ -82,6 +92,7 @@ export async function startSpotSimulator(options: SpotSimulatorOptions): Promise
       at: clock.now(),
       method: request.method ?? '',
       url: request.url ?? '',
+      body: '',
       status: null,
     };
     if (requests.push(entry) > LOG_LENGTH) requests.shift();

@@ -5,15 +5,7 @@ import { DAY, type History, HOUR, MINUTE } from '../seed/history.ts';
 import type { Site } from '../seed/sites.ts';
 import { PAUSED } from './controllers.ts';
 import { GROUP, type Managed, OCEAN, type Settings } from './kinds.ts';
-import {
-  type Group,
-  groupIdOf,
-  nodePoolSet,
-  nodesOf,
-  oceanIdOf,
-  replace,
-  setsOf,
-} from './ocean.ts';
+import { type Group, groupIdOf, nodePoolSet, nodesOf, oceanIdOf, setsOf } from './ocean.ts';
 import { startRoll } from './rolls.ts';
 
 const BROKEN = 1;
@@ -142,10 +134,9 @@ function breakCluster(history: History, site: Site): void {
   });
   history.ago(50 * MINUTE, ({ cloud, now }) => {
     const general = groupAt(site, 'general');
-    const [first, second] = nodesOf(cloud, setsOf(cloud, general));
-    if (!first || !second) return;
+    const [, second] = nodesOf(cloud, setsOf(cloud, general));
+    if (!second) return;
     startRoll(cloud, general.aks, { vngIds: [general.id] }, now - 10 * MINUTE);
-    replace(cloud, first, now - 5 * MINUTE);
     cloud.putInstance(second.set, {
       ...second.instance,
       protection: 'all-actions',
@@ -169,7 +160,6 @@ export function seedOcean(history: History, site: Site, ordinal: number): void {
   history.ago(6 * DAY, ({ cloud, now }) => {
     const general = groupAt(site, 'general');
     startRoll(cloud, general.aks, { vngIds: [general.id] }, now - 20 * MINUTE);
-    for (const node of nodesOf(cloud, setsOf(cloud, general))) replace(cloud, node, now);
   });
   if (ordinal === BROKEN) breakCluster(history, site);
 }

@@ -1,6 +1,8 @@
 import type { ResourceRef, VmRecord } from '../../azure/cloud.ts';
 import { controller } from '../../engine/controller.ts';
 import type { PoolName } from '../../engine/faults.ts';
+import { clusterKey } from '../../engine/nodes.ts';
+
 import {
   formatTime,
   isDeleting,
@@ -16,10 +18,13 @@ import {
   MACHINE_CLASS,
   type MachineClass,
   type Operation,
+  type Shoot,
 } from '../kinds.ts';
 import { shootOf, stampConditions, stampOperation, subscriptionOf } from './common.ts';
 
 export const FINALIZER = 'machine.sapcloud.io/machine-controller-manager';
+
+const DRAIN_TIMEOUT_MS = 2 * 60 * 60_000;
 
 const READY = {
   type: 'Ready',
@@ -49,7 +54,7 @@ export const machineController = controller(MACHINE, (world, machine) => {
   const place = { subscriptionId: subscriptionOf(shoot), resourceGroup, name: metadata.name };
   const pool = { namespace: metadata.namespace ?? '', name: metadata.labels?.name ?? '' };
   const vm = world.cloud.findVm(place);
-  if (isDeleting(machine)) return remove(world, machine, vm, pool);
+  if (isDeleting(machine)) return remove(world, machine, shoot, vm, pool);
 
   if (!spec.providerID) {
     if (!vm && world.faults.has('quota-exceeded', pool)) {
@@ -106,14 +111,39 @@ function newVm(world: World, place: ResourceRef, { providerSpec }: MachineClass)
   };
 }
 
-function remove(world: World, machine: Machine, vm: VmRecord | undefined, pool: PoolName): void {
+/** Gives what holds it up. A label, a silent node or the drain timeout overrides every budget. */
+function drain(
+  world: World,
+  { metadata, status }: Machine,
+  shoot: Shoot,
+  pool: PoolName,
+): string | null {
+  const isForced =
+    metadata.labels?.['force-deletion'] === 'True' ||
+    !status?.conditions?.some(({ type, status: is }) => type === 'Ready' && is === 'True') ||
+    world.hasPassed(Date.parse(metadata.deletionTimestamp ?? '') + DRAIN_TIMEOUT_MS);
+  const [refusal] = isForced
+    ? []
+    : world.workloads.drain(clusterKey(shoot), metadata.name, pool).refusals;
+  if (!refusal) return null;
+  const [namespace, pod] = refusal.pod.split('/');
+  const budget = /disruption budget (\S+) needs/.exec(refusal.message)?.[1];
+  return `error while evicting pod "${pod}": pod disruption budget ${namespace}/${budget} is misconfigured and requires zero voluntary evictions`;
+}
+
+function remove(
+  world: World,
+  machine: Machine,
+  shoot: Shoot,
+  vm: VmRecord | undefined,
+  pool: PoolName,
+): void {
   const terminating = (state: string, description: string): void =>
     report(world, machine, 'Terminating', { type: 'Delete', state, description });
-  if (vm && world.faults.has('drain-blocked', pool)) {
-    return terminating(
-      'Failed',
-      'Drain failed due to - a disruption budget allows no eviction. Will retry in next sync. Initiate node drain',
-    );
+  const refusal = vm && drain(world, machine, shoot, pool);
+  if (refusal) {
+    const cause = `Drain failed due to - ${refusal}. Will retry in next sync. Initiate node drain`;
+    return terminating('Failed', cause);
   }
   if (vm && !world.hasWaited('delete')) {
     world.cloud.putVm({ ...vm, provisioning: 'Deleting' });

@@ -15,7 +15,9 @@ import { FINALIZER } from './machine.ts';
 export const deploymentController = controller(DEPLOYMENT, (world, deployment) => {
   const { metadata, spec } = deployment;
   const { selector, template, replicas: desired = 0 } = spec;
-  const name = `${metadata.name}-${digest(template.spec.class.name).toString('hex').slice(0, 5)}`;
+  const stamps = Object.values(template.metadata.annotations ?? {});
+  const hash = digest([template.spec.class.name, ...stamps].join()).toString('hex');
+  const name = `${metadata.name}-${hash.slice(0, 5)}`;
   const sets = world.owned(MACHINE_SET, deployment);
   const current = sets.find((set) => set.metadata.name === name);
   const old = sets.filter((set) => set !== current);
@@ -59,7 +61,9 @@ export const machineSetController = controller(MACHINE_SET, (world, set) => {
     .filter((machine) => !isDeleting(machine))
     .toSorted((a, b) => Number(isRunning(b)) - Number(isRunning(a)) || oldestFirst(a, b));
   for (const surplus of staying.slice(desired)) world.delete(surplus);
-  for (let count = staying.length; count < desired; count++) {
+  // A frozen set still lets its machines go, but makes no more.
+  const isFrozen = metadata.labels?.freeze === 'True';
+  for (let count = staying.length; count < desired && !isFrozen; count++) {
     world.create(
       MACHINE,
       {

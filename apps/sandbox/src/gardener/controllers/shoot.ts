@@ -15,6 +15,7 @@ import {
 } from '../kinds.ts';
 import { PROFILE_NAME, PROFILE_SPEC } from '../profile.ts';
 import { ensure, stampConditions, stampOperation, technicalIdOf } from './common.ts';
+import { driveRollouts, rolloutsAfter, versionOf } from './rollout.ts';
 
 const OPERATION = 'gardener.cloud/operation';
 
@@ -31,15 +32,19 @@ export const shootController = controller(SHOOT, (world, shoot) => {
     status.lastOperation?.state === 'Failed' &&
     status.observedGeneration === metadata.generation &&
     asked !== 'retry';
-  const progress = staysFailed ? {} : progressOf(world, shoot, worker);
-  const isDone = worker?.status?.lastOperation?.state === 'Succeeded';
+  const rollouts = rolloutsAfter(world, shoot, staysFailed ? undefined : asked);
+  const isRolling = rollouts.length > 0 && (!!asked || !driveRollouts(world, shoot, rollouts));
+  const isDone = worker?.status?.lastOperation?.state === 'Succeeded' && !isRolling;
+  const progress = staysFailed ? {} : progressOf(world, shoot, worker, isDone);
+  const isPending = rollouts.length > 0 && !isDone;
   world.setStatus(shoot, {
     ...status,
     ...progress,
+    manualWorkerPoolRollout: isPending ? { pendingWorkersRollouts: rollouts } : undefined,
     uid: status.uid ?? metadata.uid,
     technicalID: technicalIdOf(shoot),
     seedName: spec.seedName,
-    gardener: { version: 'v1.135.2' },
+    gardener: { version: versionOf(shoot) },
     observedGeneration: metadata.generation,
     hibernated: isDone ? spec.hibernation?.enabled === true : status.hibernated,
     conditions: stampConditions(world, conditionsOf(worker), status.conditions),
@@ -99,8 +104,13 @@ function deployExtensions(world: World, shoot: Shoot): Worker | undefined {
 }
 
 // A real gardenlet retries for twelve hours before it gives up.
-function progressOf(world: World, { status }: Shoot, worker: Worker | undefined): Shoot['status'] {
-  const { lastOperation, lastError } = worker?.status ?? {};
+function progressOf(
+  world: World,
+  { status }: Shoot,
+  worker: Worker | undefined,
+  isDone: boolean,
+): Shoot['status'] {
+  const { lastError } = worker?.status ?? {};
   const earlier = status?.lastOperation;
   const isNew = !earlier || (earlier.type === 'Create' && earlier.state !== 'Succeeded');
   const report = (state: string, progress: number, description: string): Operation => {
@@ -108,7 +118,7 @@ function progressOf(world: World, { status }: Shoot, worker: Worker | undefined)
       isNew || (earlier.type === 'Create' && state === 'Succeeded') ? 'Create' : 'Reconcile';
     return stampOperation(world, { type, state, progress, description }, earlier);
   };
-  if (lastOperation?.state === 'Succeeded') {
+  if (isDone) {
     return {
       lastOperation: report('Succeeded', 100, 'The shoot matches its spec.'),
       lastErrors: undefined,

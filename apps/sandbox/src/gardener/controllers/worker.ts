@@ -1,6 +1,6 @@
 import { type ScaleSetRecord, scaleSetResourceId } from '../../azure/cloud.ts';
 import { controller } from '../../engine/controller.ts';
-import { ownerReference } from '../../engine/objects.ts';
+import { ownerReference, type Shaped } from '../../engine/objects.ts';
 import { digest } from '../../engine/random.ts';
 import type { World } from '../../engine/world.ts';
 import {
@@ -10,6 +10,7 @@ import {
   DEPLOYMENT,
   MACHINE_CLASS,
   type MachineClass,
+  type Replicated,
   type Shoot,
   WORKER,
   type Worker,
@@ -31,7 +32,8 @@ interface Slice {
   maxUnavailable: number | string;
 }
 
-const WORKER_LABEL = 'worker.gardener.cloud/name';
+export const POOL_LABEL = 'worker.gardener.cloud/pool';
+export const WORKER_LABEL = 'worker.gardener.cloud/name';
 const WAITING = {
   ...SUCCEEDED,
   state: 'Processing',
@@ -67,7 +69,7 @@ export const workerController = controller(WORKER, (world, worker) => {
     description: `Machine ${failed.name} failed: ${failed.lastOperation?.description}`,
     codes: ['ERR_INFRA_QUOTA_EXCEEDED'],
   };
-  const unfailing = results.every(({ isSettled }) => isSettled) ? SUCCEEDED : WAITING;
+  const unfailing = results.every(({ isDone }) => isDone) ? SUCCEEDED : WAITING;
   const operation = lastError
     ? { ...WAITING, state: 'Error', description: lastError.description }
     : unfailing;
@@ -211,7 +213,7 @@ function ensureDeployment(
   worker: Worker,
   { name, className, pool, minimum, maximum, maxSurge, maxUnavailable }: Slice,
   hibernating: boolean,
-): Pick<Counters, 'failedMachines'> & { isSettled: boolean } {
+): Pick<Counters, 'failedMachines'> & { isDone: boolean } {
   const { namespace } = worker.metadata;
   const existing = world.get(DEPLOYMENT, namespace, name);
   const current = existing?.spec.replicas ?? 0;
@@ -222,22 +224,27 @@ function ensureDeployment(
     labels: { [WORKER_LABEL]: worker.metadata.name },
     ownerReferences: [ownerReference(worker, 'controller')],
   };
-  const nodeTemplate = { metadata: { labels: { 'worker.gardener.cloud/pool': pool.name } } };
+  const nodeTemplate = { metadata: { labels: { [POOL_LABEL]: pool.name } } };
   ensure(world, DEPLOYMENT, metadata, {
     replicas,
     strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable } },
     selector: { matchLabels: { name } },
     template: {
-      metadata: { labels: { name } },
+      metadata: { labels: { name }, annotations: existing?.spec.template.metadata.annotations },
       spec: { class: { kind: MACHINE_CLASS.kind, name: className }, nodeTemplate },
     },
   });
-  const { status = {} } = existing ?? {};
-  const counts = [status.replicas, status.readyReplicas, status.updatedReplicas];
+  const isCurrent = existing?.spec.template.spec.class.name === className && current === replicas;
   return {
-    failedMachines: status.failedMachines,
-    isSettled:
-      existing?.spec.template.spec.class.name === className &&
-      counts.every((count = 0) => count === replicas),
+    failedMachines: existing?.status?.failedMachines,
+    isDone: isCurrent && isSettled(existing),
   };
+}
+
+export function isSettled({ metadata, spec, status = {} }: Shaped<Replicated, Counters>): boolean {
+  const counts = [status.replicas, status.readyReplicas, status.updatedReplicas];
+  return (
+    status.observedGeneration === metadata.generation &&
+    counts.every((count = 0) => count === (spec.replicas ?? 0))
+  );
 }

@@ -61,6 +61,9 @@ const SHOOT_SPEC: Fields = {
   'kubernetes!': object(
     {
       'version!': text('A new minor version replaces every machine.'),
+      enableStaticTokenKubeconfig: flag(
+        'Keeps a kubeconfig in a Secret. Only old versions allow it.',
+      ),
       kubeAPIServer: freeForm('Settings of its API server.'),
     },
     'Its Kubernetes.',
@@ -126,6 +129,9 @@ export const GARDEN_CRDS: Crd[] = [
       ...each(text(), 'uid', 'technicalID', 'seedName'),
       gardener: object({ version: text() }),
       hibernated: flag(),
+      manualWorkerPoolRollout: object({
+        pendingWorkersRollouts: list(object({ 'name!': text(), lastInitiationTime: timestamp() })),
+      }),
       observedGeneration: integer(),
       retryCycleStartTime: timestamp(),
       lastOperation: LAST_OPERATION,

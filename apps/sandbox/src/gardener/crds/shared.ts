@@ -44,6 +44,7 @@ export const POOL: Fields = {
   'name!': text('Unique in the shoot.'),
   'minimum!': integer('The fewest machines, shared out over the zones.'),
   'maximum!': integer('The most machines, shared out over the zones.'),
+  updateStrategy: text('AutoRollingUpdate, or AutoInPlaceUpdate or ManualInPlaceUpdate.'),
   zones: list(text(), 'Availability zones. A pool without any gets a scale set.'),
   labels: map(text(), "Labels for the pool's Nodes."),
   volume: object(
