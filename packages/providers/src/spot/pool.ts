@@ -11,8 +11,9 @@ import { crossplaneFindings, isPaused, type Trouble, troubleOf } from './crosspl
 import { boundsOf, describeGroup, shutdownHoursOf } from './describe.ts';
 import { groupActions } from './editing/actions.ts';
 import { describeNodePools, readinessOf, type Surroundings, toMembers } from './members.ts';
+import { crossplaneRoll, oceanRoll } from './rolling/procedure.ts';
 import { describeRolls, isRunning, leftAny, progressOf, rollFailure, rollsOver } from './rolls.ts';
-import { settingsOf } from './settings.ts';
+import { isGroup, oceanIdOf, settingsOf, spotIdOf } from './settings.ts';
 import { wholeClusterFindings } from './update-policy.ts';
 
 export interface OceanContext extends Surroundings {
@@ -28,7 +29,7 @@ export interface OceanContext extends Surroundings {
 const NO_MACHINES = witness('Machine', 'Ocean has no Machines', 'not-applicable');
 const SCALE_UP_GRACE_MS = 10 * MINUTE;
 
-type NodeFields = Omit<PoolDraft, 'id' | 'name' | 'object' | 'objects' | 'description'>;
+type NodeFields = Omit<PoolDraft, 'id' | 'name' | 'object' | 'objects' | 'description' | 'roll'>;
 
 /** What follows from its nodes alone. They are null where Spot has not listed them. */
 function fromNodes(
@@ -72,8 +73,21 @@ function fromNodes(
     portalUrl: vmSide.scaleSet && portalLink(view.azurePortalUrl, vmSide.scaleSet.resourceId),
     sections: [describeRolls(rolls), describeNodePools(nodes)],
     findings: last?.status === 'FAILED' && leftAny(last, nodes) ? [rollFailure(last, name)] : [],
-    roll: 'Rollcall does not roll Spot Ocean groups. Start the roll in the Spot console.',
   };
+}
+
+function rollsOf(
+  groupId: string | null,
+  object: FleetObject,
+  { site, view }: OceanContext,
+): Pick<PoolDraft, 'roll' | 'follow'> {
+  const oceanId = oceanIdOf(object);
+  if (!oceanId || !groupId) return { roll: 'Spot has not created this group yet.' };
+  if (!view.ocean(oceanId))
+    return { roll: 'Rolling an Ocean group needs Spot. Start Rollcall with --spot-token-file.' };
+  const isAksStopped = site.aks?.power === 'stopped';
+  const target = { oceanId, groupId, hasObject: isGroup(object), isAksStopped };
+  return { roll: oceanRoll(target), follow: crossplaneRoll(target) };
 }
 
 /** `twins` are further objects for the same group in Spot, such as one that only observes it. */
@@ -101,6 +115,7 @@ export function groupPool(
     // Without Spot there is nothing to count, and Crossplane's word stands.
     status: trouble ?? (nodes ? null : { health: 'healthy', summary: null }),
     actions: () => groupActions(group, version),
+    ...rollsOf(spotIdOf(group), group, context),
     sections: [...pool.sections, ...describeGroup(group)],
     findings: [
       ...pool.findings,
@@ -144,5 +159,14 @@ export function strayPool(
     description: groupId
       ? `Spot Ocean virtual node group ${groupId}, known only to Spot`
       : 'AKS nodes that Ocean does not manage',
+    ...strayRolls(groupId, context),
   };
+}
+
+function strayRolls(groupId: string | null, context: OceanContext): Pick<PoolDraft, 'roll'> {
+  if (!groupId) return { roll: 'Ocean does not manage these nodes, so it cannot roll them.' };
+  // The right to change one group must not reach the nodes of another.
+  if (!context.ocean)
+    return { roll: 'Neither this group nor its Ocean cluster has an object here.' };
+  return { roll: rollsOf(groupId, context.ocean, context).roll };
 }

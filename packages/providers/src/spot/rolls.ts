@@ -52,9 +52,13 @@ export function progressOf({ batch, batches, percent }: OceanRoll): string {
   ]).join(', ');
 }
 
+export function nodeStateOf(status: string | null): string {
+  return NODE_STATES.get(status) ?? status ?? 'unknown';
+}
+
 function tally({ nodes }: OceanRoll): string[] {
   return [...Map.groupBy(nodes, ({ status }) => status)].map(
-    ([status, all]) => `${all.length} ${NODE_STATES.get(status) ?? status ?? 'unknown'}`,
+    ([status, all]) => `${all.length} ${nodeStateOf(status)}`,
   );
 }
 
@@ -72,7 +76,7 @@ export function rollFailure(roll: OceanRoll, subject: string): FindingDraft {
       ...refused.slice(0, 5).map(({ name, status }) => `${name}: ${status}`),
     ].join('\n'),
     nextStep:
-      "Read the cause in the cluster's log in the Spot console, then start a roll there. Crossplane does not retry it.",
+      "Read the cause in the cluster's log in the Spot console, then roll the nodes that are left. Crossplane does not retry it.",
   };
 }
 

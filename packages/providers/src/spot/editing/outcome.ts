@@ -108,7 +108,7 @@ function withoutRoll(fields: string[], situation: Situation): Outcome {
     const stale = poolsSetBy(fields, situation);
     if (nodes.byPool && stale.length === 0)
       return plain('in-place', 'There are no nodes to keep the old setting.');
-    const reason = 'Only new nodes get it. Roll the others in the Spot console.';
+    const reason = 'Only new nodes get it. The others keep the old setting until they are rolled.';
     return { verdict: 'needs-roll', reason, stale, roll: null };
   }
   if (fields.includes('scheduling'))

@@ -1,6 +1,7 @@
 import { conditionOf } from '../../core/conditions.ts';
-import { isRecord, unique } from '../../core/json.ts';
+import { isRecord, text, unique } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
+import { versionsDiffer } from '../../core/versions.ts';
 import { changesBetween, keysOf, ownField } from '../../editing/changes.ts';
 import type { Edit } from '../../editing/edit.ts';
 import { isPaused } from '../crossplane.ts';
@@ -31,6 +32,19 @@ function matches(asked: unknown, observed: unknown): boolean {
   }
   if (asked !== undefined) return asked === observed;
   return !observed || (Array.isArray(observed) && observed.length === 0);
+}
+
+/** The settings that Crossplane has yet to give Spot. Those of an object that it only observes never go. */
+export function unsentFields(object: FleetObject): string[] {
+  if (!allows(object, 'Update')) return [];
+  const asked = fieldsAt(object, 'spec.forProvider');
+  const observed = fieldsAt(object, 'status.atProvider');
+  // Its conditions trail an edit, so the one field that a roll can change is always compared.
+  const isUnsent = (field: string): boolean =>
+    field === 'kubernetesVersion'
+      ? !text(observed, field) || versionsDiffer(text(asked, field), text(observed, field))
+      : isBehind(object) && !matches(ownField(asked, field), ownField(observed, field));
+  return Object.keys(asked).filter((field) => field !== 'updatePolicy' && isUnsent(field));
 }
 
 export interface Update {
