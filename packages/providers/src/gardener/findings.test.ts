@@ -107,13 +107,23 @@ const CASES: {
     code: 'provisioning-stuck',
     of: 'a Machine that Azure refuses',
     raised: seed(
-      inPhase('CrashLoopBackOff', 0, 'SkuNotAvailable', { creationTimestamp: minutesAgo(6) }),
+      inPhase('CrashLoopBackOff', 0, 'InvalidParameter', { creationTimestamp: minutesAgo(6) }),
     ),
     cleared: seed(
+      inPhase('CrashLoopBackOff', 0, 'InvalidParameter', { creationTimestamp: minutesAgo(1) }),
+    ),
+    evidence: 'InvalidParameter',
+    age: 6,
+  },
+  {
+    code: 'allocation-failed',
+    of: 'a Machine that Azure has no room for',
+    raised: seed(
       inPhase('CrashLoopBackOff', 0, 'SkuNotAvailable', { creationTimestamp: minutesAgo(1) }),
     ),
+    cleared: seed(),
     evidence: 'SkuNotAvailable',
-    age: 6,
+    age: 1,
   },
   {
     code: 'provisioning-stuck',

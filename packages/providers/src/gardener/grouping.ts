@@ -87,3 +87,30 @@ function labelledPool(object: FleetObject): string | undefined {
 export function classNameOf(object: FleetObject | undefined): string | null {
   return text(object, 'spec.template.spec.class.name', 'spec.class.name');
 }
+
+export function deploymentOf(
+  machine: FleetObject,
+  { deployments }: Pick<PoolGroup, 'deployments'>,
+): FleetObject | undefined {
+  return deployments.find(({ name }) => name === deploymentNameOf(machine));
+}
+
+function stampOf(object: FleetObject | undefined): string {
+  const annotations = textMap(object, 'spec.template.metadata.annotations');
+  return JSON.stringify(Object.entries(annotations).toSorted(([a], [b]) => a.localeCompare(b)));
+}
+
+/**
+ * A class's name holds a hash of every setting that replaces machines. A rollout keeps the class,
+ * and annotates the template to get a new MachineSet.
+ */
+export function hasOldTemplate(
+  machine: FleetObject,
+  pool: Pick<PoolGroup, 'deployments' | 'sets'>,
+): boolean | null {
+  const deployment = deploymentOf(machine, pool);
+  const [has, wanted] = [classNameOf(machine), classNameOf(deployment)];
+  if (!has || !wanted) return null;
+  const set = pool.sets.find(({ name }) => name === ownerOfKind(machine, 'MachineSet')?.name);
+  return has !== wanted || (set !== undefined && stampOf(set) !== stampOf(deployment));
+}

@@ -26,6 +26,7 @@ const SHOOT_FIELDS = [
     'cloudProfile',
     'cloudProfileName',
     'hibernation.enabled',
+    'kubernetes.enableStaticTokenKubeconfig',
     'kubernetes.version',
     'maintenance',
     'provider',
@@ -38,6 +39,7 @@ const SHOOT_FIELDS = [
   ...under('status', [
     'gardener.version',
     'hibernated',
+    'manualWorkerPoolRollout',
     'retryCycleStartTime',
     'seedName',
     'technicalID',
@@ -77,7 +79,12 @@ const replicated = {
   ...seed,
   group: MCM,
   keep: [
-    ...under('spec', ['replicas', 'paused', ...under('template.spec', MACHINE_SPEC)]),
+    ...under('spec', [
+      'replicas',
+      'paused',
+      'template.metadata.annotations',
+      ...under('template.spec', MACHINE_SPEC),
+    ]),
     ...under('status', ['replicas', 'readyReplicas', 'updatedReplicas', 'availableReplicas']),
   ],
   describe: describeReplicas,

@@ -1,7 +1,9 @@
 import type { Difference } from '@rollcall/model';
-import { afterGrace, mentionsQuota } from '../core/common-findings.ts';
+import { azureCause } from '../core/azure-failures.ts';
+import { afterGrace } from '../core/common-findings.ts';
 import { conditionOf, conditionsOf } from '../core/conditions.ts';
 import type { MemberDraft } from '../core/draft.ts';
+import { explainDrain } from '../core/drain-message.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { list, present, text, time } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
@@ -40,7 +42,7 @@ export function toMember(
     startedAt: earliest([machine.createdAt, firstReport]),
     provisionedAt: providerId && firstReport,
     deletingSince: machine.deletingSince,
-    node: reportedNode(machine, phase),
+    node: reportedNode(machine),
     differences,
     findings: [],
   };
@@ -53,7 +55,8 @@ function phaseSince(machine: FleetObject): string | null {
 }
 
 // The `node` label is set when the VM is made. Only the conditions, copied from the Node, show that it joined.
-function reportedNode(machine: FleetObject, phase: string | null): MemberDraft['node'] {
+export function reportedNode(machine: FleetObject): MemberDraft['node'] {
+  const phase = text(machine, 'status.currentStatus.phase');
   const condition = conditionOf(machine, 'Ready');
   if (!condition && phase !== 'Running' && phase !== 'Unknown') {
     // There is no status at all until Azure has answered the request for the VM.
@@ -78,14 +81,16 @@ function troubleFindings(
   view: FleetView,
 ): FindingDraft[] {
   const about = { subject, object, evidence };
-  if ((phase === 'CrashLoopBackOff' || phase === 'Failed') && mentionsQuota(evidence)) {
+  const hasFailed = phase === 'CrashLoopBackOff' || phase === 'Failed';
+  const cause = hasFailed ? azureCause(subject, evidence) : null;
+  if (cause) {
+    const nextStep = "Request more quota for this size in this region, or lower the pool's bounds.";
     return [
       {
         ...about,
-        code: 'quota-exceeded',
+        ...cause,
         since: startedAt,
-        message: `Azure has no quota left for ${subject}.`,
-        nextStep: "Request more quota for this size in this region, or lower the pool's bounds.",
+        ...(cause.code === 'quota-exceeded' && { nextStep }),
       },
     ];
   }
@@ -126,7 +131,7 @@ function leavingFindings(
       ? {
           ...about,
           code: 'drain-blocked',
-          message: `The drain of ${object.labels.node ?? subject} is not finishing.`,
+          ...explainDrain(object.labels.node ?? subject, evidence),
           nextStep:
             "Make its pods evictable, usually by meeting their disruption budget. The drain is forced after the pool's drain timeout, two hours by default.",
         }

@@ -1,4 +1,5 @@
-import { afterGrace, mentionsQuota } from '../core/common-findings.ts';
+import { mentionsQuota } from '../core/azure-failures.ts';
+import { afterGrace } from '../core/common-findings.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { count, list, present, record, text, texts, time, unique } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';

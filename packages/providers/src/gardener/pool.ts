@@ -15,12 +15,13 @@ import { deploymentsSection, describePool } from './describe-machines.ts';
 import { poolActions } from './editing/actions.ts';
 import { paceOf } from './editing/zones.ts';
 import type { ShootObjects } from './gather.ts';
-import { classNameOf, deploymentNameOf, type PoolGroup } from './grouping.ts';
+import { deploymentOf, hasOldTemplate, type PoolGroup } from './grouping.ts';
 import { hibernationOf, unseenPoolStatus } from './health.ts';
 import { toMember } from './machine.ts';
 import { MACHINE } from './names.ts';
 import { amount, boundsOf, isAhead, type PoolSpec, withV } from './pool-spec.ts';
 import { classReference } from './references.ts';
+import { poolRolls } from './rolling/procedure.ts';
 
 const NO_SEED = "Machines are in the shoot's seed. Add its context to see them.";
 
@@ -80,7 +81,7 @@ export function toPool(
     ],
     pace: spec ? paceOf(spec, deployments) : null,
     actions: () => poolActions(objects.original, name),
-    roll: 'Rollcall does not roll Gardener worker pools.',
+    ...poolRolls(objects, group, view),
   };
 }
 
@@ -99,18 +100,8 @@ function outdatedIn(deployment: FleetObject): number | null {
   return all === null || updated === null ? null : Math.max(all - updated, 0);
 }
 
-function deploymentOf(machine: FleetObject, { deployments }: PoolGroup): FleetObject | undefined {
-  return deployments.find(({ name }) => name === deploymentNameOf(machine));
-}
-
-/** A class's name holds a hash of every setting that replaces machines. */
-function hasOldClass(machine: FleetObject, group: PoolGroup): boolean | null {
-  const [has, wanted] = [classNameOf(machine), classNameOf(deploymentOf(machine, group))];
-  return has && wanted ? has !== wanted : null;
-}
-
 function plannedDifferences(machine: FleetObject, group: PoolGroup): Difference[] | null {
-  const outdated = isAhead(group.spec, group.applied) || hasOldClass(machine, group);
+  const outdated = isAhead(group.spec, group.applied) || hasOldTemplate(machine, group);
   if (outdated === null) return null;
   return outdated ? ['template'] : [];
 }
@@ -118,7 +109,8 @@ function plannedDifferences(machine: FleetObject, group: PoolGroup): Difference[
 function isReplacing(group: PoolGroup): boolean {
   if (group.spec?.strategy === 'ManualInPlaceUpdate') return false;
   return group.machines.some(
-    (machine) => hasOldClass(machine, group) && !flag(deploymentOf(machine, group), 'spec.paused'),
+    (machine) =>
+      hasOldTemplate(machine, group) && !flag(deploymentOf(machine, group), 'spec.paused'),
   );
 }
 

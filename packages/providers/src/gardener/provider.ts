@@ -1,6 +1,6 @@
 import { missingFindings } from '../capi/references.ts';
 import type { ClusterDraft, TreeNode } from '../core/draft.ts';
-import { present, record, text } from '../core/json.ts';
+import { flag, present, record, text } from '../core/json.ts';
 import { type FleetObject, ownerOfKind } from '../core/object.ts';
 import type { Provider } from '../core/provider.ts';
 import { fact } from '../core/sections.ts';
@@ -60,7 +60,7 @@ function readShoot(objects: ShootObjects, view: FleetView): ClusterDraft {
     paused: false,
     status: shootStatus(objects, groups.length > 0),
     nodeWitness: nodeWitness(objects),
-    kubeconfigSecret: null,
+    kubeconfigSecret: staticKubeconfigOf(original),
     portalUrl,
     facts: [
       fact('Project namespace', text(shoot, 'namespace', 'metadata.namespace')),
@@ -94,6 +94,12 @@ function readShoot(objects: ShootObjects, view: FleetView): ClusterDraft {
       ...missingFindings(view, [profile]),
     ],
   };
+}
+
+/** Gardener keeps a shoot's kubeconfig in a Secret only on this setting, which Kubernetes 1.27 ended. */
+function staticKubeconfigOf(shoot: FleetObject | undefined): ClusterDraft['kubeconfigSecret'] {
+  if (!shoot?.namespace || !flag(shoot, 'spec.kubernetes.enableStaticTokenKubeconfig')) return null;
+  return { namespace: shoot.namespace, name: `${shoot.name}.kubeconfig`, key: 'kubeconfig' };
 }
 
 function treeOf(objects: ShootObjects, profile: FleetObject | undefined): TreeNode[] {

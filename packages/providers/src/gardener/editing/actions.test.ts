@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { fleetOf } from '../../testing/index.ts';
-import { azureProfile, zonedSeed, zonedShoot } from './fixtures.ts';
+import { APPS, azureProfile, zonedSeed, zonedShoot } from './fixtures.ts';
 
 function actionsOf(objects: unknown[]) {
   const fleet = fleetOf(objects);
@@ -10,9 +10,9 @@ function actionsOf(objects: unknown[]) {
 const names = (objects: unknown[]) => actionsOf(objects).map(({ name }) => name);
 
 it('offers retry in place of reconcile after a failure, and nothing from a seed alone', () => {
-  expect(names([zonedShoot()])).toEqual(['version', 'reconcile', 'scale']);
+  expect(names([zonedShoot()])).toEqual(['version', 'reconcile', 'scale', 'image', 'size']);
   const failed = zonedShoot({ 'status.lastOperation.state': 'Failed' });
-  expect(names([failed])).toEqual(['version', 'retry', 'scale']);
+  expect(names([failed])).toEqual(['version', 'retry', 'scale', 'image', 'size']);
   expect(names(zonedSeed())).toEqual([]);
 });
 
@@ -33,4 +33,21 @@ it('takes any next version where the profile cannot be read', () => {
   const object = zonedShoot();
   actionsOf([zonedShoot()])[0]!.apply(object, { version: 'v1.34.9' });
   expect(object).toEqual(zonedShoot({ 'spec.kubernetes.version': '1.34.9' }));
+});
+
+it.each([
+  ['image', '24.5.0', 'machine.image.version', '24.5.0'],
+  ['size', 'Standard_D4s_v5', 'machine.type', 'Standard_D4s_v5'],
+  ['version', 'v1.33.5', 'kubernetes.version', '1.33.5'],
+])("a pool's %s action writes one field of that pool", (name, typed, field, written) => {
+  const pinned = { [`${APPS}.kubernetes.version`]: '1.32.9' };
+  const action = actionsOf([zonedShoot(pinned)]).findLast((one) => one.name === name)!;
+  const object = zonedShoot(pinned);
+  expect(action.apply(object, { [name]: typed })).toBeUndefined();
+  expect(object).toEqual(zonedShoot({ ...pinned, [`${APPS}.${field}`]: written }));
+});
+
+it('offers only scaling to a pool that is updated in place', () => {
+  const inPlace = zonedShoot({ [`${APPS}.updateStrategy`]: 'ManualInPlaceUpdate' });
+  expect(names([inPlace])).toEqual(['version', 'reconcile', 'scale']);
 });

@@ -1,18 +1,16 @@
-import { flag, text } from '../../core/json.ts';
+import { flag } from '../../core/json.ts';
 import { parseVersion } from '../../core/versions.ts';
 import type { Change } from '../../editing/changes.ts';
 import type { Edit, EditedPool } from '../../editing/edit.ts';
 import type { ImpactRule } from '../../editing/impact.ts';
 import { OPERATION_ANNOTATION } from '../names.ts';
 import { shootPools } from '../pool-spec.ts';
+import { gardenerVersionOf, rolloutObstacle } from '../rolling/rollout-support.ts';
 import { type Reach, renewing, switches } from './rolling.ts';
 import { CONFINED, hasFailed, HIBERNATION, isInPlace, poolNamed, poolsUnder } from './shoot.ts';
-import { isBelow } from './versions.ts';
 
 const paths = [`metadata.annotations.${OPERATION_ANNOTATION.replaceAll('.', '\\.')}`];
 const ROTATIONS = ['ca', 'serviceaccount-key', 'credentials'].map((one) => `rotate-${one}-start`);
-/** For each minor version of Gardener, the first patch that rolls all of a pool's zones. */
-const ROLLS_ZONES_FROM = ['1.132.5', '1.133.4', '1.134.3'];
 
 function operationOf({ after }: Edit): string {
   return after.annotations[OPERATION_ANNOTATION] ?? '';
@@ -20,10 +18,6 @@ function operationOf({ after }: Edit): string {
 
 function asks(...operations: string[]): (edit: Edit) => boolean {
   return (edit) => operations.includes(operationOf(edit));
-}
-
-function gardenerVersionOf({ before }: Edit): string | null {
-  return text(before, 'status.gardener.version');
 }
 
 /** The pools that `rollout-workers` names. Null for any other operation. */
@@ -37,21 +31,14 @@ function rolloutRefusal(edit: Edit): string | null {
   const { before, after } = edit;
   const names = rolloutOf(edit);
   if (!names) return null;
-  const version = gardenerVersionOf(edit);
-  if (isBelow(version, '1.132'))
-    return `Rolling a pool needs Gardener 1.132, and this shoot is run by ${version}.`;
   if (flag(after, HIBERNATION) || flag(before, 'status.hibernated'))
     return 'Pools cannot be rolled while the shoot is hibernated or waking.';
-  const fixed = ROLLS_ZONES_FROM.find(
-    (one) => parseVersion(one)?.minor === parseVersion(version)?.minor && isBelow(version, one),
-  );
   for (const [index, name] of names.entries()) {
     const pool = poolNamed(after, name);
     if (!pool) return `The shoot has no pool "${name}".`;
     if (names.indexOf(name) < index) return `${name} is named twice.`;
-    if (isInPlace(pool)) return `${name} is updated in place, so it cannot be rolled.`;
-    if (fixed && pool.zones.length > 1)
-      return `Rolling ${name}, which has several zones, needs Gardener ${fixed}.`;
+    const obstacle = rolloutObstacle(gardenerVersionOf(before), pool);
+    if (obstacle) return obstacle;
   }
   return null;
 }
@@ -142,7 +129,7 @@ export const OPERATION_IMPACT: ImpactRule[] = [
   },
   {
     paths,
-    when: (edit) => rolloutOf(edit) !== null && !parseVersion(gardenerVersionOf(edit)),
+    when: (edit) => rolloutOf(edit) !== null && !parseVersion(gardenerVersionOf(edit.before)),
     pools: rolledOut,
     verdict: 'unknown',
     reason: 'This rolls pools from Gardener 1.132, and the shoot does not report its version.',

@@ -6,6 +6,7 @@ import type { PoolSpec } from '../pool-spec.ts';
 
 /** The machines of one zone, or of the whole of a pool that has none. */
 export interface Slice {
+  deployment: FleetObject | undefined;
   now: number;
   /** Once a reconcile has brought it within its share of the bounds. */
   next: number;
@@ -27,26 +28,35 @@ export function slicesOf(pool: PoolSpec, objects: readonly FleetObject[]): Slice
     const deployment = deployments.find(({ name }) => name.endsWith(suffix));
     const now = count(deployment, 'spec.replicas') ?? 0;
     const [least, most] = [share(minimum, index, pool), share(maximum, index, pool)];
-    return { now, next: Math.min(Math.max(now, least), most) };
+    return { deployment, now, next: Math.min(Math.max(now, least), most) };
   });
 }
 
-/** Zones roll side by side, each with its share of the pool's settings. */
-export function paceOf(pool: PoolSpec, objects: readonly FleetObject[]): Pace | null {
-  const slices = slicesOf(pool, objects);
-  if (!slices) return null;
-  const pace = { surge: 0, unavailable: 0 };
-  for (const [index, { next }] of slices.entries()) {
+/** Each zone has its share of the pool's settings. */
+export function zonePacesOf(
+  pool: PoolSpec,
+  objects: readonly FleetObject[],
+): (Slice & Pace)[] | null {
+  const paces = slicesOf(pool, objects)?.map((slice, index) => {
+    const { next } = slice;
     const own = (setting: unknown, bound: number | null): unknown =>
       settingIn(setting, bound ?? 0, index, pool);
     const surge = amountOf(own(at(pool.raw, 'maxSurge') ?? 1, pool.maximum), next, Math.ceil);
     const away = amountOf(own(at(pool.raw, 'maxUnavailable') ?? 0, pool.minimum), next, Math.floor);
     if (surge === null || away === null) return null;
-    pace.surge += Math.min(surge, next);
     // A zone that is left with neither takes one machine away at a time.
-    pace.unavailable += Math.min(surge + away === 0 ? 1 : away, next);
-  }
-  return pace;
+    const unavailable = Math.min(surge + away === 0 ? 1 : away, next);
+    return { ...slice, surge: Math.min(surge, next), unavailable };
+  });
+  return paces?.every((pace) => pace !== null) ? paces : null;
+}
+
+/** Zones roll side by side. */
+export function paceOf(pool: PoolSpec, objects: readonly FleetObject[]): Pace | null {
+  const paces = zonePacesOf(pool, objects);
+  const total = (field: keyof Pace): number =>
+    paces?.reduce((sum, pace) => sum + pace[field], 0) ?? 0;
+  return paces && { surge: total('surge'), unavailable: total('unavailable') };
 }
 
 /** A count is shared out, and a percentage is weighted by the zone's share of a bound. */

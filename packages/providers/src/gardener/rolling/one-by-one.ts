@@ -1,0 +1,111 @@
+import { count, present } from '../../core/json.ts';
+import type { FleetObject } from '../../core/object.ts';
+import {
+  type Check,
+  type Memo,
+  type ProcedurePlan,
+  refuse,
+  type RollStep,
+  type RollWish,
+  warn,
+} from '../../core/roll.ts';
+import { plural, someOf } from '../../core/words.ts';
+import { capacityDuring } from '../../editing/pace.ts';
+import { BUSY, dangersOf } from './checks.ts';
+import { isFit, isUnobserved, machinesOf, replicasOf, type Scene } from './scene.ts';
+
+// Deleting a Machine drains it, and its MachineSet makes another at once.
+
+/** An unfit one goes first, since removing any other would leave the pool shorter still. */
+function nextOriginal(scene: Scene): FleetObject | undefined {
+  const waiting = scene.remaining.filter(({ deletingSince }) => !deletingSince);
+  return waiting.find((machine) => !isFit(machine, scene)) ?? waiting[0];
+}
+
+function unfitBesides(next: FleetObject | undefined, scene: Scene): FleetObject[] {
+  return scene.machines.filter((machine) => machine !== next && !isFit(machine, scene));
+}
+
+/** Each zone has the count that is asked for now, which the autoscaler may have changed. */
+function isAtStrength(next: FleetObject, scene: Scene): boolean {
+  return scene.deployments.every((deployment) => {
+    const own = machinesOf(deployment, scene.machines);
+    const excused = Number(own.includes(next) && !isFit(next, scene));
+    const available = count(deployment, 'status.availableReplicas') ?? 0;
+    return (
+      !isUnobserved(deployment) &&
+      own.length === replicasOf(deployment) &&
+      available >= own.length - excused
+    );
+  });
+}
+
+export function deleteNext(scene: Scene, memo: Memo, wish: RollWish): RollStep {
+  const next = nextOriginal(scene);
+  const wait: RollStep = { action: 'wait', underWay: wish === 'run' };
+  if (!next || wish !== 'run') return wait;
+  const dangers = dangersOf(scene);
+  // Gardener reconciles every shoot now and then, and that needs nobody's attention.
+  const danger = dangers.find(({ code }) => code !== BUSY);
+  if (danger) return { action: 'block', message: danger.message };
+  const unfit = unfitBesides(next, scene);
+  const other = unfit.find(
+    (machine) => !machine.deletingSince && scene.remaining.includes(machine),
+  );
+  if (other) {
+    const message = `${next.name} and ${other.name} are each not Ready or cordoned, so neither can be removed safely.`;
+    return { action: 'block', message };
+  }
+  if (dangers.length > 0 || unfit.length > 0 || !isAtStrength(next, scene)) return wait;
+  if (memo.removing !== next.name)
+    return { action: 'remember', memo: { ...memo, way: 'machines', removing: next.name } };
+  return { action: 'delete', target: next };
+}
+
+/** `zones` are the deployments that lose a Machine before they have another. */
+export function loneZoneChecks(zones: FleetObject[], { remaining }: Scene): Check[] {
+  const lone = zones.filter(
+    (one) => replicasOf(one) === 1 && machinesOf(one, remaining).length > 0,
+  );
+  if (lone.length === 0) return [];
+  const names = someOf(lone.map(({ name }) => name));
+  return [
+    warn(
+      'single-node-zone',
+      `Zonal workloads would stop: the only node of ${names} is drained before it is replaced.`,
+    ),
+  ];
+}
+
+export function oneByOnePlan(scene: Scene, why: string | null): ProcedurePlan {
+  const desired = scene.deployments.reduce((sum, one) => sum + replicasOf(one), 0);
+  const unfit = unfitBesides(nextOriginal(scene), scene).map(({ name }) => name);
+  const leaving = scene.remaining.length;
+  return {
+    ...capacityDuring(desired, { surge: 0, unavailable: 1 }, leaving),
+
+    steps: [
+      present([why, `Delete ${plural(leaving, 'Machine')} in the seed, one at a time.`]).join(' '),
+      'The machine-controller-manager drains each while it makes the replacement, so capacity dips by one.',
+      'Go on once the Machine is gone and every zone has all its replicas available, which Gardener counts 500 seconds after they are Ready.',
+      'Finish when every original is gone and every replacement is Ready.',
+    ],
+    pause:
+      'Pausing deletes no further Machine. One that is already deleted goes on, and its drain is still forced at the drain timeout.',
+    cancel:
+      'Cancelling deletes no further Machine. One that is already deleted goes on, and nothing is restored.',
+    checks: present([
+      unfit.length > 0 &&
+        refuse(
+          'pool-health',
+          `A Machine is removed only while all the others are Ready, and these are not: ${someOf(unfit)}.`,
+        ),
+      ...loneZoneChecks(scene.deployments, scene),
+      !scene.original &&
+        warn(
+          'shoot-unchecked',
+          'The garden is not connected, so Rollcall cannot see whether the Shoot is being changed, or its machine-controller-manager is running.',
+        ),
+    ]),
+  };
+}
