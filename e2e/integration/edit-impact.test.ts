@@ -166,12 +166,12 @@ describe('the nodes replaced are those predicted', () => {
           ({ name, resourceGroup }) =>
             resourceGroup.includes(cluster.name) && name.includes('apps'),
         );
-    const instanceIds = () =>
-      sandbox.azure.cloud.instances(set()).map(({ instanceId }) => instanceId);
-    const originals = instanceIds();
+    // AKS reimages its nodes in place.
+    const changedAt = () => sandbox.azure.cloud.instances(set()).map((vm) => vm.changedAt);
+    const before = changedAt();
     await save();
     await expect
-      .poll(() => originals.filter((id) => !instanceIds().includes(id)).length)
+      .poll(() => before.filter((at, index) => changedAt()[index] !== at).length)
       .toBe(preview.impact.replaces);
   });
 });

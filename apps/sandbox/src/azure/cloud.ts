@@ -24,7 +24,7 @@ const LEAST_VCPUS = 350;
 
 /** What an owner who keeps room for surges would have asked for. */
 function limitAbove(used: number): number {
-  return used === 0 ? LEAST_VCPUS : Math.ceil((used * 1.5 + LEAST_VCPUS) / 50) * 50;
+  return Math.ceil((used * 1.5 + LEAST_VCPUS) / 50) * 50;
 }
 
 function groupPath({ subscriptionId, resourceGroup }: ResourceRef): string {
@@ -224,11 +224,12 @@ export class AzureCloud {
     this.#quotaLimits.set(regionalKey(region, name), limit);
   }
 
-  /** Unless one is set, it keeps ahead of what is used, so that any size of fleet has room to roll. */
+  /** Unless one is set, it is fixed above what is used when first asked for, so that any fleet can roll. */
   quotaLimit(region: RegionRef, name: string, used: number): number {
-    return (
-      this.#quotaLimits.get(regionalKey(region, name)) ?? FIXED_LIMITS[name] ?? limitAbove(used)
-    );
+    const key = regionalKey(region, name);
+    const limit = this.#quotaLimits.get(key) ?? FIXED_LIMITS[name] ?? limitAbove(used);
+    this.#quotaLimits.set(key, limit);
+    return limit;
   }
 
   /** Reports a size as not available to the subscription in the region. */

@@ -1,5 +1,5 @@
 import type { AzureAksCluster, AzureScaleSet } from '@rollcall/model';
-import type { CapiPool } from '../capi/infrastructure.ts';
+import type { CapiCluster, CapiPool } from '../capi/infrastructure.ts';
 import type { PoolDraft } from '../core/draft.ts';
 import { text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
@@ -12,6 +12,7 @@ import { describeAgentPool } from './describe.ts';
 import { aksBounds, withAksScaling } from './editing/aks.ts';
 import { listedInstances } from './listed-instances.ts';
 import { agentPoolOf } from './names.ts';
+import { aksRoll, aksVersionUpgrade } from './rolling/aks.ts';
 import { azureNameOf, embedded, type Site } from './site.ts';
 
 export function isAksPool({ infrastructure }: CapiPool): boolean {
@@ -21,6 +22,7 @@ export function isAksPool({ infrastructure }: CapiPool): boolean {
 /** A MachinePool that is an AKS agent pool. AKS makes its scale set, and it has no Machines. */
 export function aksPool(
   pool: CapiPool,
+  cluster: CapiCluster,
   site: Site,
   aks: AzureAksCluster | undefined,
   view: FleetView,
@@ -38,7 +40,7 @@ export function aksPool(
   const stopped = aks?.power === 'stopped' || state?.power === 'stopped';
   const deallocates =
     (text(agentPool, 'spec.scaleDownMode') ?? text(azure, 'spec.scaleDownMode')) === 'Deallocate';
-  return {
+  const refined: CapiPool = {
     ...pool,
     ...listed,
     description: `AKS node pool ${name}`,
@@ -67,8 +69,12 @@ export function aksPool(
       ...pool.findings,
       ...aksFindings(`AKS node pool ${name}`, azure, state?.provisioning, view),
     ],
-    roll: 'Rollcall does not roll AKS node pools. Upgrade the node image in AKS.',
   };
+  if (!azure) return { ...refined, roll: `Its ${pool.infrastructure?.kind} cannot be read.` };
+  if (!site.aks?.group) return { ...refined, roll: 'Its AKS cluster cannot be found in Azure.' };
+  const ref = { ...site.aks.group, cluster: site.aks.name, pool: name };
+  const setting = { ref, pool: refined, cluster, agentPool: azure };
+  return { ...refined, roll: aksRoll(setting), follow: aksVersionUpgrade(setting) };
 }
 
 function autoscaler(azure: FleetObject | undefined): PoolDraft['replicaOwner'] {

@@ -11,6 +11,7 @@ import { portalLink, resourceGroupId } from '../rollcall/azure-ids.ts';
 import { aksFindings, operatorStatus } from './aks-health.ts';
 import { aksPool, isAksPool } from './aks-pool.ts';
 import { describeAzureCluster, describeManagedControlPlane } from './describe.ts';
+import { withMachineActions } from './editing/actions.ts';
 import { DOWNGRADE } from './editing/aks.ts';
 import { ZONES } from './editing/scale-set.ts';
 import { CAPZ_KINDS } from './kinds.ts';
@@ -33,11 +34,11 @@ function refine(cluster: CapiCluster, view: FleetView): CapiCluster {
   const site = withNodeGroupOf(aks, stated);
   const homeOf = vmHomes(cluster);
   const pools = cluster.pools.map((pool) => {
-    if (isStandalone(pool)) return standalonePool(pool, site, homeOf, view);
-    if (isAksPool(pool)) return aksPool(pool, site, aks, view);
+    if (isStandalone(pool)) return withMachineActions(standalonePool(pool, site, homeOf, view));
+    if (isAksPool(pool)) return aksPool(pool, cluster, site, aks, view);
     if (pool.infrastructure?.kind !== 'AzureMachinePool') return pool;
     const refined = scaleSetPool(pool, site, view);
-    return { ...refined, roll: scaleSetRoll(refined, cluster, view) };
+    return withMachineActions({ ...refined, roll: scaleSetRoll(refined, cluster, view) });
   });
   const plane = site.aks ? cluster.controlPlane?.target : undefined;
   const azure = site.aks ? undefined : cluster.infrastructure?.target;

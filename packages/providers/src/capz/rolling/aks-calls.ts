@@ -1,0 +1,54 @@
+import type { AzureCall, AzureOperation } from '@rollcall/model';
+import type { Memo, RollStep } from '../../core/roll.ts';
+import { MINUTE } from '../../core/time.ts';
+import { block, fail } from './aks-sight.ts';
+
+/** How long AKS may take to show a write that it may have received. */
+const DOUBT_MS = 2 * MINUTE;
+const MOST_SENDS = 3;
+
+export const NOTHING_SENT: Memo = { sentAt: null, sends: null, operation: null };
+
+/** Makes a write that AKS shows no trace of. `wait` is the step for when it must be tried later. */
+export function send(call: AzureCall, memo: Memo, now: number, wait: RollStep): RollStep {
+  return {
+    action: 'azure',
+    call,
+    after(outcome) {
+      if (outcome.state !== 'refused') {
+        const sent = { sentAt: String(now), sends: String(Number(memo.sends) + 1) };
+        const operation = outcome.state === 'accepted' ? outcome.reference : null;
+        return {
+          action: 'remember',
+          memo: { ...memo, ...sent, operation },
+          ...(outcome.state === 'unknown' && {
+            note: `Watching whether AKS received the request. ${outcome.message}`,
+          }),
+        };
+      }
+      const { status, code, message } = outcome;
+      if (status === 409 || status === 429 || code === 'Throttled') return wait;
+      // A right can be granted, and a credential renewed.
+      return status === null || status === 401 || status === 403 ? block(message) : fail(message);
+    },
+  };
+}
+
+/** For a write whose effect an idle pool does not show. Null when none is in doubt. */
+export function awaitSent(
+  memo: Memo,
+  operation: AzureOperation | null,
+  now: number,
+  wait: RollStep,
+): RollStep | null {
+  if (!memo.sentAt) return null;
+  const isPreempted = operation?.error?.startsWith('AKSOperationPreempted');
+  if (operation?.state === 'failed' && !isPreempted) {
+    return fail(`AKS's operation failed. ${operation.error}`);
+  }
+  const isYoung = now - Number(memo.sentAt) < DOUBT_MS;
+  if (!isPreempted && (operation?.state === 'running' || isYoung)) return wait;
+  return Number(memo.sends) >= MOST_SENDS
+    ? fail(`AKS was asked ${MOST_SENDS} times, and nothing changed.`)
+    : { action: 'remember', memo: { ...memo, sentAt: null, operation: null } };
+}

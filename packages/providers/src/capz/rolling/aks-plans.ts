@@ -1,0 +1,161 @@
+import type { AgentPoolState, RollOption } from '@rollcall/model';
+import { present } from '../../core/json.ts';
+import {
+  type Check,
+  type LiveOwner,
+  type ProcedurePlan,
+  refuse,
+  type RollOrder,
+  warn,
+} from '../../core/roll.ts';
+import { plural } from '../../core/words.ts';
+import { capacityDuring } from '../../editing/pace.ts';
+import {
+  busyRefusal,
+  countOwner,
+  imageRefusal,
+  objectDangers,
+  replacementChecks,
+  replacementDangers,
+  stateDangers,
+  upgradeDangers,
+} from './aks-checks.ts';
+import {
+  type AksSetting,
+  type AksState,
+  isUnread,
+  nodesOf,
+  stateOf,
+  topologyOf,
+  type Unread,
+} from './aks-sight.ts';
+import { countOf } from './count.ts';
+
+const OPTION = 'aksMethod';
+const METHODS = [
+  { value: 'image', label: 'Upgrade the node image' },
+  { value: 'replace', label: 'Drain and replace each node' },
+];
+const DEFAULT_SURGE = '10%';
+
+export function methodOf(order: RollOrder, state: AksState | Unread): 'image' | 'replace' {
+  const asked = order.options[OPTION];
+  if (asked === 'image' || asked === 'replace') return asked;
+  return isUnread(state) || imageRefusal(state, order) ? 'replace' : 'image';
+}
+
+export function newestImage({ latestImage }: AksState): string | null {
+  return latestImage && 'version' in latestImage ? latestImage.version : null;
+}
+
+function nodesIn(amount: string, size: number): number {
+  const number = Number.parseFloat(amount) || 0;
+  return amount.endsWith('%') ? Math.ceil((size * number) / 100) : number;
+}
+
+function upgradeCapacity(
+  size: number,
+  pool: AgentPoolState | null,
+): ReturnType<typeof capacityDuring> {
+  return capacityDuring(size, {
+    surge: Math.min(nodesIn(pool?.maxSurge || DEFAULT_SURGE, size), size),
+    unavailable: nodesIn(pool?.maxUnavailable ?? '0', size),
+  });
+}
+
+function commonChecks(live: LiveOwner, setting: AksSetting, state: AksState | Unread): Check[] {
+  if (isUnread(state))
+    return [...objectDangers(live, setting), refuse('azure-unread', state.problem)];
+  return present([...objectDangers(live, setting), ...stateDangers(state), busyRefusal(state)]);
+}
+
+/** For an upgrade that AKS paces. `request` says what begins it. */
+export function upgradePlan(live: LiveOwner, setting: AksSetting, request: string): ProcedurePlan {
+  const state = stateOf(live, 'recent');
+  const pool = isUnread(state) ? null : state.pool;
+  const nodes = nodesOf(live, setting.ref);
+  return {
+    ...upgradeCapacity(pool?.count ?? setting.pool.members.length, pool),
+    steps: [
+      request,
+      "AKS surges, then drains and reimages the nodes, at the pace of the pool's upgrade settings.",
+      'Finish when AKS has succeeded, and every Node is Ready and upgraded.',
+    ],
+    pause: 'AKS cannot be paused. Once it has begun, it carries on, and only later pools wait.',
+    cancel:
+      'Once AKS has begun, cancelling ends the record. It neither stops nor undoes the upgrade.',
+    checks: present([
+      ...commonChecks(live, setting, state),
+      ...(isUnread(state) ? [] : upgradeDangers(state, live.serverTime)),
+      isUnread(nodes) &&
+        warn('nodes-unchecked', `Only AKS's word will show that it is done. ${nodes.problem}`),
+    ]),
+  };
+}
+
+function imagePlan(live: LiveOwner, setting: AksSetting, order: RollOrder): ProcedurePlan {
+  const state = stateOf(live, 'recent');
+  const change = isUnread(state)
+    ? ''
+    : `, from ${state.pool.nodeImageVersion ?? 'its own'} to ${newestImage(state) ?? 'the newest'}`;
+  const plan = upgradePlan(live, setting, `Ask AKS to upgrade the node image${change}.`);
+  return {
+    ...plan,
+    checks: present([...plan.checks, !isUnread(state) && imageRefusal(state, order)]),
+  };
+}
+
+function replacementPlan(live: LiveOwner, setting: AksSetting, order: RollOrder): ProcedurePlan {
+  const state = stateOf(live, 'recent');
+  const size = countOf({ pool: live.object, topology: topologyOf(live, setting) }).replicas;
+  const surges = countOwner(live, setting) === null;
+  const own = isUnread(state)
+    ? []
+    : [
+        ...replacementDangers(live, setting, state),
+        ...replacementChecks(live, setting, order, state, nodesOf(live, setting.ref)),
+      ];
+  const doubt = !isUnread(state) && !(OPTION in order.options) && imageRefusal(state, order);
+  return {
+    ...capacityDuring(size, surges ? { surge: 1, unavailable: 0 } : { surge: 0, unavailable: 1 }),
+    drainer: 'rollcall',
+    steps: present([
+      `Take ${plural(order.originals.length, 'node')}, one at a time, each once all the others are Ready.`,
+      surges && `Raise the replica count to ${size + 1}, and wait for the new node.`,
+      'Cordon and drain the node, then have AKS delete its machine.',
+      surges
+        ? `Return the count to ${size}.`
+        : `Lower the replica count to ${size - 1} and return it to ${size}, so that AKS adds a node.`,
+      'Finish when every original is gone and every replacement is Ready.',
+    ]),
+    pause: `Pausing evicts and deletes nothing further. A node that is being drained stays cordoned${surges ? ', and the surge is kept' : ''}. A deletion that has begun is finished.`,
+    cancel: `Cancelling uncordons a node that is not yet being deleted${surges ? ', and gives the surge back: AKS then drains and removes a node of its own choosing' : ''}. Nothing is restored.`,
+    checks: present([
+      ...commonChecks(live, setting, state),
+      ...own,
+      doubt && doubt.code === 'image-unchecked' && warn(doubt.code, doubt.message),
+    ]),
+  };
+}
+
+export function planOf(live: LiveOwner, setting: AksSetting, order: RollOrder): ProcedurePlan {
+  const method = methodOf(order, stateOf(live, 'recent'));
+  const plan = (method === 'image' ? imagePlan : replacementPlan)(live, setting, order);
+  const option: RollOption = {
+    name: OPTION,
+    label: 'AKS method',
+    type: 'choice',
+    value: method,
+    choices: METHODS,
+    help: "An image upgrade takes the whole pool, and cannot be paused. Replacements run the pool's present image.",
+  };
+  const isInvalid = (order.options[OPTION] ?? method) !== method;
+  return {
+    ...plan,
+    options: [option],
+    checks: present([
+      isInvalid && refuse('option-invalid', `${OPTION} must be "image" or "replace".`),
+      ...plan.checks,
+    ]),
+  };
+}

@@ -1,0 +1,93 @@
+import type { AgentPoolAnswer, AgentPoolRef, AgentPoolState, WorkloadNode } from '@rollcall/model';
+import { topologyEntryOf } from '../../capi/fields.ts';
+import type { CapiCluster, CapiPool } from '../../capi/infrastructure.ts';
+import { count, present } from '../../core/json.ts';
+import type { FleetObject } from '../../core/object.ts';
+import type { LiveOwner, RollStep } from '../../core/roll.ts';
+import { MINUTE } from '../../core/time.ts';
+
+const POOL_LABEL = 'kubernetes.azure.com/agentpool';
+/** A reading that only Azure's budget holds back is this young. */
+const RECENT_MS = 2 * MINUTE;
+
+/** What the fleet has cached of an AKS pool. */
+export interface AksSetting {
+  ref: AgentPoolRef;
+  pool: CapiPool;
+  cluster: CapiCluster;
+  /** Its AzureManagedMachinePool or AzureASOManagedMachinePool. */
+  agentPool: FleetObject;
+}
+
+export interface AksState extends AgentPoolAnswer {
+  pool: AgentPoolState;
+}
+
+export interface Unread {
+  problem: string;
+  /** Whether it should clear by itself in a moment. */
+  isPassing: boolean;
+}
+
+export function isUnread(seen: object): seen is Unread {
+  return 'problem' in seen;
+}
+
+/** Only a `current` state may be acted on. */
+export function stateOf(
+  { azure, serverTime }: LiveOwner,
+  age: 'current' | 'recent',
+): AksState | Unread {
+  const isPassing = serverTime - (azure?.asOf ?? -Infinity) < RECENT_MS;
+  const isUsable = !azure?.stale || (age === 'recent' && isPassing);
+  if (azure?.value?.type !== 'agent-pool' || !isUsable) {
+    const problem = present(['This roll needs to read the pool in AKS.', azure?.message]).join(' ');
+    return { problem, isPassing };
+  }
+  const { pool } = azure.value;
+  return pool ? { ...azure.value, pool } : { problem: 'AKS has no such pool.', isPassing: false };
+}
+
+/** The pool's own Nodes. */
+export function nodesOf({ workload }: LiveOwner, { pool }: AgentPoolRef): WorkloadNode[] | Unread {
+  if (!workload?.value || workload.stale) {
+    return { problem: workload?.message ?? 'Its Nodes cannot be read.', isPassing: false };
+  }
+  return workload.value.nodes.filter(({ labels }) => labels[POOL_LABEL] === pool);
+}
+
+export function isFit({ ready, unschedulable }: WorkloadNode): boolean {
+  return ready && !unschedulable;
+}
+
+export function hasEnded(provisioning: string | null): boolean {
+  return provisioning === 'Succeeded' || hasFailed(provisioning);
+}
+
+export function hasFailed(provisioning: string | null): boolean {
+  return provisioning === 'Failed' || provisioning === 'Canceled';
+}
+
+/** Whether the pool or its cluster has an operation under way, so that another would get a 409. */
+export function isBusy({ cluster, pool }: AksState): boolean {
+  return !hasEnded(cluster.provisioning) || !hasEnded(pool.provisioning);
+}
+
+/** The live copy where there is one. */
+export function latest({ related }: LiveOwner, cached: FleetObject): FleetObject {
+  return related?.find(({ id }) => id === cached.id) ?? cached;
+}
+
+/** The Cluster, where its topology holds the pool's count. */
+export function topologyOf(live: LiveOwner, { cluster }: AksSetting): FleetObject | undefined {
+  const object = latest(live, cluster.object);
+  return count(topologyEntryOf(live.object, object), 'replicas') === null ? undefined : object;
+}
+
+export function block(message: string): RollStep {
+  return { action: 'block', message };
+}
+
+export function fail(message: string): RollStep {
+  return { action: 'fail', message };
+}

@@ -1,0 +1,76 @@
+import type { AgentPoolRef, WorkloadNode } from '@rollcall/model';
+import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { awaitSent, send } from './aks-calls.ts';
+import {
+  type AksState,
+  block,
+  fail,
+  hasFailed,
+  isBusy,
+  isUnread,
+  type Unread,
+} from './aks-sight.ts';
+
+const IMAGE_LABEL = 'kubernetes.azure.com/node-image-version';
+const WAIT: RollStep = { action: 'wait', underWay: true };
+const IDLE: RollStep = { action: 'wait', underWay: false };
+
+export interface Upgrade {
+  ref: AgentPoolRef;
+  /** `from` and `to` are node images. */
+  memo: Memo;
+  wish: RollWish;
+  now: number;
+  state: AksState | Unread;
+  nodes: WorkloadNode[] | Unread;
+  /** Why it may not be asked for now. */
+  obstacle: string | null;
+}
+
+/** AKS takes the newest image at the time that it is asked, which may be newer than the plan's. */
+export function isOnNewImage(memo: Memo, poolImage: string | null, node: WorkloadNode): boolean {
+  const wanted = poolImage === null || poolImage === memo.from ? memo.to : poolImage;
+
+  return node.labels[IMAGE_LABEL] === wanted;
+}
+
+/** For any upgrade that AKS is carrying out. */
+export function watchUpgrade(state: AksState | Unread): RollStep {
+  if (isUnread(state)) return state.isPassing ? WAIT : block(state.problem);
+  const { pool, operation } = state;
+  if (!hasFailed(pool.provisioning)) return WAIT;
+  const cause = operation?.error ?? "The cause is in the cluster's activity log in Azure.";
+  return fail(`AKS reports the pool as ${pool.provisioning}. ${cause}`);
+}
+
+export function nextUpgradeStep(seen: Upgrade): RollStep {
+  const { ref, memo, wish, now, state, nodes, obstacle } = seen;
+  if (isUnread(state)) return wish === 'cancel' ? IDLE : watchUpgrade(state);
+  const { pool, operation } = state;
+  const isOnOldImage = pool.nodeImageVersion === memo.from;
+  if (!memo.begun && (pool.provisioning === 'UpgradingNodeImageVersion' || !isOnOldImage)) {
+    const note = `AKS is upgrading ${pool.name} to ${String(memo.to)}`;
+    return { action: 'remember', memo: { ...memo, begun: true }, note };
+  }
+  if (wish === 'cancel') return IDLE;
+  if (!memo.begun) {
+    const waiting = memo.sentAt ? WAIT : IDLE;
+    if (isBusy(state)) return waiting;
+    const doubt = awaitSent(memo, operation, now, waiting);
+    if (doubt || wish === 'pause') return doubt ?? IDLE;
+    if (obstacle) return block(obstacle);
+    return send({ type: 'upgrade-node-image', ...ref }, memo, now, waiting);
+  }
+  if (pool.provisioning !== 'Succeeded') return watchUpgrade(state);
+  // The Nodes have the last word, since AKS has called an operation Succeeded and given it an error.
+  const isProven =
+    !isUnread(nodes) && nodes.every((node) => isOnNewImage(memo, pool.nodeImageVersion, node));
+  if (!isOnOldImage && (isProven || operation?.state !== 'failed')) return WAIT;
+  return fail(`AKS ended the upgrade without finishing it. ${operation?.error ?? ''}`.trim());
+}
+
+export function leftByUpgrade({ begun, sentAt }: Memo): string | null {
+  return begun || sentAt
+    ? 'Rollcall neither stops nor undoes the upgrade. Where AKS has stopped, the nodes run a mix of images.'
+    : null;
+}
