@@ -54,7 +54,7 @@ export function nextStep(turn: Turn): RollStep {
   if ('action' in sight) return sight;
   if (stage === 'draining') {
     const [danger] = [...refillDangers(sight), ...resized(memo, sight)];
-    return danger ? block(danger) : drain(turn, enter(turn, 'deleting'));
+    return danger ? block(danger) : drain(turn);
   }
   if ('action' in set) return set;
   if (!stage) return choose(turn, sight, set);
@@ -151,21 +151,20 @@ function remove(turn: Turn, sight: Sight, set: SetSight, vm: AzureVm): RollStep 
   const { memo, wish, now } = turn;
   // A deletion may have been sent just before a crash, so a cancel first waits for it to show.
   if (wish === 'cancel')
-    return hasPassed(turn, 'cancelledAt', SETTLE_MS) ? giveBack(turn) : WORKING;
+    return hasPassed(turn, 'cancelledAt', SETTLE_MS) ? enter(turn, 'draining') : WORKING;
   if (memo.sentAt && !hasPassed(turn, 'sentAt', SETTLE_MS)) {
     return memo.refusal ? block({ message: String(memo.refusal) }) : WORKING;
   }
+  // Pods may have come back to a node that someone uncordoned.
+  if (nodeOn(vm, sight.nodes)?.unschedulable === false) return enter(turn, 'draining');
   const instanceId = parseComputeId(vm.resourceId)?.vm ?? '';
-  const after = (outcome: CallOutcome): RollStep =>
-    remember(turn, { sentAt: String(now), refusal: lastingRefusal(outcome, vm) });
-  // The drain is checked again, in case the node was uncordoned meanwhile.
   return (
-    obstacle(turn, sight, set, vm) ??
-    drain(turn, {
+    obstacle(turn, sight, set, vm) ?? {
       action: 'azure',
       call: { type: 'delete-instance', ...sight.ref, instanceId },
-      after,
-    })
+      after: (outcome) =>
+        remember(turn, { sentAt: String(now), refusal: lastingRefusal(outcome, vm) }),
+    }
   );
 }
 
@@ -214,8 +213,12 @@ function refill(turn: Turn, sight: Sight, set: SetSight): RollStep {
   };
 }
 
-function drain({ order, memo }: Turn, next: RollStep): RollStep {
-  return call({ type: 'drain', node: String(memo.node), acknowledged: order.acknowledged }, next);
+function drain(turn: Turn): RollStep {
+  const { acknowledged } = turn.order;
+  return call(
+    { type: 'drain', node: String(turn.memo.node), acknowledged },
+    enter(turn, 'deleting'),
+  );
 }
 
 function giveBack(turn: Turn): RollStep {

@@ -51,8 +51,8 @@ test("plans a dip of one, and keeps only the token's public id", () => {
       { code: 'no-surge', level: 'warn' },
     ],
   });
-  expect(procedure.needs({}).workload).toEqual({ bootstrapToken: 'abcdef' });
-  expect(JSON.stringify(procedure.needs({}))).not.toContain('0123456789abcdef');
+  expect(procedure.needs.workload).toEqual({ bootstrapToken: 'abcdef' });
+  expect(JSON.stringify(procedure.needs)).not.toContain('0123456789abcdef');
 });
 
 describe.each([
@@ -118,6 +118,19 @@ test('deletes nothing on a stale list', () => {
   const aged = (ms) => ({ ...live, azure: { ...live.azure, stale: true, asOf: model.now - ms } });
   expect(procedure.next(aged(5000), model.memo, 'run').action).toBe('wait');
   expect(procedure.next(aged(5 * MINUTE), model.memo, 'run').action).toBe('block');
+});
+
+test('deletes as a step of its own, which the runner takes only on a fresh list', () => {
+  const model = at('deleting');
+  const { procedure, live } = model.observe();
+  expect(procedure.next(live, model.memo, 'run').action).toBe('azure');
+});
+
+test('drains again a node that was uncordoned', () => {
+  const model = at('deleting');
+  model.nodes[0].unschedulable = false;
+  model.step();
+  expect([model.memo.stage, model.deletions]).toEqual(['draining', []]);
 });
 
 test('cordons nothing while CAPZ does not answer', () => {
@@ -235,10 +248,10 @@ test('whatever goes wrong, each original is drained and replaced once, one at a 
     maxLength: 250,
     size: 'max',
   });
-    await fc.assert(
+  await fc.assert(
     fc.property(pools, fc.boolean(), script, ([size, chosen], reusesIds, indexes) => {
       const model = new LegacyModel(size, chosen);
-            model.reusesIds = reusesIds;
+      model.reusesIds = reusesIds;
       model.step();
 
       for (const index of indexes) {

@@ -102,12 +102,11 @@ function procedureOf(setting: Setting, order: RollOrder): RollProcedure {
       : { action: 'block', message: seen.message };
   };
   return {
-    needs: ({ stage }) => ({
+    needs: {
       related: [azurePool, config, cluster],
+      azure: { type: 'scale-set', ...ref },
       workload: { bootstrapToken: tokenId },
-      // A drain can take hours, and each of its passes would spend one of Azure's few reads.
-      ...(stage !== 'draining' && { azure: { type: 'scale-set', ...ref } }),
-    }),
+    },
     unwinds: true,
     plan: (live) => planOf(order, live, sightOf(live, setting), setOf(live, 'recent')),
     next: (live, memo, wish) =>
