@@ -6,7 +6,7 @@ import { SETTINGS } from '@rollcall/server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
 import { read, rewriteKubeconfig } from '../support/kube.ts';
-import { admitOperator, OPERATOR, OperatorApi } from '../support/operator.ts';
+import { admitOperator, asOperator, OPERATOR, rollPool } from '../support/operator.ts';
 import { ROLLCALL, runToEnd, startProcess, succeed } from '../support/process.ts';
 import { toolPath } from '../support/tools.ts';
 
@@ -165,7 +165,7 @@ describe.skipIf(!helm)('the Helm chart, installed', () => {
       [...ROLLCALL, ...podOf(await deployed()).spec.containers[0].args],
       await inPod(),
     );
-    api = new OperatorApi(`http://${/127\.0\.0\.1:\d+/.exec(server.output())[0]}/rollcall`);
+    api = asOperator(`http://${/127\.0\.0\.1:\d+/.exec(server.output())[0]}/rollcall`);
   });
   afterAll(async () => {
     await server?.stop();
@@ -202,7 +202,7 @@ describe.skipIf(!helm)('the Helm chart, installed', () => {
     ).toMatchObject({ status: 200 });
     expect((await read(sandbox.client, object)).metadata.labels.owner).toBe('platform');
 
-    const roll = await api.startRoll(POOL.name);
+    const roll = await rollPool(api, POOL.name);
     await expect
       .poll(() => api.get(`/rolls/${roll.id}`))
       .toMatchObject({ state: 'succeeded', replaced: 3, user: OPERATOR });

@@ -1,6 +1,6 @@
 import type { Roll, RollPlan } from '@rollcall/model';
 import type { KubeClient } from '@rollcall/kube';
-import { type Answer, Api } from './rollcall.ts';
+import { Api } from './rollcall.ts';
 
 export const OPERATOR = 'olive';
 const GROUP = 'operators';
@@ -20,25 +20,17 @@ export async function admitOperator(client: KubeClient): Promise<void> {
 }
 
 /** The API of a server with `--auth proxy`, as the operator. */
-export class OperatorApi extends Api {
-  override send<Body>(method: string, path: string, body?: unknown): Promise<Answer<Body>> {
-    return super.send(method, path, body, {
-      'x-forwarded-user': OPERATOR,
-      'x-forwarded-groups': GROUP,
-    });
-  }
+export function asOperator(url: string): Api {
+  return new Api(url).as(OPERATOR, [GROUP]);
+}
 
-  /** Acknowledges every warning. */
-  async startRoll(poolName: string): Promise<Roll> {
-    const poolIds = [(await this.pool(poolName)).id];
-    const { checks } = (await this.send<RollPlan>('POST', '/rolls/plan', { poolIds })).body;
-    const acknowledge = checks.filter(({ level }) => level === 'warn').map(({ code }) => code);
-    const { status, body } = await this.send<Roll>('POST', '/rolls', {
-      poolIds,
-      acknowledge,
-      reason: 'Kernel patch',
-    });
-    if (status !== 201) throw new Error(`The roll was refused: ${JSON.stringify(body)}`);
-    return body;
-  }
+/** Acknowledges every warning. */
+export async function rollPool(api: Api, name: string): Promise<Roll> {
+  const poolIds = [(await api.pool(name)).id];
+  const { checks } = (await api.send<RollPlan>('POST', '/rolls/plan', { poolIds })).body;
+  const acknowledge = checks.filter(({ level }) => level === 'warn').map(({ code }) => code);
+  const request = { poolIds, acknowledge, reason: 'Kernel patch' };
+  const { status, body } = await api.send<Roll>('POST', '/rolls', request);
+  if (status !== 201) throw new Error(`The roll was refused: ${JSON.stringify(body)}`);
+  return body;
 }

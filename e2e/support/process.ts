@@ -41,9 +41,9 @@ export interface ServerProcess {
   url: string;
   child: ChildProcess;
   /** All that it has printed, on either stream. */
-  output(): string;
+  output: () => string;
   /** Resolves to the exit code. It may be called again. */
-  stop(signal?: NodeJS.Signals): Promise<unknown>;
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 /** Starts `serve` or `demo`, and waits for the address that it prints. */
@@ -70,8 +70,8 @@ export async function startProcess(
     output: () => output,
     async stop(signal = 'SIGTERM') {
       child.kill(signal);
-      const [code]: unknown[] = await closed;
-      return code;
+      await closed;
+      return child.exitCode;
     },
   };
 }

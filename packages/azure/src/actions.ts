@@ -32,7 +32,13 @@ export interface Grant {
 /** A role's `notActions` take away only from that role. */
 export function isGranted(grants: readonly Grant[], action: string): boolean {
   const matches = (pattern: string): boolean =>
-    new RegExp(`^${pattern.split('*').map(RegExp.escape).join('.*')}$`, 'i').test(action);
+    new RegExp(
+      `^${pattern
+        .split('*')
+        .map((part) => RegExp.escape(part))
+        .join('.*')}$`,
+      'i',
+    ).test(action);
   return grants.some(
     ({ actions, notActions }) => actions?.some(matches) && !notActions?.some(matches),
   );

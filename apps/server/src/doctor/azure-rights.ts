@@ -13,7 +13,7 @@ interface Purpose {
   actions: readonly string[];
   without: 'warn' | 'fail';
   role: 'reader' | 'roller';
-  appliesTo(group: ResourceGroupRef, usage: AzureUsage): boolean;
+  appliesTo: (group: ResourceGroupRef, usage: AzureUsage) => boolean;
 }
 
 const rollsAks: Purpose['appliesTo'] = ({ aks }, { readOnly }) => aks === true && !readOnly;

@@ -13,6 +13,8 @@ export interface Section {
 
 const MARKS: Record<Check['level'], string> = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
 
+const MOST_NAMED = 4;
+
 export function ok(message: string): Check {
   return { level: 'ok', message };
 }
@@ -22,9 +24,9 @@ export function countOf(level: Check['level'], sections: readonly Section[]): nu
 }
 
 /** The first few, and how many more. */
-export function some(names: readonly string[], most: number = 4): string {
-  const rest = names.length - most;
-  return rest > 1 ? `${names.slice(0, most).join(', ')} and ${rest} more` : names.join(', ');
+export function some(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMED;
+  return rest > 1 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${rest} more` : names.join(', ');
 }
 
 export function formatSections(sections: readonly Section[]): string {

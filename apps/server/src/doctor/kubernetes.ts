@@ -8,7 +8,7 @@ import {
 import { kindOf, KINDS, text, typeOf } from '@rollcall/providers';
 import { quoted } from '../edit/kubectl.ts';
 import { identifyUser } from '../sources/identity.ts';
-import { type Check, ok, type Section, some } from './check.ts';
+import { type Check, ok, type Section } from './check.ts';
 import { needsOf, type Usage } from './needs.ts';
 import { checkNeed } from './rights.ts';
 
@@ -49,10 +49,7 @@ export function checkKinds({ resources, unreadableGroups }: Discovery): Check[] 
   const served = Map.groupBy(resources, ({ group, version }) => `${group}/${version}`)
     .entries()
     .map(([apiVersion, same]): Check => {
-      const kinds = some(
-        same.map(({ kind }) => kind),
-        8,
-      );
+      const kinds = same.map(({ kind }) => kind).join(', ');
       if (same.every((one) => kindOf(typeOf(one))?.versions.includes(one.version)))
         return ok(`Found ${apiVersion}: ${kinds}.`);
       return {
