@@ -135,8 +135,8 @@ describe('with Spot', () => {
         seen.presence,
       ]),
     ).toEqual([
-      ['not-applicable', 'unknown', 'present'],
       ['not-applicable', `${SET}_16`, 'present'],
+      ['not-applicable', 'unknown', 'present'],
       ['not-applicable', `${SET}_7`, 'unknown'],
     ]);
     expect([row.health, row.ready, codes(fleet)]).toEqual(['healthy', 2, []]);

@@ -2,8 +2,10 @@ import type { OceanState } from '@rollcall/model';
 import { present } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
 import { type Check, refuse } from '../../core/roll.ts';
+import { HOUR } from '../../core/time.ts';
 import { isPaused } from '../crossplane.ts';
 import { unsentFields } from '../editing/update.ts';
+import { isRunning } from '../rolls.ts';
 import { oceanIdOf, spotIdOf } from '../settings.ts';
 import { isOpen } from './task.ts';
 
@@ -17,8 +19,16 @@ export interface Target {
 }
 
 /** Checked in the plan, and again before each request for a roll. */
-export function dangersOf(target: Target, object: FleetObject, { rolls }: OceanState): Check[] {
-  const rival = rolls.find(isOpen);
+export function dangersOf(
+  target: Target,
+  object: FleetObject,
+  { rolls }: OceanState,
+  now: number,
+): Check[] {
+  // A status that is not known here must not bar the cluster for good.
+  const rival = rolls.find(
+    (roll) => isRunning(roll) || (isOpen(roll) && now - Date.parse(roll.updatedAt ?? '') < HOUR),
+  );
   const unsent = unsentFields(object);
   const hasMoved =
     oceanIdOf(object) !== target.oceanId ||

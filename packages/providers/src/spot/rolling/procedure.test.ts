@@ -116,6 +116,10 @@ describe('the plan', () => {
     expect(codes({ method: 'follow', parts: { forProvider } })).toEqual(expected);
   });
 
+  it('overlooks an old roll whose status it does not know', () => {
+    expect(codes({ rolls: [roll('A_NEW_STATUS', {}, 61)] })).toEqual([]);
+  });
+
   it('is not offered without Spot, nor for nodes that the objects here do not own', () => {
     expect(fleetOf([group('web')]).pools[0]!.rollRefusal).toContain('--spot-token-file');
     const nodes = [node(0, { groupId: null }), node(1, { groupId: 'vng-x', groupName: 'x' })];

@@ -15,12 +15,13 @@ import { watchOnly } from '../../core/watch-only.ts';
 import { plural } from '../../core/words.ts';
 import { capacityDuring } from '../../editing/pace.ts';
 import { readinessOf } from '../members.ts';
+import { isRunning } from '../rolls.ts';
 import { updatePolicyOf } from '../update-policy.ts';
 import { dangersOf, type Target } from './checks.ts';
 import { chooseSettings } from './options.ts';
 import { progressIn } from './progress.ts';
 import { leftBehind, nextStep } from './steps.ts';
-import { block, isOpen, UNDER_WAY, UNFINISHED } from './task.ts';
+import { block, UNDER_WAY, UNFINISHED } from './task.ts';
 
 const BUDGETS_IGNORED = 'Spot will remove nodes whatever their disruption budgets allow.';
 
@@ -33,7 +34,7 @@ function stateOf({ spot }: LiveOwner): OceanState | string {
 function liveChecks(target: Target, live: LiveOwner): Check[] {
   const state = stateOf(live);
   if (typeof state === 'string') return [refuse('source-stale', state)];
-  return dangersOf(target, live.object, state);
+  return dangersOf(target, live.object, state, live.serverTime);
 }
 
 function watching(target: Target, order: RollOrder): Pick<RollProcedure, 'needs' | 'progress'> {
@@ -115,7 +116,7 @@ export function crossplaneRoll(target: Target): RollMethod {
       next(live) {
         const state = stateOf(live);
         if (typeof state === 'string') return block(state);
-        return state.rolls.some(isOpen) ? UNFINISHED : UNDER_WAY;
+        return state.rolls.some(isRunning) ? UNFINISHED : UNDER_WAY;
       },
     };
   };
