@@ -15,12 +15,14 @@ export interface PoolShape extends Pick<PoolSeed, 'replicas' | 'bounds'> {
   size: string;
 }
 
+type ScaleSetShape = PoolShape & { orchestration?: 'Flexible' };
+
 export interface ClusterShape {
   imageVersion: string;
   controlPlane: PoolShape;
   general: PoolShape;
   batch?: PoolShape;
-  workers?: (PoolShape & { orchestration?: 'Flexible' }) | undefined;
+  workers?: ScaleSetShape | undefined;
 }
 
 export function createAzureCluster(world: World, site: Site, shape: ClusterShape): void {
@@ -48,17 +50,26 @@ export function createAzureCluster(world: World, site: Site, shape: ClusterShape
   createCluster(world, site, infrastructure, plane);
   createDeployment(world, site, standalone('general', shape.general, 'nodes'));
   if (shape.batch) createDeployment(world, site, standalone('batch', shape.batch, 'nodes'));
-  if (!workers) return;
-  const scaleSet = world.create(AZURE_MACHINE_POOL, metadataAt(site, 'workers'), {
+  if (workers) createScaleSetPool(world, site, 'workers', workers, imageVersion);
+}
+
+export function createScaleSetPool(
+  world: World,
+  site: Site,
+  suffix: string,
+  shape: ScaleSetShape,
+  imageVersion: string,
+): void {
+  const scaleSet = world.create(AZURE_MACHINE_POOL, metadataAt(site, suffix), {
     location: site.location,
-    orchestrationMode: workers.orchestration ?? 'Uniform',
+    orchestrationMode: shape.orchestration ?? 'Uniform',
     strategy: {
       type: 'RollingUpdate',
       rollingUpdate: { maxSurge: 1, maxUnavailable: 0, deletePolicy: 'Oldest' },
     },
-    template: vmSpec(workers.size, imageVersion, 'nodes'),
+    template: vmSpec(shape.size, imageVersion, 'nodes'),
   });
-  createMachinePool(world, site, { ...workers, suffix: 'workers', infrastructure: scaleSet });
+  createMachinePool(world, site, { ...shape, suffix, infrastructure: scaleSet });
 }
 
 export function vmSpec(vmSize: string, version: string, subnetName: string): VmSpec {

@@ -18,6 +18,8 @@ export interface ControlPlaneOptions {
 
 export interface ControlPlane {
   url: string;
+  etcdUrl: string;
+
   /** An administrator's kubeconfig. Its context is named `sandbox`. */
   kubeconfigPath: string;
   client: KubeClient;
@@ -99,6 +101,7 @@ export async function startControlPlane(
 
       return {
         url,
+        etcdUrl: `http://127.0.0.1:${etcdPort}`,
         kubeconfigPath,
         client,
         hasControllerManager: manager !== null,

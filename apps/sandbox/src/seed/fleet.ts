@@ -27,6 +27,7 @@ export interface Fleet {
 /** A settled fleet, in the versions that `resources` names. Equal arguments give an equal fleet. */
 export function seedFleet(
   options: FleetOptions & { resources: Map<string, Resource>; now: number },
+  families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []),
 ): Fleet {
   const { clusters = DEFAULT_CLUSTERS, seed = 1, resources, now } = options;
   const cloud = new AzureCloud();
@@ -34,7 +35,6 @@ export function seedFleet(
   const nodes = new Nodes();
   const contents = new Contents(nodes, faults);
   const reconcile = reconcileWith(SIMULATIONS.flatMap(({ controllers }) => controllers));
-  const families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []);
   const objects = allot(clusters, families).flatMap(({ family, ordinal }, index) => {
     const random = new Random(`${seed}/${index}`);
     const surroundings = { resources, cloud, faults, nodes, workloads: contents, random };
