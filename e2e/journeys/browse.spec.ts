@@ -30,9 +30,9 @@ test('all five providers are in the fleet, and hosts are listed', async ({ page,
   const versions = page.getByRole('combobox', { name: 'Version' }).getByRole('option');
   await expect(versions.filter({ hasText: '1.33.5' })).toHaveText(['1.33.5']);
   await link(rows(page, 'Clusters'), 'prod-weu-apps').click();
-  await link(page, 'general').click();
+  await link(page, 'ungrouped').click();
   await expect(button(page, 'Roll pool…')).toBeDisabled();
-  await expect(page.getByText('Start the roll in the Spot console')).toBeVisible();
+  await expect(page.getByText('Ocean does not manage these nodes').first()).toBeVisible();
 
   await goTo(page, 'Hosts');
   await expect(region(page, 'Spare hosts')).toContainText('prod-eus2-data');

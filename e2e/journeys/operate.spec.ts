@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { hasKubectl, test } from '../support/demo.ts';
 import {
+  agreeToPlan,
   agreeToRoll,
   button,
   connection,
@@ -35,7 +36,10 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
   };
   const scripts: string[] = [];
   page.on('request', (request) => request.url().endsWith('.js') && scripts.push(request.url()));
-  const editorScripts = () => scripts.filter((url) => !/\/(theme|index-[\w-]+)\.js$/.test(url));
+  const hasLoadedMonaco = async () => {
+    const texts = [...new Set(scripts)].map(async (url) => (await fetch(url)).text());
+    return (await Promise.all(texts)).some((text) => text.includes('MonacoEnvironment'));
+  };
   const review = region(page, 'Review');
 
   await test.step('drill down to a scale set instance', async () => {
@@ -61,9 +65,9 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
   });
 
   await test.step('load Monaco only now', async () => {
-    expect(editorScripts()).toEqual([]);
+    expect(await hasLoadedMonaco()).toBe(false);
     await openEditor(page, 'MachineDeployment');
-    expect(editorScripts()).not.toEqual([]);
+    expect(await hasLoadedMonaco()).toBe(true);
   });
 
   await test.step("get a hover and a schema error from the cluster's schema", async () => {
@@ -142,4 +146,27 @@ test('a row that turns worse keeps its place until the pointer leaves', async ({
   await page.getByRole('heading', { level: 1 }).hover();
   await expect(pools).toHaveText([/^general/, /^control-plane/, /^workers/]);
   await setPaused(false);
+});
+
+test("a provider's own options change the plan, and go with the roll", async ({ page, demo }) => {
+  await openPool(page, demo.url, 'prod-weu-apps', 'general');
+  await button(page, 'Roll pool…').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Batch size').fill('half');
+  await expect(dialog).toContainText('An option needs a number');
+  await dialog.getByLabel('Batch size').fill('100');
+  await dialog.getByLabel('Respect disruption budgets').uncheck();
+  await dialog.getByLabel('Comment').fill('From the dialog');
+  const start = await agreeToPlan(page, 'All at once');
+  await expect(dialog).toContainText(/Nodes replaced(\d+)At a time\1/);
+  await expect(dialog.getByRole('checkbox', { name: /^Accept: .*budget/ }).first()).toBeChecked();
+  const [request] = await Promise.all([page.waitForRequest('**/api/v1/rolls'), start.click()]);
+  expect(request.postDataJSON().options).toEqual({
+    batchSizePercentage: 100,
+    respectPdb: false,
+    comment: 'From the dialog',
+  });
+  await expect(page.getByRole('status', { name: 'State' })).toHaveText('Succeeded', {
+    timeout: 90_000,
+  });
 });

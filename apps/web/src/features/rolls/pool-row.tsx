@@ -81,9 +81,10 @@ export function PoolRow({ pool, alone }: { pool: RollPool; alone: boolean }): Re
         <Link
           to="/pools/$id"
           params={{ id: pool.poolId }}
-          className="name shrink-0 basis-[calc(100%-2rem)] wrap-anywhere sm:basis-54"
+          className="name shrink-0 basis-[calc(100%-2rem)] wrap-anywhere sm:basis-59"
         >
-          {pool.clusterName} <span className="font-normal text-muted">/ {shortPoolName(pool)}</span>
+          {pool.clusterName}{' '}
+          <span className="inline-block font-normal text-muted">/ {shortPoolName(pool)}</span>
         </Link>
         <span className="caption w-17 shrink-0 max-xl:hidden">{pool.providerLabel}</span>
         <span className="flex min-w-0 flex-1 flex-wrap gap-0.5 max-sm:ml-6.5">
@@ -96,7 +97,9 @@ export function PoolRow({ pool, alone }: { pool: RollPool; alone: boolean }): Re
           data-tone={standsStill(pool) || state === 'paused' ? ROLL_TONES[state] : 'unknown'}
           className="w-17 shrink-0 text-right text-caption text-tone"
         >
-          {STATE_WORDS[state] ?? capitalise(state)}
+          {state === 'cancelled' && !pool.startedAt
+            ? 'Not begun'
+            : (STATE_WORDS[state] ?? capitalise(state))}
         </span>
       </div>
       {saysMore && message && (

@@ -7,6 +7,7 @@ import { Square } from '../../shared/ui/square.tsx';
 import { LOOKS, marksOf, type Stage, tally } from './stages.ts';
 
 const FLOW: Stage[] = ['old', 'draining', 'replacing', 'new'];
+const STUCK: Stage[] = ['blocked', 'failed'];
 
 interface BarProps {
   of: Pick<Roll, 'total' | 'replaced'>;
@@ -14,15 +15,18 @@ interface BarProps {
 }
 
 export function StageBar({ of: { total, replaced }, counts }: BarProps): ReactNode {
-  const blocked = Math.min(total - replaced, counts.blocked);
-  const moving = Math.min(total - replaced - blocked, Math.max(counts.replacing, counts.draining));
+  const failed = Math.min(total - replaced, counts.failed);
+  const blocked = Math.min(total - replaced - failed, counts.blocked);
+  const left = total - replaced - failed - blocked;
+  const moving = Math.min(left, Math.max(counts.replacing, counts.draining));
   return (
     <Bar
       segments={[
         { tone: 'healthy', size: replaced },
         { tone: 'rolling', size: moving },
+        { tone: 'failed', size: failed },
         { tone: 'degraded', size: blocked },
-        { tone: 'remaining', size: total - replaced - moving - blocked },
+        { tone: 'remaining', size: left - moving },
       ]}
     />
   );
@@ -52,11 +56,11 @@ export function ProgressSummary({ roll }: { roll: Roll }): ReactNode {
               {figure(stage)}
             </li>
           ))}
-          {counts.blocked > 0 && (
-            <li className="flex items-center gap-1.5 sm:ml-1 sm:border-l sm:pl-3">
-              {figure('blocked')}
+          {STUCK.filter((stage) => counts[stage] > 0).map((stage) => (
+            <li key={stage} className="flex items-center gap-1.5 sm:ml-1 sm:border-l sm:pl-3">
+              {figure(stage)}
             </li>
-          )}
+          ))}
         </ul>
       </div>
       <StageBar of={roll} counts={counts} />

@@ -5,6 +5,7 @@ import { describeWave } from './wave-words.ts';
 
 test('a blocked instance is counted once, and one that is gone not at all', () => {
   const marks = marksOf({
+    state: 'blocked',
     total: 3,
     replaced: 1,
     blocker: { instance: 'b' } as Blocker,
@@ -16,11 +17,20 @@ test('a blocked instance is counted once, and one that is gone not at all', () =
     ],
   });
   expect(marks.map(({ name }) => name)).toEqual(['d', 'b', 'c']);
-  expect(tally(marks)).toEqual({ new: 1, replacing: 0, blocked: 1, draining: 0, old: 1 });
+  expect(tally(marks)).toEqual({
+    new: 1,
+    replacing: 0,
+    failed: 0,
+    blocked: 1,
+    draining: 0,
+    old: 1,
+  });
 });
 
 test('a pool that has not begun counts as old', () => {
-  expect(tally(marksOf({ total: 4, replaced: 0, blocker: null, instances: [] })).old).toBe(4);
+  expect(
+    tally(marksOf({ state: 'pending', total: 4, replaced: 0, blocker: null, instances: [] })).old,
+  ).toBe(4);
 });
 
 const minute = (at: number) => new Date(at * 60_000).toISOString();

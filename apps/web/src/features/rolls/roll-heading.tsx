@@ -20,7 +20,7 @@ function describeState(roll: Roll): string {
 function describeOrder(roll: Roll): string {
   const { pools, createdAt, finishedAt, change, scope } = roll;
   if (roll.begunElsewhere) {
-    return `Since ${utcMoment(createdAt)}. Rollcall follows it, and cannot pause or cancel it.`;
+    return `Since ${utcMoment(createdAt)}. Rollcall follows it, but keeps no record and cannot pause or cancel it.`;
   }
   return dotted(
     plural(pools.length, 'pool'),

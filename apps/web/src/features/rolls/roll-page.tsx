@@ -48,8 +48,9 @@ function RollView({ roll }: { roll: Roll }): ReactNode {
           )}
           {underWay && <StaleSourceNotice since={stalePool?.staleSince ?? null} />}
           <ProgressSummary roll={roll} />
-          {underWay && roll.wish === 'pause' && (
-            <Notice tone="paused" title="No further pool begins">
+          {underWay && roll.wish === 'pause' && !roll.begunElsewhere && (
+            <Notice tone="paused" title="Until it is resumed">
+              {roll.pools.length > 1 && 'No further pool begins. '}
               {effectsOf(moving, 'pause').join(' ')}
             </Notice>
           )}
@@ -61,7 +62,7 @@ function RollView({ roll }: { roll: Roll }): ReactNode {
             </div>
           )}
         </div>
-        <Timeline roll={roll} />
+        {!roll.begunElsewhere && <Timeline roll={roll} />}
       </div>
     </>
   );

@@ -4,12 +4,22 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { apiUrl, get } from '../../shared/api/request.ts';
 import { utcClock } from '../../shared/format/time.ts';
-import { bareVersion, count, dotted, plural, poolLabel } from '../../shared/format/words.ts';
+import {
+  bareSize,
+  bareVersion,
+  count,
+  dotted,
+  plural,
+  poolLabel,
+} from '../../shared/format/words.ts';
 import { CutName } from '../../shared/ui/cut-name.tsx';
 import { DownloadLink } from '../../shared/ui/download-link.tsx';
 import { Loading, RequestFailure } from '../../shared/ui/notice.tsx';
 import { Block } from '../../shared/ui/page.tsx';
 import { type Column, numbered, Table, textColumn } from '../../shared/ui/table.tsx';
+
+const REREAD_MS = 5000;
+const MOST_READS = 12;
 
 function describeState({ isNew, ready, outdated, note }: RolledInstance): string {
   return dotted(
@@ -24,6 +34,8 @@ function describeState({ isNew, ready, outdated, note }: RolledInstance): string
 const COLUMNS: Column<RolledInstance>[] = [
   {
     title: 'Pool',
+    width: 252,
+
     cell: ({ poolId, pool, cluster }) => (
       <Link to="/pools/$id" params={{ id: poolId }} className="name">
         {poolLabel({ name: pool, clusterName: cluster })}
@@ -38,10 +50,10 @@ const COLUMNS: Column<RolledInstance>[] = [
       </span>
     ),
   },
-  textColumn('Image', 110, ({ image, imageVersion }) => imageVersion ?? image),
-  textColumn('Size', 140, ({ size }) => size),
-  textColumn('Version', 76, ({ version }) => bareVersion(version)),
-  textColumn('State', 120, describeState),
+  textColumn('Image', 100, ({ image, imageVersion }) => imageVersion ?? image),
+  textColumn('Size', 84, ({ size }) => bareSize(size)),
+  textColumn('Version', 68, ({ version }) => bareVersion(version)),
+  textColumn('State', 144, describeState),
 ];
 
 export function RunningNow({ rollId }: { rollId: string }): ReactNode {
@@ -49,6 +61,13 @@ export function RunningNow({ rollId }: { rollId: string }): ReactNode {
   const { data, error, refetch, dataUpdatedAt } = useQuery({
     queryKey: path,
     queryFn: ({ signal }) => get<{ items: RolledInstance[] }>(path, signal, { format: 'json' }),
+    // Azure often lists the last replacements only after the roll has ended.
+    // Each read draws on its budget, and some notes never clear.
+
+    refetchInterval: ({ state }) =>
+      state.dataUpdateCount < MOST_READS && state.data?.items.some(({ note }) => note)
+        ? REREAD_MS
+        : false,
   });
   const download = (format: string): ReactNode => (
     <DownloadLink

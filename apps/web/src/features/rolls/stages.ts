@@ -4,7 +4,7 @@ import type { SquareLook } from '../../shared/ui/square.tsx';
 export type RollPool = Roll['pools'][number];
 
 /** Where one instance stands. An original that is gone is no longer drawn. */
-export type Stage = Exclude<RollInstance['stage'], 'gone'> | 'blocked';
+export type Stage = Exclude<RollInstance['stage'], 'gone'> | 'blocked' | 'failed';
 
 export interface Mark {
   name: string | null;
@@ -15,13 +15,14 @@ export interface Mark {
 export const LOOKS: Record<Stage, SquareLook> = {
   new: 'healthy',
   replacing: 'rolling',
+  failed: 'failed',
   blocked: 'degraded',
   draining: 'draining',
   old: 'old',
 };
 
 export function marksOf(
-  pool: Pick<RollPool, 'instances' | 'blocker' | 'total' | 'replaced'>,
+  pool: Pick<RollPool, 'state' | 'instances' | 'blocker' | 'total' | 'replaced'>,
 ): Mark[] {
   const { instances, blocker, total, replaced } = pool;
   // A pool whose turn has not come has a count, and no names yet.
@@ -31,16 +32,17 @@ export function marksOf(
       stage: place < replaced ? 'new' : 'old',
     }));
   }
+  const stuck = pool.state === 'failed' ? 'failed' : 'blocked';
   const order = Object.keys(LOOKS);
   return instances
     .flatMap(({ name, stage }): Mark[] =>
-      stage === 'gone' ? [] : [{ name, stage: name === blocker?.instance ? 'blocked' : stage }],
+      stage === 'gone' ? [] : [{ name, stage: name === blocker?.instance ? stuck : stage }],
     )
     .toSorted((a, b) => order.indexOf(a.stage) - order.indexOf(b.stage));
 }
 
 export function tally(marks: Mark[]): Record<Stage, number> {
-  const counts = { new: 0, replacing: 0, blocked: 0, draining: 0, old: 0 };
+  const counts = { new: 0, replacing: 0, failed: 0, blocked: 0, draining: 0, old: 0 };
   for (const { stage } of marks) counts[stage]++;
   return counts;
 }

@@ -25,7 +25,7 @@ function Facts({ pool, blocker }: { pool: RollPool; blocker: Blocker }): ReactNo
     ...blocker.facts,
   ];
   return (
-    <dl className="flex flex-wrap gap-x-10 gap-y-2 empty:hidden">
+    <dl className="flex flex-wrap gap-x-8 gap-y-2 empty:hidden">
       {facts.map(
         ({ label, value }, place) =>
           value && (
@@ -58,9 +58,10 @@ function Card({ pool }: { pool: RollPool }): ReactNode {
           <strong className="text-verdict font-semibold text-tone">
             {capitalise(state)}{' '}
             {since && state === 'blocked' && (
-              <>
+              // An alert that ticks would be read out again every second.
+              <span aria-live="off">
                 for <Age since={since} />
-              </>
+              </span>
             )}
           </strong>{' '}
           <span className="mr-auto font-medium">
@@ -109,7 +110,7 @@ export function Standstills({ roll }: { roll: Roll }): ReactNode {
     message && !roll.pools.some((pool) => pool.message && message.includes(pool.message));
   return (
     <>
-      {isOwn && standsStill(roll) && pools.length === 0 ? (
+      {standsStill(roll) && pools.length === 0 ? (
         <Notice tone={ROLL_TONES[roll.state]} title={capitalise(roll.state)}>
           {message}
         </Notice>

@@ -21,7 +21,7 @@ const TONES: Record<RollEvent['level'], Health> = {
 };
 
 function Entry({ event: { at, level, message } }: { event: RollEvent }): ReactNode {
-  const [headline, ...rest] = message.split('\n');
+  const [headline, rest = ''] = message.split(/: (.*)/s);
   return (
     <li className="group flex gap-2.5">
       <time dateTime={at} title={utcMoment(at)} className="caption pt-0.5">
@@ -38,8 +38,8 @@ function Entry({ event: { at, level, message } }: { event: RollEvent }): ReactNo
       </span>
       <div className="min-w-0 pb-4 wrap-anywhere">
         <p>{headline}</p>
-        <p title={rest.join('\n')} className="caption line-clamp-3 empty:hidden">
-          {rest.join(' ')}
+        <p title={rest} className="caption line-clamp-4 empty:hidden">
+          {rest}
         </p>
       </div>
     </li>
@@ -68,7 +68,6 @@ export function Timeline({ roll }: { roll: Roll }): ReactNode {
         />
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto">
-        {events.length === 0 && <p className="text-muted">No events are recorded.</p>}
         <ol>
           {events
             .slice(-most)
@@ -84,18 +83,10 @@ export function Timeline({ roll }: { roll: Roll }): ReactNode {
         )}
       </div>
       <div className="flex flex-col items-start gap-2 border-t pt-3">
-        {roll.begunElsewhere ? (
-          <p className="caption">Rollcall keeps no record of a roll that it did not begin.</p>
-        ) : (
-          <>
-            {isUnderWay(roll) && (
-              <p className="caption">Runs on the server; you can close this tab.</p>
-            )}
-            <DownloadLink url={apiUrl(['rolls', roll.id]).href} name={`roll-${roll.id}.json`}>
-              Export record
-            </DownloadLink>
-          </>
-        )}
+        {isUnderWay(roll) && <p className="caption">Runs on the server; you can close this tab.</p>}
+        <DownloadLink url={apiUrl(['rolls', roll.id]).href} name={`roll-${roll.id}.json`}>
+          Export record
+        </DownloadLink>
       </div>
     </section>
   );

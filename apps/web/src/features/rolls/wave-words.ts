@@ -41,9 +41,10 @@ export function describeWave(roll: Paced, wave: Wave, now: number): string {
   }
 }
 
-export function describePacing({ concurrency, stopOnFailure }: Roll['pacing']): string {
+export function describePacing({ canary, concurrency, stopOnFailure }: Roll['pacing']): string {
+  const lenient = canary > 0 ? 'stops only if the canary fails' : 'goes on after a failure';
   return dotted(
     concurrency > 1 ? `up to ${plural(concurrency, 'pool')} at once` : 'one pool at a time',
-    stopOnFailure ? 'stops on first failure' : 'goes on after a failure',
+    stopOnFailure ? 'stops on first failure' : lenient,
   );
 }

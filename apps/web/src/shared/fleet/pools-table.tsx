@@ -1,7 +1,14 @@
 import type { Pool, RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { bareVersion, distinct, plural, poolLabel, shortPoolName } from '../format/words.ts';
+import {
+  bareSize,
+  bareVersion,
+  distinct,
+  plural,
+  poolLabel,
+  shortPoolName,
+} from '../format/words.ts';
 import { SelectBox, type Selection } from '../ui/select-box.tsx';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
 import { healthColumn, stateColumns } from './group-columns.tsx';
@@ -66,12 +73,7 @@ function runningColumn(
 }
 
 const RUNNING_COLUMNS = [
-  runningColumn(
-    'Size',
-    100,
-    (pool) => [pool.running.sizes, pool.size],
-    (size) => size.replace(/^Standard_/, ''),
-  ),
+  runningColumn('Size', 100, (pool) => [pool.running.sizes, pool.size], bareSize),
   runningColumn(
     'Image',
     116,

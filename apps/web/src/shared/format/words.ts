@@ -37,6 +37,10 @@ export function bareVersion(version: string | null | undefined): string | null {
   return version?.replace(/^v(?=\d)/, '') ?? null;
 }
 
+export function bareSize(size: string | null): string | null {
+  return size?.replace(/^Standard_/, '') ?? null;
+}
+
 export function qualifiedName(object: { namespace: string | null; name: string }): string {
   return object.namespace ? `${object.namespace}/${object.name}` : object.name;
 }

@@ -16,6 +16,10 @@ export function Dialog({ title, note, wide, onClose, children }: DialogProps): R
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
+    // The browser focuses a group's first radio button, where Space would change the choice.
+    if (dialog?.querySelector(':focus[type=radio]'))
+      dialog.querySelector<HTMLElement>(':checked[type=radio]')?.focus();
+
     // Closing it before it is removed gives the focus back to what opened it.
     return () => dialog?.close();
   }, []);
