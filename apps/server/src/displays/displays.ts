@@ -18,8 +18,6 @@ function toDisplay({ id, name, actor, createdAt }: DisplayRecord): Display {
 export class Displays {
   readonly #records: RecordStore | null;
   readonly #clock: Clock;
-  /** The mirror hears of a deletion only a moment later. */
-  readonly #revoked = new Set<string>();
 
   constructor(records: RecordStore | null, clock: Clock) {
     this.#records = records;
@@ -29,7 +27,7 @@ export class Displays {
   /** Throws while the records cannot be read, which must not be taken for a revocation. */
   verify(token: string): DisplayRecord | undefined {
     const id = idInToken(token);
-    if (id === undefined || this.#revoked.has(id)) return undefined;
+    if (id === undefined) return undefined;
     const record = this.#readable()?.get(DISPLAY, id);
     return record && opens(token, record) ? record : undefined;
   }
@@ -44,7 +42,6 @@ export class Displays {
   /** Newest first. */
   list(): Display[] {
     return (this.#readable()?.all(DISPLAY) ?? [])
-      .filter(({ id }) => !this.#revoked.has(id))
       .map(toDisplay)
       .toSorted((a, b) => b.createdAt.localeCompare(a.createdAt));
   }
@@ -72,8 +69,7 @@ export class Displays {
       this.list().find((one) => one.id === id && mayManage(one)),
       'display',
     );
-    await this.#records?.deleteIf(DISPLAY, id, () => true);
-    this.#revoked.add(id);
+    await this.#records?.delete(DISPLAY, id);
     return display;
   }
 

@@ -16,6 +16,8 @@ export interface DisplayRecord {
 export const DISPLAY: RecordType<DisplayRecord> = {
   name: 'display',
   format: 1,
+  isMandate: () => true,
+
   read: ({ format, ...record }) =>
     format === 1 ? (record as unknown as DisplayRecord) : undefined,
 };

@@ -13,7 +13,7 @@ interface TileProps {
 function Card({ cluster, zoom }: TileProps & { zoom: number }): ReactNode {
   const { name, health, ready } = cluster;
   return (
-    <div style={{ zoom }} className="min-w-0 flex-1 px-3">
+    <div style={{ zoom }} className="min-w-0 flex-1 px-2.5">
       <div className={`text-[24px] ${health === 'healthy' ? '' : 'font-semibold'}`}>
         <CutName name={name} />
       </div>

@@ -33,7 +33,8 @@ const SCREEN: Size = { width: 1920, height: 1080 };
 const CARD: Size = { width: 256, height: 90 };
 const LINE_PITCH = { least: 38, most: 64 };
 const SQUARE_PITCH = { wanted: 30, most: 72 };
-const NAME = { letter: 12, margins: 52 };
+/** What a name needs for each of its letters, margins included. */
+const LETTER = 15;
 const MOST_ZOOM = 2;
 
 /** The scale at which the design fits a window, and the room that it then has. */
@@ -109,8 +110,8 @@ export function tile(crowd: Crowd, area: Size): Tiling {
     cards.count >= Math.min(crowd.troubled, narrow.cards.count) &&
     (squares.count === 0 ||
       (narrow.squares.count > 0 && cards.count + lines.count >= crowd.troubled));
-  const forName = Math.min(NAME.margins + NAME.letter * crowd.longestName, area.width / 2);
-  for (let width = forName; width > CARD.width; width -= NAME.letter) {
+  const forName = Math.min(LETTER * crowd.longestName, area.width / 2);
+  for (let width = forName; width > CARD.width; width -= LETTER) {
     const wider = tileAt(width, crowd, area);
     if (losesNothing(wider)) return wider;
   }

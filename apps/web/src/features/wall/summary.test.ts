@@ -56,8 +56,9 @@ test('nodes are ready, unready or unknown, and a surge hides no loss', () => {
       cluster('short', { ready: 2 }),
       cluster('lost', { ready: null }),
       cluster('unsized', { desired: null, machines: 5, ready: 5 }),
+      cluster('unread', { desired: null, machines: 0, ready: null }),
     ]),
-  ).toEqual({ ready: 10, total: 14, unready: 1, unknown: 3 });
+  ).toEqual({ ready: 10, total: 14, unready: 1, unknown: 3, uncounted: 1 });
   expect(countNodes([cluster('lost', { ready: null })]).ready).toBeNull();
 });
 

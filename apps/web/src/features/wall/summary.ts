@@ -22,8 +22,9 @@ export function filterWall(rows: WallRows, filters: UrlState): WallRows {
   };
 }
 
-export function sizeOf({ desired, machines }: WallCluster): number {
-  return desired ?? machines;
+/** Seeing no machines is not knowing that there are none. */
+export function sizeOf({ desired, machines, ready }: WallCluster): number | null {
+  return desired ?? (machines || ready);
 }
 
 export interface NodeTotals {
@@ -32,14 +33,17 @@ export interface NodeTotals {
   total: number;
   unready: number;
   unknown: number;
+  /** Clusters whose size is not known. */
+  uncounted: number;
 }
 
 export function countNodes(clusters: WallCluster[]): NodeTotals {
-  const totals: NodeTotals = { ready: null, total: 0, unready: 0, unknown: 0 };
+  const totals: NodeTotals = { ready: null, total: 0, unready: 0, unknown: 0, uncounted: 0 };
   for (const cluster of clusters) {
     const size = sizeOf(cluster);
-    totals.total += size;
-    if (cluster.ready === null) totals.unknown += size;
+    totals.total += size ?? 0;
+    if (size === null) totals.uncounted++;
+    else if (cluster.ready === null) totals.unknown += size;
     else {
       // One cluster's surge must not make up for another's missing nodes.
       totals.ready = (totals.ready ?? 0) + Math.min(cluster.ready, size);

@@ -1,8 +1,10 @@
 import type { WallCluster, WallRows } from '@rollcall/model';
 import { countByHealth, HEALTHS } from '@rollcall/model/health';
 import type { ReactNode } from 'react';
+import { useServerInfo } from '../../shared/api/server-info.ts';
+import { useSession } from '../../shared/api/session.ts';
 import { duration, utcClock } from '../../shared/format/time.ts';
-import { count, dotted } from '../../shared/format/words.ts';
+import { count, dotted, plural } from '../../shared/format/words.ts';
 import { connection } from '../../shared/stream/tab-connection.ts';
 import { useServerTime } from '../../shared/stream/use-server-time.ts';
 import { HealthIcon } from '../../shared/ui/health.tsx';
@@ -12,21 +14,22 @@ import { countNodes } from './summary.ts';
 const FIGURE = 'text-[88px]/[100px] font-semibold tracking-tight';
 
 function Nodes({ clusters }: { clusters: WallCluster[] }): ReactNode {
-  const { ready, total, unready, unknown } = countNodes(clusters);
+  const { ready, total, unready, unknown, uncounted } = countNodes(clusters);
   return (
-    <section aria-label="Nodes" style={{ minWidth: SIDE_WIDTH + SIDE_GAP }} className="pr-6">
+    <section aria-label="Nodes" style={{ width: SIDE_WIDTH + SIDE_GAP }} className="shrink-0 pr-4">
       <p className={FIGURE}>
         {count(ready)}{' '}
         <span className="text-[48px]/none font-normal tracking-tight text-muted">
-          / {count(clusters.length > 0 ? total : null)}
+          / {count(uncounted < clusters.length ? total : null)}
         </span>
       </p>
-      <p className="text-muted">
+      <p className="truncate text-muted">
         <span className="text-ink">nodes ready</span>
         {dotted(
           ' ',
           unready > 0 && `${count(unready)} unready`,
           unknown > 0 && `${count(unknown)} unknown`,
+          uncounted > 0 && `${plural(uncounted, 'cluster')} uncounted`,
         )}
       </p>
     </section>
@@ -61,15 +64,23 @@ function Tallies({ clusters }: { clusters: WallCluster[] }): ReactNode {
   );
 }
 
+function SandboxMark(): ReactNode {
+  return useServerInfo()?.sandbox && <p className="-mb-2 text-[22px] text-muted">Sandbox</p>;
+}
+
 function Clock({ dumpTime, live }: { dumpTime: string | null; live: boolean }): ReactNode {
   const clock = useServerTime((now) => utcClock(now).slice(0, 5));
   const age = useServerTime((now) => {
     const asOf = dumpTime ? Date.parse(dumpTime) : connection.heardAt;
     return asOf === null ? '' : `${duration(now - asOf)} ago`;
   });
+  // A sandbox has no sign-in, and a display may not ask.
+  const isLocal = useSession().data?.mode === 'local';
   const state = dumpTime ? 'Dump' : 'Live';
   return (
     <div className="ml-auto text-right tabular-nums">
+      {isLocal && <SandboxMark />}
+
       <p className="pb-1 text-[64px]/[84px] font-normal">
         {clock}
         <span className="ml-2 text-[26px]/none text-muted">UTC</span>

@@ -122,3 +122,16 @@ test('waking from sleep turns it stale at once, and it reconnects', () => {
   latest().greet();
   expect(states).toEqual(['live', 'stale', 'live']);
 });
+
+test('a long stream that ends is reopened unannounced, but only once', () => {
+  const { channels, states, latest } = live();
+  for (let beat = 0; beat < 12; beat++) {
+    vi.advanceTimersByTime(5000);
+    latest().heartbeat();
+  }
+  latest().dispatchEvent(new Event('error'));
+  vi.advanceTimersByTime(0);
+  expect([channels.length, states]).toEqual([2, ['live']]);
+  latest().dispatchEvent(new Event('error'));
+  expect(states).toEqual(['live', 'stale']);
+});

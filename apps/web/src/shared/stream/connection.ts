@@ -2,6 +2,8 @@ import type { ChangeEvent, HeartbeatEvent, SnapshotEvent, Topic } from '@rollcal
 import { HEARTBEAT_MS } from '@rollcall/model/stream-rows';
 
 export const SILENCE_LIMIT_MS = 3 * HEARTBEAT_MS;
+/** Proxies and the server end long streams, so one this old is reopened once, unannounced. */
+const PROVEN_MS = 60_000;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 15_000;
 
@@ -112,7 +114,12 @@ export class Connection {
     on<HeartbeatEvent>('heartbeat', ({ now }) => {
       this.#clockOffset = Date.parse(now) - Date.now();
     });
-    channel.addEventListener('error', () => this.#lose());
+    const openedAt = Date.now();
+    channel.addEventListener('error', () => {
+      if (this.status.state !== 'live' || Date.now() - openedAt < PROVEN_MS) return this.#lose();
+      this.#close();
+      this.#reconcileIn(0);
+    });
   }
 
   #close(): void {

@@ -1,0 +1,125 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { startSandbox } from '@rollcall/sandbox';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { openStream } from '../support/event-stream.ts';
+import { Api, startRollcall } from '../support/rollcall.ts';
+import { startTcpProxy } from '../support/tcp-proxy.ts';
+import { grant, PROXY, READ, STATE, teamServerUser } from '../support/team.ts';
+
+const RECORDS = '/api/v1/namespaces/rollcall/configmaps';
+let sandbox, kubeconfig, rollcall, vera;
+
+async function start(options = {}) {
+  const server = await startRollcall({ kubeconfig, auth: PROXY, ...options });
+  await vi.waitUntil(() => server.services.unreadiness() === null, 45_000);
+  return server;
+}
+
+beforeAll(async () => {
+  sandbox = await startSandbox({ clusters: 2, stepMs: 600_000 });
+  await grant(sandbox.client, { kind: 'Group', name: 'platform' }, 'platform', [READ]);
+  kubeconfig = await teamServerUser(sandbox.controlPlane);
+  await grant(sandbox.client, { kind: 'User', name: 'admin' }, 'rollcall', [STATE]);
+
+  rollcall = await start();
+  vera = rollcall.api.as('vera', ['platform']);
+});
+afterAll(async () => {
+  await rollcall?.close();
+  await sandbox?.stop();
+});
+
+const create = async (api, name) => (await api.send('POST', '/displays', { name })).body;
+const exchange = (api, token) => api.send('POST', '/displays/session', { token });
+
+async function watch({ url }, token) {
+  const stream = await openStream(url, 'wall', { cookie: `rollcall-display=${token}` });
+  onTestFinished(() => stream.close());
+  await vi.waitUntil(() => stream.topics.wall, 45_000);
+  return stream;
+}
+
+test('a token is stored only as a hash, and works on another replica, as a guarded cookie', async () => {
+  const { id, token } = await create(vera, 'Lobby');
+  const stored = await sandbox.client.request({ path: `${RECORDS}/display-${id}` });
+  expect(JSON.parse(stored.body.data.record)).toMatchObject({ format: 1, name: 'Lobby' });
+  expect(JSON.stringify([stored.body, await vera.list('/displays')])).not.toContain(
+    token.slice(-43),
+  );
+
+  const other = await start({ publicUrl: 'https://ops.example/fleet', basePath: '/fleet' });
+  onTestFinished(() => other.close());
+  const { headers } = await exchange(other.api, token);
+  expect(headers.get('set-cookie').split('; ')).toEqual(
+    expect.arrayContaining([`rollcall-display=${token}`, 'HttpOnly', 'Secure', 'Path=/fleet']),
+  );
+  const wrong = `${token.slice(0, -43)}${'A'.repeat(43)}`;
+  for (const offered of [wrong, id, ''])
+    expect((await exchange(other.api, offered)).status).toBe(401);
+
+  const stream = await watch(other, token);
+  await vera.send('POST', `/displays/${id}/revoke`);
+  await stream.ended;
+  expect((await exchange(other.api, token)).status).toBe(401);
+});
+
+test("people manage their own tokens, and the state namespace's administrators everyone's", async () => {
+  const [mona, admin] = [rollcall.api.as('mona'), rollcall.api.as('admin')];
+  const { id } = await create(mona, 'Kitchen');
+  const sees = async (api) => (await api.list('/displays')).some((one) => one.id === id);
+  expect([await sees(mona), await sees(vera), await sees(admin)]).toEqual([true, false, true]);
+  expect((await vera.send('POST', `/displays/${id}/revoke`)).status).toBe(404);
+  expect((await admin.send('POST', `/displays/${id}/revoke`)).status).toBe(200);
+  expect(await sees(mona)).toBe(false);
+  expect((await mona.send('POST', '/displays', { name: '  ' })).status).toBe(400);
+});
+
+test('a record that was altered to name another user opens nothing', async () => {
+  const { id, token } = await create(vera, 'Hall');
+  const path = `${RECORDS}/display-${id}`;
+  const { body } = await sandbox.client.request({ path });
+  const record = body.data.record.replace('"vera"', '"admin"');
+  await sandbox.client.request({ method: 'PATCH', path, body: { data: { record } } });
+  await expect.poll(async () => (await exchange(rollcall.api, token)).status).toBe(401);
+});
+
+test('putting a saved copy back does not undo a revocation', async () => {
+  const { id, token } = await create(vera, 'Stairs');
+  const { body: saved } = await sandbox.client.request({ path: `${RECORDS}/display-${id}` });
+  await vera.send('POST', `/displays/${id}/revoke`);
+  const { name, labels } = saved.metadata;
+  await sandbox.client.request({
+    method: 'POST',
+    path: RECORDS,
+    body: { metadata: { name, labels }, data: saved.data },
+  });
+  const restarted = await start();
+  onTestFinished(() => restarted.close());
+  expect((await exchange(restarted.api, token)).status).toBe(401);
+});
+
+test('an idle wall is sent only heartbeats, and a lost API server signs no display out', async () => {
+  const { token } = await create(vera, 'Bridge');
+  const network = await startTcpProxy(sandbox.controlPlane.url);
+  onTestFinished(() => network.close());
+  const indirect = `${kubeconfig}.indirect`;
+  const direct = await readFile(kubeconfig, 'utf8');
+  await writeFile(indirect, direct.replace(sandbox.controlPlane.url, network.url));
+  const server = await start({ kubeconfig: indirect });
+  onTestFinished(() => server.close());
+
+  const { topics, events } = await watch(server, token);
+  expect(topics.wall.clusters).toMatchObject([{ name: 'dev-weu-platform', health: 'healthy' }]);
+  await expect.poll(() => events.length).toBeGreaterThan(3);
+  expect(new Set(events.slice(1).map(({ event }) => event))).toEqual(new Set(['heartbeat']));
+
+  network.cut();
+  await expect
+    .poll(() => topics.wall)
+    .toMatchObject({
+      sources: [{ state: 'stale', asOf: expect.any(String) }],
+      clusters: [{ name: 'dev-weu-platform', health: 'unknown', ready: null }],
+    });
+  const display = new Api(server.url, { cookie: `rollcall-display=${token}` });
+  expect(await display.get('/session')).toMatchObject({ display: { name: 'Bridge' } });
+});
