@@ -20,7 +20,9 @@ export const listOf = (...value: unknown[]): { value: unknown[] } => ({ value })
 
 export interface Replay {
   azure: AzureInventory;
-  clock: ManualClock;
+    clock: ManualClock;
+  endpoint: string;
+
   group: ResourceGroupRef;
   read: () => ResourceGroupInventory;
 }
@@ -59,5 +61,5 @@ export async function replay(
   const group: ResourceGroupRef = { subscriptionId, resourceGroup, aks: true };
   azure.track([group]);
   await azure.refresh({ ...group, scaleSet });
-  return { azure, clock, group, read: () => azure.read(group) };
+  return { azure, clock, endpoint, group, read: () => azure.read(group) };
 }

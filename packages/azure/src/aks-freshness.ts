@@ -1,36 +1,58 @@
 import { type AzureAksCluster, resourceGroupKey } from '@rollcall/model';
 import type { Group } from './group.ts';
+import type { Slot } from './slot.ts';
 
 const BUSY_INTERVAL_MS = 60_000;
 
-function isBusy({ provisioning, pools }: AzureAksCluster): boolean {
+/** What either side shows of a change on the other. */
+interface Signs {
+  /** How many instances each set has, and whether any is behind its model. Null until all are read. */
+  instances: string | null;
+  images: string;
+}
+
+function signsOf({ pools }: AzureAksCluster, nodeGroup: Group | undefined): Signs {
+  const lists = nodeGroup?.uniformSets().map(({ name }) => nodeGroup.instancesOf(name).items) ?? [];
+  const outlines = lists.map(
+    (vms) => `${vms?.length} ${vms?.some((vm) => vm.latestModel === false)}`,
+  );
+  return {
+    instances: lists.length === 0 || lists.includes(null) ? null : outlines.join(),
+    images: pools.map(({ nodeImageVersion }) => nodeImageVersion).join(),
+  };
+}
+
+function hasState({ provisioning, pools }: AzureAksCluster, pattern: RegExp): boolean {
   return [provisioning, ...pools.map((pool) => pool.provisioning)].some((state) =>
-    state?.includes('ing'),
+    pattern.test(state ?? ''),
   );
 }
 
-/** How many instances each of the group's sets has, and how many are behind its model. */
-function outline(nodeGroup: Group | undefined): string | null {
-  const lists = nodeGroup?.uniformSets().map(({ name }) => nodeGroup.instancesOf(name).items) ?? [];
-  if (lists.length === 0 || lists.includes(null)) return null;
-  return lists.map((vms) => `${vms?.length} ${vms?.some((vm) => vm.latestModel === false)}`).join();
-}
-
-/** AKS clusters are listed every five minutes. This has one read sooner while it is changing. */
+/** AKS clusters and their scale sets are listed every five minutes. This has them read sooner while they change. */
 export class AksFreshness {
-  #outlines = new Map<string, string | null>();
+  #signs = new Map<string, Signs>();
 
   hasten(groups: ReadonlyMap<string, Group>, now: number): void {
-    const outlines = new Map<string, string | null>();
-    for (const { ref, aksClusters: slot } of groups.values()) {
-      for (const cluster of slot?.items ?? []) {
+    const isOld = (slot: Slot<unknown> | null | undefined): boolean =>
+      now - (slot?.asOf ?? now) > BUSY_INTERVAL_MS;
+    const signs = new Map<string, Signs>();
+    for (const { ref, aksClusters } of groups.values()) {
+      for (const cluster of aksClusters?.items ?? []) {
         const key = resourceGroupKey({ ...ref, resourceGroup: cluster.nodeResourceGroup ?? '' });
-        const [before, after] = [this.#outlines.get(key), outline(groups.get(key))];
-        outlines.set(key, after);
-        const isDue = isBusy(cluster) && now - (slot?.asOf ?? now) > BUSY_INTERVAL_MS;
-        if (isDue || (before && after !== before)) slot?.wantDirect(now, true);
+        const nodeGroup = groups.get(key);
+        const after = signsOf(cluster, nodeGroup);
+        const before = this.#signs.get(key) ?? after;
+        signs.set(key, after);
+        const hasMoved = before.instances !== null && before.instances !== after.instances;
+        if (hasMoved || (hasState(cluster, /ing/) && isOld(aksClusters))) {
+          aksClusters?.wantDirect(now, true);
+        }
+        const sets = nodeGroup?.scaleSets;
+        if (before.images !== after.images || (hasState(cluster, /^Upgrading/) && isOld(sets))) {
+          sets?.wantDirect(now, true);
+        }
       }
     }
-    this.#outlines = outlines;
+    this.#signs = signs;
   }
 }

@@ -37,7 +37,7 @@ export interface RollDeskOptions {
   runner: Runner;
   budgets: RollBudgets;
   /** Told each time that a cluster is read. */
-  onCluster(cluster: AzureAksCluster): void;
+  onCluster: (cluster: AzureAksCluster) => void;
 }
 
 /** Answers one subscription's rolls. The ids that it is given must have no `addressProblem`. */

@@ -17,7 +17,7 @@ export interface Workshop {
   /** What faults know the pool by. */
   owner: PoolName;
   /** One pass over a Node. Gives what holds the drain up, or null once it is done. */
-  drain(node: string): string | null;
+  drain: (node: string) => string | null;
 }
 
 export function nodeName({ hostName }: SetInstance): string {

@@ -203,7 +203,7 @@ function play({ size, taken, method, gitOps, troubles, interruption }) {
   throw new Error(`It never ended: ${JSON.stringify(memo)}`);
 }
 
-const scenario = (interruption) =>
+const scenario = (interruption: fc.Arbitrary<object | null>) =>
   fc.record({
     size: fc.integer({ min: 1, max: 4 }),
     taken: fc.integer({ min: 1, max: 4 }),
@@ -218,32 +218,38 @@ const RUNS = { seed: 20_261_201, numRuns: 300 };
 const at = (kind) => fc.record({ kind: fc.constant(kind), turn: fc.integer({ min: 1, max: 40 }) });
 
 test('whatever goes wrong, each original goes once, within the plan, and the count is restored', () => {
-  const property = fc.property(scenario(fc.constant(null)), (given) => {
-    const { state, model, originals, message } = play(given);
-    expect(state, message).toBe('succeeded');
-    expect(model.deleted).toEqual(given.method === 'image' ? [] : originals);
-    expect(model.upgrades).toBe(given.method === 'image' ? 1 : 0);
-    expect([model.replicas, model.machines.size]).toEqual([given.size, given.size]);
-    expect(model.annotations).not.toHaveProperty([MARK]);
-  });
-  fc.assert(property, RUNS);
+  fc.assert(
+    fc.property(scenario(fc.constant(null)), (given) => {
+      const { state, model, originals, message } = play(given);
+      expect(state, message).toBe('succeeded');
+      expect(model.deleted).toEqual(given.method === 'image' ? [] : originals);
+      expect(model.upgrades).toBe(given.method === 'image' ? 1 : 0);
+      expect([model.replicas, model.machines.size]).toEqual([given.size, given.size]);
+      expect(model.annotations).not.toHaveProperty([MARK]);
+    }),
+    RUNS,
+  );
 });
 
 test('a cancel at any step restores the count and leaves no cordon', () => {
-  const property = fc.property(scenario(at('cancel')), (given) => {
-    const { state, model, message } = play(given);
-    expect(state, message).not.toBe('failed');
-    expect(model.replicas).toBe(given.size);
-    expect(model.annotations).not.toHaveProperty([MARK]);
-    expect([...model.machines.values()].filter((node) => node.unschedulable)).toEqual([]);
-  });
-  fc.assert(property, RUNS);
+  fc.assert(
+    fc.property(scenario(at('cancel')), (given) => {
+      const { state, model, message } = play(given);
+      expect(state, message).not.toBe('failed');
+      expect(model.replicas).toBe(given.size);
+      expect(model.annotations).not.toHaveProperty([MARK]);
+      expect([...model.machines.values()].filter((node) => node.unschedulable)).toEqual([]);
+    }),
+    RUNS,
+  );
 });
 
 test("someone else's count is never overwritten, and a mark that is left is told of", () => {
-  const property = fc.property(scenario(at('scale')), (given) => {
-    const { model, left } = play({ ...given, method: 'replace' });
-    expect(MARK in model.annotations && !left?.includes(MARK)).toBe(false);
-  });
-  fc.assert(property, RUNS);
+  fc.assert(
+    fc.property(scenario(at('scale')), (given) => {
+      const { model, left } = play({ ...given, method: 'replace' });
+      expect(MARK in model.annotations && !left?.includes(MARK)).toBe(false);
+    }),
+    RUNS,
+  );
 });
