@@ -9,8 +9,6 @@ import type { FleetView } from './view.ts';
 
 const PAUSED = 'cluster.x-k8s.io/paused';
 
-export { mentionsQuota } from './azure-failures.ts';
-
 /** The finding, marked `inGrace` until it has lasted for its code's grace period. Undated, it is left out. */
 export function afterGrace(view: FleetView, finding: FindingDraft): FindingDraft[] {
   if (!finding.since) return [];
