@@ -1,4 +1,4 @@
-import type { OceanNode, OceanRoll, Section } from '@rollcall/model';
+import type { Difference, OceanNode, OceanRoll, Section } from '@rollcall/model';
 import type { MemberDraft } from '../core/draft.ts';
 import { type FindingDraft, graceOf } from '../core/findings.ts';
 import { present } from '../core/json.ts';
@@ -29,20 +29,24 @@ export function toMembers(
   around: Surroundings,
 ): MemberDraft[] {
   const { site, isCurrent, rolls, view } = around;
+  const running = rolls.filter((roll) => isCurrent && isRunning(roll));
+  const rolled = new Set(running.flatMap((roll) => roll.nodes.map(({ name }) => name)));
   const leavingSince = new Map(
-    rolls
-      .filter((roll) => isCurrent && isRunning(roll))
-      .flatMap((roll) =>
-        roll.nodes
-          .filter(({ status }) => status === 'IN_PROGRESS')
-          .map(({ name }) => [name, roll.updatedAt ?? roll.createdAt] as const),
-      ),
+    running.flatMap((roll) =>
+      roll.nodes
+        .filter(({ status }) => status === 'IN_PROGRESS')
+        .map(({ name }) => [name, roll.updatedAt ?? roll.createdAt] as const),
+    ),
   );
   return nodes.map((node) => {
     const reported = isCurrent ? reportOf(node) : 'unknown';
     const runs = site.aks?.pools.find(({ name }) => name === node.poolName)?.version ?? null;
     const isDown = typeof reported === 'object' && reported.ready === false;
     const isExcused = leavingSince.has(node.name) || site.aks?.power === 'stopped';
+    const differences = present<Difference>([
+      rolled.has(node.name) && 'template',
+      versionsDiffer(runs, version) && 'version',
+    ]);
     return {
       name: node.name,
       machine: null,
@@ -58,7 +62,7 @@ export function toMembers(
       provisionedAt: null,
       deletingSince: leavingSince.get(node.name) ?? null,
       node: reported,
-      differences: versionsDiffer(runs, version) ? ['version'] : null,
+      differences: differences.length > 0 ? differences : null,
       findings: isDown && !isExcused ? notReadyFindings(node, view) : [],
     };
   });
