@@ -13,6 +13,8 @@ import { parse } from 'yaml';
 import { applyCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
 import { GARDEN_CRDS } from '../../apps/sandbox/src/gardener/crds/garden.ts';
 import { SEED_CRDS } from '../../apps/sandbox/src/gardener/crds/seed.ts';
+import { read } from '../support/kube.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { type Api, startRollcall } from '../support/rollcall.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
@@ -107,6 +109,23 @@ it('keeps its ids when the seed connects later', async () => {
   expect(await idsIn(api)).toEqual(before);
 });
 
+it('asks the garden for a rollout, and deletes a chosen Machine in the seed', async () => {
+  const api = await serve('garden', 'seed');
+  await expect.poll(() => api.pool('apps')).toMatchObject({ ready: 3 });
+  const rolls = new Rolls(() => api);
+  const [chosen] = await api.instances('apps');
+  await rolls.start((await api.pool('apps')).id, { instanceIds: [chosen!.id] });
+  const machine = await api.object('Machine', chosen!.name);
+  await expect
+    .poll(async () => (await read(planes.seed!.client, machine)).metadata.deletionTimestamp)
+    .toBeDefined();
+  await rolls.start((await api.pool('system')).id);
+  const original = await api.object('Shoot', shoot.metadata.name);
+  await expect
+    .poll(async () => (await read(planes.garden!.client, original)).metadata.annotations)
+    .toMatchObject({ 'gardener.cloud/operation': 'rollout-workers=system' });
+});
+
 it("does not join a seed's copy to another Shoot of the same name", async () => {
   const api = await serve('garden', 'seed');
   await planes.seed!.client.request({
@@ -118,5 +137,5 @@ it("does not join a seed's copy to another Shoot of the same name", async () => 
     .poll(async () =>
       (await api.list<any>('/clusters')).map(({ kind, ready }) => `${kind} ${ready}`).toSorted(),
     )
-    .toEqual(['Cluster 6', 'Shoot null']);
+    .toEqual(['Cluster 5', 'Shoot null']);
 });

@@ -1,3 +1,4 @@
+import { systemClock } from '@rollcall/clock';
 import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { VERSION_ANNOTATION } from '../../apps/sandbox/src/gardener/controllers/rollout.ts';
@@ -8,10 +9,17 @@ import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
 let sandbox, rollcall, shoot, namespace, poolId;
 const rolls = new Rolls(() => rollcall.api);
+// Jumping ahead ends the grace that a drain gets before it counts as blocked.
+let aheadMs = 0;
+const clock = { ...systemClock, now: () => Date.now() + aheadMs };
 
 async function restart() {
   await rollcall?.close();
-  rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath, workloadAccess: true });
+  rollcall = await startRollcall({
+    kubeconfig: sandbox.kubeconfigPath,
+    workloadAccess: true,
+    clock,
+  });
   await vi.waitUntil(() => rollcall.services.unreadiness() === null, { timeout: 45_000 });
 }
 
@@ -115,6 +123,7 @@ describe('before Gardener 1.132', () => {
     const [originals, stamped] = [await machines(), await stamps()];
     const lift = fault('drain-blocked');
     expect((await rolls.plan(poolId)).pools).toMatchObject([{ batch: 1, lowestCapacity: 2 }]);
+    aheadMs += 30_000;
     const roll = await rolls.start(poolId);
     const { pools } = await rolls.reaches(roll, 'blocked');
     expect(pools[0].blocker.facts).toContainEqual({

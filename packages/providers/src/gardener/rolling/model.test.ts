@@ -7,7 +7,7 @@ import { OPERATION_ANNOTATION } from '../names.ts';
 
 const MISHAPS = ['none', 'crash-before', 'crash-after', 'lost-reply', '409', '429'];
 const OUTSIDE = ['grow', 'shrink', 'freeze', 'reconcile', 'wipe', 'upgrade', 'pause', 'run'];
-const EVENTS = ['work', 'work', 'work', 'finish-drain', ...MISHAPS, ...OUTSIDE];
+const EVENTS = ['work', 'work', 'work', 'finish-drain', 'outage', ...MISHAPS, ...OUTSIDE];
 
 interface Machine {
   name: string;
@@ -49,6 +49,10 @@ class Landscape {
       if (this.isFrozen) return;
       this.machines.push({ name: `new-${this.#made++}`, rollout: this.rollouts, stage: 'pending' });
     } else if (this.at('leaving').length === 0) this.isBusy = false;
+  }
+
+  finishDrains() {
+    this.machines = this.at('pending', 'ready', 'available');
   }
 
   objects() {
@@ -94,6 +98,7 @@ function play(version: string, chosen: string[] | undefined, events: string[]) {
   const order = orderOf(draft, chosen);
   const procedure = (draft.roll as RollMethod)(order) as RollProcedure;
   const deleted: string[] = [];
+  let requests = 0;
   let memo: Memo = {};
   let wish: RollWish = 'run';
 
@@ -122,6 +127,7 @@ function play(version: string, chosen: string[] | undefined, events: string[]) {
           action: 'write',
           patch: { metadata: { annotations: expect.anything() } },
         });
+        expect(++requests).toBe(1);
         Object.assign(world.annotations, (step as any).patch.metadata.annotations);
       }
       if (mishap === 'crash-after' || mishap === 'lost-reply') return false;
@@ -134,7 +140,12 @@ function play(version: string, chosen: string[] | undefined, events: string[]) {
   for (const event of [...events, 'thaw', 'run', ...calm]) {
     if (event === 'pause' || event === 'run') wish = event;
     if (event === 'work') world.work();
-    if (event === 'finish-drain') world.machines = world.at('pending', 'ready', 'available');
+    if (event === 'finish-drain') world.finishDrains();
+    // The server is down for as long as Gardener has work to do.
+    for (let move = 0; event === 'outage' && move < 40; move++) {
+      world.work();
+      world.finishDrains();
+    }
     if (event === 'grow') world.replicas = Math.min(world.replicas + 1, 5);
     if (event === 'shrink') world.replicas = Math.max(world.replicas - 1, 2);
     if (event === 'freeze' || event === 'thaw')
