@@ -9,6 +9,7 @@ import { ManualClock } from '@rollcall/clock/manual';
 import { fleetObjects } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
+import { freePort, NGINX, startNginx } from '../support/nginx.ts';
 import { startRollcall } from '../support/rollcall.ts';
 
 const dump = { name: 'fleet', objects: fleetObjects({ clusters: 2 }) };
@@ -186,6 +187,24 @@ test('a stream is gzipped only for a client that accepts it', async () => {
   expect(await open({ 'accept-encoding': 'gzip' })).toEqual(['gzip', 'event: snapshot']);
   expect(await open({})).toEqual([undefined, 'event: snapshot']);
 });
+
+test.skipIf(!NGINX)(
+  'nginx, with its defaults, passes on each gzipped event as it comes',
+  async () => {
+    const clock = new ManualClock();
+    const server = await startRollcall({ dump, clock, basePath: '/ops' });
+    onTestFinished(server.close);
+    const publicUrl = `http://127.0.0.1:${await freePort()}/ops`;
+    const nginx = await startNginx(publicUrl, server.url);
+    onTestFinished(() => nginx.stop());
+    const stream = await openStream(publicUrl, 'fleet');
+    onTestFinished(() => stream.close());
+    expect(stream.headers.get('content-encoding')).toBe('gzip');
+    await expect.poll(() => stream.events).toHaveLength(2);
+    await clock.advance(5000);
+    await expect.poll(() => stream.events).toHaveLength(3);
+  },
+);
 
 test('the OpenAPI document gives every operation a summary, an answer and a problem', async () => {
   const { paths } = await rollcall.api.get('/openapi.json');

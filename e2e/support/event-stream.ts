@@ -4,6 +4,7 @@ export interface EventStream {
   /** Each topic's rows, as a client that applied every event would hold them. */
   topics: Record<string, Collections>;
   events: { event: string; data: unknown }[];
+  headers: Headers;
   /** Resolves when either side closes it. */
   ended: Promise<void>;
   close(): void;
@@ -41,5 +42,5 @@ export async function openStream(
       if (error instanceof SyntaxError) throw error;
     },
   );
-  return { ...held, ended, close: () => closing.abort() };
+  return { ...held, headers: response.headers, ended, close: () => closing.abort() };
 }
