@@ -217,8 +217,8 @@ const scenario = (interruption: fc.Arbitrary<object | null>) =>
 const RUNS = { seed: 20_261_201, numRuns: 300 };
 const at = (kind) => fc.record({ kind: fc.constant(kind), turn: fc.integer({ min: 1, max: 40 }) });
 
-test('whatever goes wrong, each original goes once, within the plan, and the count is restored', () => {
-  fc.assert(
+test('whatever goes wrong, each original goes once, within the plan, and the count is restored', async () => {
+  await fc.assert(
     fc.property(scenario(fc.constant(null)), (given) => {
       const { state, model, originals, message } = play(given);
       expect(state, message).toBe('succeeded');
@@ -231,8 +231,8 @@ test('whatever goes wrong, each original goes once, within the plan, and the cou
   );
 });
 
-test('a cancel at any step restores the count and leaves no cordon', () => {
-  fc.assert(
+test('a cancel at any step restores the count and leaves no cordon', async () => {
+  await fc.assert(
     fc.property(scenario(at('cancel')), (given) => {
       const { state, model, message } = play(given);
       expect(state, message).not.toBe('failed');
@@ -244,8 +244,8 @@ test('a cancel at any step restores the count and leaves no cordon', () => {
   );
 });
 
-test("someone else's count is never overwritten, and a mark that is left is told of", () => {
-  fc.assert(
+test("someone else's count is never overwritten, and a mark that is left is told of", async () => {
+  await fc.assert(
     fc.property(scenario(at('scale')), (given) => {
       const { model, left } = play({ ...given, method: 'replace' });
       expect(MARK in model.annotations && !left?.includes(MARK)).toBe(false);
