@@ -1,8 +1,11 @@
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { MachineRecorder } from '../../apps/sandbox/src/testing/machine-recorder.ts';
+import { poolRecordId, ROLL_POOL } from '../../apps/server/src/rolls/records.ts';
 import { openStream } from '../support/event-stream.ts';
-import { patch, read } from '../support/kube.ts';
-import { azureOf, startRollcall } from '../support/rollcall.ts';
+import { patch, read, remove } from '../support/kube.ts';
+import { ROLLCALL, startProcess } from '../support/process.ts';
+import { Api, azureOf, startRollcall } from '../support/rollcall.ts';
 
 const UNIFORM = { namespace: 'platform', name: 'dev-weu-platform-workers' };
 const FLEXIBLE = 'prod-weu-platform-workers';
@@ -12,9 +15,13 @@ const BOUNDS = ['min', 'max'].map(
 
 let sandbox, rollcall, api;
 
-async function restart() {
+async function restart(options) {
   await rollcall?.close();
-  rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath, azure: azureOf(sandbox) });
+  rollcall = await startRollcall({
+    kubeconfig: sandbox.kubeconfigPath,
+    azure: azureOf(sandbox),
+    ...options,
+  });
   api = rollcall.api;
   await vi.waitUntil(() => rollcall.services.unreadiness() === null, { timeout: 45_000 });
 }
@@ -89,21 +96,77 @@ test('a Flexible pool is rolled', async () => {
   await rollsWithinItsPlan(FLEXIBLE);
 });
 
-test('a server that is restarted after every step finishes the roll, and restores the count', async () => {
+test('a server that is killed after every step replaces each original once, and restores the count', async () => {
+  const { client, faults, kubeconfigPath } = sandbox;
+  const pool = await api.object('MachinePool', UNIFORM.name);
   const originals = await machinesOf(UNIFORM.name);
-  const roll = await start(UNIFORM.name);
-  for (let events = 0; (await rollOf(roll)).state !== 'succeeded';) {
-    await expect
-      .poll(() => rollOf(roll))
-      .toSatisfy((now) => now.state === 'succeeded' || now.events.length > events);
-    await restart();
-    events = (await rollOf(roll)).events.length;
+  const recorder = new MachineRecorder();
+  const recording = new AbortController();
+  onTestFinished(() => recording.abort());
+  await recorder.start(client, 'v1beta2', recording.signal);
+  await expect.poll(async () => (await plan(UNIFORM.name)).checks[0].level).not.toBe('refuse');
+  const { request, poolId, lowestCapacity, highestCapacity } = await plan(UNIFORM.name);
+  await restart({ readOnly: true });
+  onTestFinished(() => restart());
+
+  const serve = () =>
+    startProcess([...ROLLCALL, 'serve', '--port=0', `--kubeconfig=${kubeconfigPath}`], { env: {} });
+  let server = await serve();
+  onTestFinished(() => server.stop('SIGKILL'));
+  await expect.poll(async () => (await fetch(`${server.url}/readyz`)).status).toBe(200);
+  const acknowledge = [...request.acknowledge, 'quota-unchecked'];
+  const { body: roll } = await new Api(server.url).send('POST', '/rolls', {
+    ...request,
+    acknowledge,
+  });
+
+  const { records, rolls, sources } = rollcall.services;
+  const isOver = () => Boolean(rolls.find(roll.id)?.finishedAt);
+  // Whatever the runner has stored or written.
+  const steps = () => {
+    const machines = recorder.within(UNIFORM.name).map(({ metadata }) => metadata);
+    return JSON.stringify([
+      records.get(ROLL_POOL, poolRecordId(roll.id, poolId))?.memo,
+      sources.fleet.pool(poolId).row.desired,
+      originals.filter((name) =>
+        machines.some((one) => one.name === name && !one.deletionTimestamp),
+      ),
+      machines.some(({ annotations }) => annotations?.['cluster.x-k8s.io/delete-machine']),
+    ]);
+  };
+  let kills = 0;
+  for (let seen = steps(); !isOver(); kills++) {
+    await vi.waitUntil(() => steps() !== seen || isOver(), { interval: 2, timeout: 45_000 });
+    await server.stop('SIGKILL');
+    // A real drain outlasts a restart. The Lease is removed in place of waiting for it to lapse.
+    faults.enable('drain-blocked', UNIFORM);
+    const lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', namespace: 'rollcall' };
+    await remove(client, { ...lease, name: `roll-${roll.id}` }).catch(() => {});
+    seen = steps();
+    server = await serve();
+    await expect.poll(async () => (await fetch(`${server.url}/readyz`)).status).toBe(200);
+    faults.disable('drain-blocked', UNIFORM);
   }
-  await expect
-    .poll(async () => (await machinesOf(UNIFORM.name)).map((name) => originals.includes(name)))
-    .toEqual([false, false, false, false]);
-  expect((await livePool(UNIFORM.name)).spec.replicas).toBe(4);
-});
+
+  expect(kills).toBeGreaterThan(originals.length);
+  expect(await rollOf(roll)).toMatchObject({ state: 'succeeded', replaced: 4 });
+  expect(recorder.extremes(UNIFORM.name)).toEqual({
+    most: highestCapacity,
+    leastRunning: lowestCapacity,
+  });
+  const replacements = await machinesOf(UNIFORM.name);
+  expect(replacements.map((name) => originals.includes(name))).toEqual([
+    false,
+    false,
+    false,
+    false,
+  ]);
+  const removals = (await rollOf(roll)).events.filter(({ message }) =>
+    message.startsWith('Removed'),
+  );
+  expect(removals).toHaveLength(4);
+  expect((await read(client, pool)).spec.replicas).toBe(4);
+}, 240_000);
 
 test('a cancel gives back a surge that never joined, and keeps every original', async () => {
   const originals = await machinesOf(UNIFORM.name);

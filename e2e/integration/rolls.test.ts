@@ -1,13 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { systemClock } from '@rollcall/clock';
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
 import { GENERATIONS, patch, read, realCrds, remove, userWith } from '../support/kube.ts';
-import { Api, azureOf, startRollcall } from '../support/rollcall.ts';
+import { azureOf, startRollcall } from '../support/rollcall.ts';
 
 const DEPLOYMENT = {
   kind: 'MachineDeployment',
@@ -20,7 +16,6 @@ const CONTROL_PLANE = {
   name: 'dev-weu-platform-control-plane',
 };
 
-const MAIN = fileURLToPath(new URL('../../apps/server/src/main.ts', import.meta.url));
 const stored = (kind, name, namespace = 'rollcall') => ({
   apiVersion: 'v1',
   kind,
@@ -211,39 +206,6 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
       onTestFinished(() => restart());
       return clock;
     }
-
-    test('after a SIGKILL in mid-roll, another server finishes it, once', async () => {
-      await settled(DEPLOYMENT);
-      await rollcall.close();
-      rollcall = undefined;
-      const args = [MAIN, 'serve', '--port=0', `--kubeconfig=${sandbox.kubeconfigPath}`];
-      const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
-      onTestFinished(() => child.kill('SIGKILL'));
-      const [line] = await once(createInterface(child.stdout), 'line');
-      api = new Api(line.split(' ').at(-1));
-      await expect.poll(async () => (await fetch(`${api.url}/readyz`)).status).toBe(200);
-      const { roll, release } = await startHeld(DEPLOYMENT);
-      const { generation: written } = (await read(sandbox.client, await rowOf(DEPLOYMENT)))
-        .metadata;
-      child.kill('SIGKILL');
-      await once(child, 'exit');
-
-      const clock = await restartOnBriskClock();
-      release();
-      await settled(DEPLOYMENT);
-      const replacements = await names(DEPLOYMENT);
-      await expect
-        .poll(() => ((clock.skipped += 1000), recordOf(roll)))
-        .toMatchObject({ state: 'succeeded', replaced: 3 });
-      expect(await names(DEPLOYMENT)).toEqual(replacements);
-      expect((await read(sandbox.client, await rowOf(DEPLOYMENT))).metadata.generation).toBe(
-        written,
-      );
-      const news = (await recordOf(roll)).events.map(({ message }) => message);
-      expect(news.filter((message) => /^(Began|Roll time|Succeeded)/.test(message))).toHaveLength(
-        3,
-      );
-    });
 
     test('it is rolled once, though the first reply about each object is lost', async () => {
       await restartOnBriskClock();

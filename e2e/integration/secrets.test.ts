@@ -270,15 +270,14 @@ describe.skipIf(!hasUpstream).each(['v1alpha3', 'v1beta2'])(
         reason: 'Looking for leaks',
         acknowledge: checks.map(({ code }) => code),
       });
-      expect(roll.status).toBe(generation === 'v1beta2' ? 201 : 409);
-      if (roll.status === 201)
-        await expect
-          .poll(async () =>
-            (await send('GET', `/rolls/${roll.body.id}`)).body.events
-              .map(({ message }) => message)
-              .join(),
-          )
-          .toContain('Roll time set');
+      expect(roll.status).toBe(201);
+      await expect
+        .poll(async () =>
+          (await send('GET', `/rolls/${roll.body.id}`)).body.events
+            .map(({ message }) => message)
+            .join(),
+        )
+        .toContain('Roll time set');
       const records = await controlPlane.client.request({
         path: '/api/v1/namespaces/rollcall/configmaps',
       });

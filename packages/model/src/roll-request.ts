@@ -4,34 +4,31 @@ import { oneOf } from './common.ts';
 export const RollScope = oneOf(['all', 'outdated', 'chosen']);
 export type RollScope = Static<typeof RollScope>;
 
-export const RollPacing = Type.Object(
-  {
-    canary: Type.Integer({
-      minimum: 0,
-      maximum: 500,
-      description: 'How many of the first pools make a wave of their own. The default is 0.',
-    }),
-    waveSize: Type.Integer({
-      minimum: 1,
-      maximum: 500,
-      description: 'Pools in each later wave. The default is all of them.',
-    }),
-    concurrency: Type.Integer({
-      minimum: 1,
-      maximum: 20,
-      description: 'Pools rolling at once, and never two of one cluster. The default is 1.',
-    }),
-    soakSeconds: Type.Integer({
-      minimum: 0,
-      maximum: 7 * 24 * 3600,
-      description: 'How long a wave must stay healthy before the next begins. The default is 0.',
-    }),
-    stopOnFailure: Type.Boolean({
-      description: 'Begin no pool after one has failed. A failed canary always stops the roll.',
-    }),
-  },
-  { additionalProperties: false },
-);
+export const RollPacing = Type.Object({
+  canary: Type.Integer({
+    minimum: 0,
+    maximum: 500,
+    description: 'How many of the first pools make a wave of their own. The default is 0.',
+  }),
+  waveSize: Type.Integer({
+    minimum: 1,
+    maximum: 500,
+    description: 'Pools in each later wave. The default is all of them.',
+  }),
+  concurrency: Type.Integer({
+    minimum: 1,
+    maximum: 20,
+    description: 'Pools rolling at once, and never two of one cluster. The default is 1.',
+  }),
+  soakSeconds: Type.Integer({
+    minimum: 0,
+    maximum: 7 * 24 * 3600,
+    description: 'How long a wave must stay healthy before the next begins. The default is 0.',
+  }),
+  stopOnFailure: Type.Boolean({
+    description: 'Begin no pool after one has failed. A failed canary always stops the roll.',
+  }),
+});
 export type RollPacing = Static<typeof RollPacing>;
 
 export const RollChange = Type.Object({

@@ -13,12 +13,16 @@ import { blocked, failed, SUCCEEDED, type Verdict } from './verdict.ts';
 export async function beginTurn(
   context: TurnContext,
   roll: RollRecord,
-  { chosen }: PlannedPool,
+  { chosen, defaults }: PlannedPool,
   pool: PoolInCluster,
 ): Promise<PoolRecord | Verdict> {
   const { records, clock } = context;
   const { id: poolId, name } = pool.row;
-  const { checks, roster, isSelfRolling } = await planPool(context, pool, { ...roll, chosen });
+  const { checks, roster, isSelfRolling } = await planPool(context, pool, {
+    ...roll,
+    chosen,
+    options: { ...defaults, ...roll.options },
+  });
   if (checks.some(({ code }) => code === 'nothing-to-roll'))
     return { ...SUCCEEDED, message: 'Nothing was left to replace when its turn came.' };
   const objection =

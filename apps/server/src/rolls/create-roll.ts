@@ -50,7 +50,17 @@ export function newRoll(
       const { server, type, name: objectName, uid } = draft.object;
       const { pause = null, cancel = null, wave = 0, instances } = pools[index] ?? {};
       const named = { poolId, sourceId, namespace, kind, name, clusterId, clusterName };
-      const part = { wave, chosen, total: instances ?? 0, pause, cancel, turn: NOT_BEGUN };
+      const unset = pools[index]?.options.filter((option) => !(option.name in options)) ?? [];
+      const defaults = Object.fromEntries(unset.map((option) => [option.name, option.value]));
+      const part = {
+        wave,
+        chosen,
+        defaults,
+        total: instances ?? 0,
+        pause,
+        cancel,
+        turn: NOT_BEGUN,
+      };
       return { ...named, providerLabel: row.providerLabel, server, type, objectName, uid, ...part };
     }),
     wave: 0,

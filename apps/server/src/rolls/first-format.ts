@@ -12,7 +12,10 @@ import { DEFAULT_PACING } from './waves.ts';
 type Added = 'actor' | 'canceller' | 'fingerprint' | 'scope' | 'pacing' | 'change' | 'options';
 
 interface FirstRoll extends Omit<RollRecord, Added | 'wave' | 'pools'> {
-  pools: Omit<PlannedPool, 'objectName' | 'providerLabel' | 'wave' | 'chosen' | 'turn'>[];
+  pools: Omit<
+    PlannedPool,
+    'objectName' | 'providerLabel' | 'wave' | 'chosen' | 'defaults' | 'turn'
+  >[];
   /** How many pools had a record. */
   begun: number;
 }
@@ -43,6 +46,8 @@ export function rollFromFirstFormat({ begun, pools, ...roll }: FirstRoll): RollR
       providerLabel: null,
       wave: 0,
       chosen: [],
+      defaults: {},
+
       turn: turnOf(index + 1),
     })),
   };

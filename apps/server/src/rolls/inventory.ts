@@ -49,6 +49,6 @@ export function inventoryOf(
     isNew: managed.has(instance)
       ? renewed.has(instance) || (part !== undefined && !earlier.has(instance))
       : null,
-    note,
+    note: note ?? (vm.presence === 'unknown' ? 'Azure has not listed this VM yet.' : null),
   }));
 }

@@ -61,12 +61,14 @@ export async function planPool(
     roster,
     isSelfRolling: false,
   });
+  // A source that is down cannot say, and is refused below.
+  const forbidden = !row.staleSince && (await access.patchRefusal(actor, draft.object));
+  if (forbidden)
+    return { ...stop(refuse('forbidden', forbidden)), plan: { ...blank, instances: null } };
   const procedure = procedureOf(draft, order, false);
   if (typeof procedure === 'string') return stop(refuse('unsupported', procedure));
   const common = commonChecks(pool, roster, rival);
   if (row.staleSince || roster.originals.length === 0) return stop(...common);
-  const forbidden = await access.patchRefusal(actor, draft.object);
-  if (forbidden) return stop(refuse('forbidden', forbidden));
 
   const carried = change && (await planChange(acting, pool, change));
   const usual = procedure.plan(await observe(acting, pool, needsOf(procedure)));

@@ -3,6 +3,7 @@ import type { Check } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { found, ProblemError } from '../problem.ts';
 import type { Acting } from './acting.ts';
+import { refuseMisspellings } from './misspelling.ts';
 import { memberKey } from './order.ts';
 import { planPool } from './plan-pool.ts';
 import { byWave, DEFAULT_PACING, waveAt, waveName } from './waves.ts';
@@ -23,6 +24,7 @@ export async function planRoll(
 ): Promise<PlannedRoll> {
   const { fleet } = acting.sources;
   const { poolIds, instanceIds = [], change = null, options = {} } = request;
+  refuseMisspellings(request);
   const scope = scopeOf(request);
   const pacing = { ...DEFAULT_PACING, ...request.pacing };
   fleet.flush();

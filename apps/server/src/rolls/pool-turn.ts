@@ -43,11 +43,11 @@ export async function takeTurn(
   const part = stored ?? (await beginTurn(context, roll, planned, pool));
   if ('state' in part) return part;
   if (!turn.startedAt) {
-    const at = new Date(clock.now()).toISOString();
+    const at = part.events[0]?.at ?? new Date(clock.now()).toISOString();
     await records.update(ROLL, roll.id, (current) => withStart(current, poolId, at));
   }
   if (part.change?.isSaved === false) return carryChange(context, roll, pool, part);
-  const procedure = procedureFor(context, roll, pool, part);
+  const procedure = procedureFor(context, roll, planned, pool, part);
   if (typeof procedure === 'string') return blocked(procedure);
   const live = await observe(context, pool, needsOf(procedure, part.memo), DEPTH.owner);
   if (live.object.uid !== planned.uid) return recreated;
@@ -56,10 +56,12 @@ export async function takeTurn(
 
 function procedureFor(
   { allowLegacyRolls: allowLegacy }: TurnContext,
-  { id: rollId, options, acknowledged }: RollRecord,
+  { id: rollId, options: given, acknowledged }: RollRecord,
+  { defaults }: PlannedPool,
   { draft }: PoolInCluster,
   part: PoolRecord,
 ): RollProcedure | string {
+  const options = { ...defaults, ...given };
   const order = orderOf(part, { rollId, options, acknowledged, allowLegacy });
   return procedureOf(draft, order, part.change?.isSelfRolling ?? false);
 }
@@ -80,14 +82,15 @@ async function missing(sources: Sources, planned: PlannedPool): Promise<Verdict 
       );
 }
 
-/** Null where there is a surge or a cordon to give back first. */
+/** Undefined where there is a surge or a cordon to give back first. */
 async function cancelAtOnce(
   context: TurnContext,
   roll: RollRecord,
-  { name, uid }: PlannedPool,
+  planned: PlannedPool,
   pool: PoolInCluster | undefined,
   part: PoolRecord,
 ): Promise<Verdict | undefined> {
+  const { name, uid } = planned;
   const cancelled = (...said: (string | null | false)[]): Verdict => ({
     state: 'cancelled',
     message: present(said).join(' ') || null,
@@ -95,7 +98,7 @@ async function cancelAtOnce(
   if (part.change?.isSaved === false)
     return cancelled(`The change was not seen on ${name}. If it appears there, it stays.`);
   const unread = `${name} could not be read, so any roll time, pause or surge that was written stays.`;
-  const procedure = pool && procedureFor(context, roll, pool, part);
+  const procedure = pool && procedureFor(context, roll, planned, pool, part);
   if (!pool || typeof procedure !== 'object') return cancelled(unread);
   const left = procedure.leftByCancel(part.memo);
   if (procedure.unwinds) {

@@ -47,6 +47,7 @@ function toPool(
     objectName: _objectName,
     uid: _uid,
     chosen: _chosen,
+    defaults: _defaults,
     turn,
     ...pool
   }: PlannedPool,

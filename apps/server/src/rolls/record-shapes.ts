@@ -46,6 +46,9 @@ export type PlannedPool = Omit<PoolProgress, 'state' | 'message' | 'replaced'> &
   cancel: string | null;
   /** The keys of its members, where the scope is `chosen`. */
   chosen: string[];
+  /** The options that its plan filled in, which must not change before its turn. */
+  defaults: RollOptionValues;
+
   turn: Turn;
 };
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { unseal } from '../records/seal.ts';
 // Users' clusters hold records like these. Never regenerate them: add a format and a migration.
 import samples from './format-1.json' with { type: 'json' };
+import second from './format-2.json' with { type: 'json' };
 import { orderOf } from './order.ts';
 import { toRoll } from './present.ts';
 import { POOL_LOCK, ROLL, ROLL_POOL } from './records.ts';
@@ -70,3 +71,24 @@ test.each([{ name: 'roll-r2' }, { labels: { 'rollcall/record': 'roll' } }])(
     expect(unseal(KEY, { ...samples[1], metadata })).toBeUndefined();
   },
 );
+
+test('records of format 2 still open, and show no groups', () => {
+  const [waved, canary] = [ROLL, ROLL_POOL].map((type, index) =>
+    type.read(unseal(KEY, second[index]) ?? {}),
+  );
+  expect(waved).toMatchObject({
+    actor: { groups: ['operators'] },
+    pools: [{ defaults: { aksMethod: 'image' } }, {}],
+  });
+  expect(canary).toMatchObject({ spared: [], change: { isSaved: true, isSelfRolling: true } });
+  const shown = toRoll(waved, (poolId) => (poolId === 'p1' ? canary : undefined));
+  expect(shown).toMatchObject({
+    change: { field: 'image', value: '2026.12.1' },
+    waves: [{ name: 'Canary', state: 'running' }, { state: 'waiting' }],
+    pools: [
+      { state: 'blocked', blocker: { facts: [{ value: 'shop/cart-0' }] } },
+      { state: 'pending' },
+    ],
+  });
+  expect(JSON.stringify(shown)).not.toContain('operators');
+});

@@ -14,7 +14,11 @@ function secondFormat<Value>(name: string, migrate: (stored: never) => Value): R
   };
 }
 
-export const ROLL = secondFormat<RollRecord>('roll', rollFromFirstFormat);
+export const ROLL: RecordType<RollRecord> = {
+  ...secondFormat('roll', rollFromFirstFormat),
+  isMandate: ({ actor, finishedAt }) => actor !== null && finishedAt === null,
+  isFinal: ({ actor, finishedAt }) => actor !== null && finishedAt !== null,
+};
 export const ROLL_POOL = secondFormat<PoolRecord>('roll-pool', poolFromFirstFormat);
 export const POOL_LOCK: RecordType<LockRecord> = {
   name: 'pool-lock',

@@ -1,8 +1,9 @@
 import type { Clock } from '@rollcall/clock';
 import type { Roll, RollSummary } from '@rollcall/model';
 import { present } from '@rollcall/providers';
-import type { Fleet, PoolInCluster } from '../fleet/fleet.ts';
+import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { RecordStore } from '../records/record-store.ts';
+import type { Sources } from '../sources/sources.ts';
 import { rollSeenIn } from './elsewhere.ts';
 import { toRoll, toSummary } from './present.ts';
 import type { RollRecord } from './record-shapes.ts';
@@ -15,17 +16,18 @@ const SEEN_REUSE_MS = 5000;
 /** Every roll as the API shows it. Unchanged rolls keep their identity, which the stream diffs by. */
 export class RollIndex {
   readonly #records: RecordStore | null;
-  readonly #fleet: Fleet;
+  readonly #sources: Sources;
   readonly #clock: Clock;
   readonly #seen = new WeakMap<PoolInCluster, { roll: Roll | null; at: number }>();
   readonly #summaries = new WeakMap<Roll, RollSummary>();
   #recorded: Roll[] | undefined;
 
-  constructor(records: RecordStore | null, fleet: Fleet, clock: Clock) {
+  constructor(records: RecordStore | null, sources: Sources, clock: Clock) {
     this.#records = records;
-    this.#fleet = fleet;
+    this.#sources = sources;
     this.#clock = clock;
-    records?.changed.listen(() => (this.#recorded = undefined));
+    for (const signal of [records?.changed, sources.changed])
+      signal?.listen(() => (this.#recorded = undefined));
   }
 
   /** Newest first. */
@@ -44,7 +46,7 @@ export class RollIndex {
         .flatMap(({ pools }) => pools.filter((pool) => pool.startedAt && !pool.finishedAt))
         .map(({ poolId }) => poolId),
     );
-    const candidates = this.#fleet
+    const candidates = this.#sources.fleet
       .pools()
       .filter(({ id, outdated }) => outdated !== 0 && !followed.has(id));
     return [...recorded, ...present(candidates.map(({ id }) => this.#seenIn(id)))];
@@ -61,11 +63,18 @@ export class RollIndex {
   }
 
   present(roll: RollRecord): Roll {
-    return toRoll(roll, (poolId) => this.#records?.get(ROLL_POOL, poolRecordId(roll.id, poolId)));
+    // A source's id follows its address, which may differ between the servers that share a roll.
+    const pools = roll.pools.map((pool) => {
+      const source = this.#sources.objectSources.find(({ server }) => server === pool.server);
+      return { ...pool, sourceId: source?.id ?? pool.sourceId };
+    });
+    return toRoll({ ...roll, pools }, (poolId) =>
+      this.#records?.get(ROLL_POOL, poolRecordId(roll.id, poolId)),
+    );
   }
 
   #seenIn(poolId: string): Roll | null {
-    const pool = this.#fleet.pool(poolId);
+    const pool = this.#sources.fleet.pool(poolId);
     if (!pool?.draft.changing) return null;
     const now = this.#clock.now();
     const known = this.#seen.get(pool);

@@ -12,6 +12,7 @@ import type {
 import { type Check, present, stableId } from '@rollcall/providers';
 import type { Logger } from 'pino';
 import type { Actor } from '../auth/caller.ts';
+import type { FleetReader } from '../fleet/fleet.ts';
 import { found, ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import { waitForChange } from '../waiting.ts';
@@ -53,7 +54,7 @@ export class RollService {
 
   constructor(options: RollServiceOptions) {
     this.#options = options;
-    this.#index = new RollIndex(options.records, options.sources.fleet, options.clock);
+    this.#index = new RollIndex(options.records, options.sources, options.clock);
     options.records?.changed.listen(() => this.#resumeRolls());
     options.sources.changed.listen(() => this.#resumeRolls());
   }
@@ -72,8 +73,8 @@ export class RollService {
     return this.#index.recent();
   }
 
-  /** What the instances of its pools run now. */
-  async inventory({ id, pools }: Roll): Promise<RolledInstance[]> {
+  /** What the instances of its pools run now, as far as `fleet` shows them. */
+  async inventory({ id, pools }: Roll, fleet: FleetReader): Promise<RolledInstance[]> {
     const { records, sources } = this.#options;
     const current = present(pools.map(({ poolId }) => sources.fleet.pool(poolId)));
     await Promise.all(
@@ -82,7 +83,7 @@ export class RollService {
     return pools.flatMap((pool) =>
       inventoryOf(
         pool,
-        sources.fleet.pool(pool.poolId),
+        fleet.pool(pool.poolId),
         records?.get(ROLL_POOL, poolRecordId(id, pool.poolId)),
       ),
     );

@@ -107,12 +107,14 @@ export function withVerdict(roll: RollRecord, verdict: Verdict, at: string): Rol
   const message = present([doubt, verdict.message]).join(' ') || null;
   const { level, message: headline } = ANNOUNCEMENTS[state];
   const event = { at, level, message: present([headline, firstLine(message)]).join(': ') };
+  // A pool's beginning is announced already.
+  const isNews = roll.state !== state && (roll.state !== 'pending' || state !== 'running');
   return {
     ...roll,
     state,
     message,
     finishedAt: isFinal(state) ? at : null,
-    events: withEvents(roll.events, roll.state === state ? [] : [event]),
+    events: withEvents(roll.events, isNews ? [event] : []),
   };
 }
 

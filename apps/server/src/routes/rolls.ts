@@ -111,7 +111,7 @@ export const rollRoutes: Routes = async (app, { services }) => {
     },
     async ({ params, query, caller }, reply) => {
       const roll = await visibleRoll(caller, params.id);
-      const items = await rolls.inventory(roll);
+      const items = await rolls.inventory(roll, (await services.viewOf(caller)).fleet);
       if (query.format !== 'csv') return { items };
       return reply
         .type('text/csv; charset=utf-8')

@@ -1,0 +1,164 @@
+import { systemClock } from '@rollcall/clock';
+import { startSandbox } from '@rollcall/sandbox';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { patch, read } from '../support/kube.ts';
+import { azureOf, startRollcall } from '../support/rollcall.ts';
+
+const GENERAL = { namespace: 'platform', name: 'dev-weu-platform-general' };
+const UNIFORM = { namespace: 'platform', name: 'dev-weu-platform-workers' };
+const PLANE = 'dev-weu-platform-control-plane';
+const FLEXIBLE = 'prod-weu-platform-workers';
+
+let sandbox, rollcall, api;
+const clock = {
+  skipped: 0,
+  now: () => Date.now() + clock.skipped,
+  after: (delayMs, callback) => systemClock.after(delayMs, callback),
+};
+
+beforeAll(async () => {
+  sandbox = await startSandbox({ stepMs: 200 });
+  rollcall = await startRollcall({
+    kubeconfig: sandbox.kubeconfigPath,
+    azure: azureOf(sandbox),
+    workloadAccess: true,
+    clock,
+  });
+  api = rollcall.api;
+  await vi.waitUntil(() => rollcall.services.unreadiness() === null, { timeout: 45_000 });
+});
+afterAll(async () => {
+  await rollcall?.close();
+  await sandbox?.stop();
+});
+
+const rollOf = ({ id }) => api.get(`/rolls/${id}`);
+const ends = (roll, state) =>
+  expect.poll(() => rollOf(roll), { timeout: 100_000 }).toMatchObject({ state });
+const machinesOf = async (name) =>
+  rollcall.services.sources.fleet
+    .pool((await api.pool(name)).id)
+    .draft.members.map((member) => member.name);
+
+async function plan(names, more) {
+  const poolIds = await Promise.all(names.map(async (name) => (await api.pool(name)).id));
+  const { body } = await api.send('POST', '/rolls/plan', { poolIds, ...more });
+  const acknowledge = body.checks.map(({ code }) => code);
+  const refusals = body.checks.filter(({ level }) => level === 'refuse');
+  return { ...body, refusals, request: { poolIds, reason: 'Patch', acknowledge, ...more } };
+}
+
+async function start(names, more) {
+  await expect.poll(async () => (await plan(names, more)).refusals).toEqual([]);
+  const answer = await api.send('POST', '/rolls', (await plan(names, more)).request);
+  expect(answer).toMatchObject({ status: 201 });
+  return answer.body;
+}
+
+test('one chosen instance of each kind of pool is replaced, and no other', async () => {
+  const names = [GENERAL.name, UNIFORM.name, PLANE];
+  const before = await Promise.all(names.map(machinesOf));
+  const chosen = await Promise.all(names.map(async (name) => (await api.instances(name))[1]));
+  const roll = await start(names, { instanceIds: chosen.map(({ id }) => id) });
+  await ends(roll, 'succeeded');
+  expect(await rollOf(roll)).toMatchObject({ scope: 'chosen', total: 3, replaced: 3 });
+  for (const [index, name] of names.entries()) {
+    const now = await machinesOf(name);
+    expect(now).toHaveLength(before[index].length);
+    expect(before[index].filter((one) => !now.includes(one))).toEqual([chosen[index].name]);
+  }
+});
+
+test('a request that cannot be meant is refused, and says why', async () => {
+  const poolIds = [(await api.pool(GENERAL.name)).id];
+  const answer = async (more) => {
+    const { status, body } = await api.send('POST', '/rolls/plan', { poolIds, ...more });
+    return status === 200 ? body.checks[0].code : status;
+  };
+  expect(await answer({ scope: 'outdated' })).toBe('nothing-to-roll');
+  expect(await answer({ scope: 'chosen' })).toBe(422);
+  expect(await answer({ instanceIds: ['nowhere'] })).toBe(404);
+  expect(await answer({ scope: 'outdated', change: { field: 'size', value: 'x' } })).toBe(422);
+  expect(await answer({ pacing: { concurrency: 0 } })).toBe(400);
+  expect(await answer({ instanceId: 'one' })).toBe(400);
+  expect(await answer({ pacing: { canaries: 1 } })).toBe(400);
+  expect(await answer({ change: { field: 'size', value: 'Standard_None' } })).toBe('quota');
+});
+
+test('a new image goes to a canary, soaks, and then reaches each instance exactly once', async () => {
+  const names = [UNIFORM.name, GENERAL.name, FLEXIBLE];
+  const more = {
+    change: { field: 'image', value: '2026.12.1' },
+    pacing: { canary: 1, concurrency: 2, soakSeconds: 20 },
+  };
+  const planned = await plan(names, more);
+  expect(planned.pools.map(({ change, wave }) => [wave, change.from, change.verdict])).toEqual([
+    [0, '2026.11.2', 'replaces'],
+    [1, '2026.11.2', 'replaces'],
+    [1, '2026.11.2', 'needs-roll'],
+  ]);
+  const roll = await start(names, more);
+  await expect.poll(async () => (await rollOf(roll)).waves[0].state).toBe('soaking');
+  expect((await api.pool(FLEXIBLE)).image).toContain('2026.11.2');
+  clock.skipped += 20_000;
+  await ends(roll, 'succeeded');
+
+  const { pools, total } = await rollOf(roll);
+  expect(pools[1].startedAt < pools[2].finishedAt && pools[2].startedAt < pools[1].finishedAt).toBe(
+    true,
+  );
+  await expect
+    .poll(async () =>
+      (await api.list(`/rolls/${roll.id}/instances`)).map((row) => [row.imageVersion, row.isNew]),
+    )
+    .toEqual(Array(total).fill(['2026.12.1', true]));
+  const csv = await (await fetch(`${api.url}/api/v1/rolls/${roll.id}/instances?format=csv`)).text();
+  expect(csv.split('\n').filter((line) => line.includes(',2026.12.1,'))).toHaveLength(total);
+  const activity = await api.list('/activity');
+  expect(
+    activity.filter(({ reason }) => reason?.startsWith(`Roll ${roll.id}`)).length,
+  ).toBeGreaterThanOrEqual(3);
+});
+
+test('a roll begun with kubectl is shown, names its budget, and goes when it ends', async () => {
+  const seen = async () =>
+    (await api.list('/rolls')).find(
+      (roll) => roll.begunElsewhere && roll.pools[0].name === GENERAL.name,
+    );
+  sandbox.faults.enable('drain-blocked', GENERAL);
+  onTestFinished(() => sandbox.faults.disable('drain-blocked', GENERAL));
+  const after = new Date().toISOString().replace(/\.\d+/, '');
+  await patch(sandbox.client, await api.object('MachineDeployment', GENERAL.name), {
+    spec: { rollout: { after } },
+  });
+  await expect.poll(seen).toMatchObject({
+    state: 'blocked',
+    total: 3,
+    pools: [
+      {
+        blocker: {
+          facts: expect.arrayContaining([{ label: 'PodDisruptionBudget', value: 'shop/checkout' }]),
+        },
+      },
+    ],
+  });
+  expect((await api.send('POST', `/rolls/${(await seen()).id}/pause`)).status).toBe(409);
+  sandbox.faults.disable('drain-blocked', GENERAL);
+  await expect.poll(seen).toBeUndefined();
+});
+
+test('a canary whose replacement fails gives its surge back, and no other pool is touched', async () => {
+  const before = await Promise.all([UNIFORM.name, FLEXIBLE].map(machinesOf));
+  sandbox.faults.enable('bootstrap-failed', UNIFORM);
+  onTestFinished(() => sandbox.faults.disable('bootstrap-failed', UNIFORM));
+  const roll = await start([UNIFORM.name, FLEXIBLE], { pacing: { canary: 1 } });
+  await ends(roll, 'failed');
+  expect(await rollOf(roll)).toMatchObject({
+    waves: [{ state: 'failed' }, { state: 'stopped' }],
+    pools: [{ state: 'failed', blocker: { code: 'bootstrap-failed' } }, { startedAt: null }],
+  });
+  expect(
+    (await read(sandbox.client, await api.object('MachinePool', UNIFORM.name))).spec.replicas,
+  ).toBe(4);
+  await expect.poll(() => Promise.all([UNIFORM.name, FLEXIBLE].map(machinesOf))).toEqual(before);
+});
