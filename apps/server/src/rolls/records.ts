@@ -16,8 +16,10 @@ function secondFormat<Value>(name: string, migrate: (stored: never) => Value): R
 
 export const ROLL: RecordType<RollRecord> = {
   ...secondFormat('roll', rollFromFirstFormat),
-  isMandate: ({ actor, finishedAt }) => actor !== null && finishedAt === null,
-  isFinal: ({ actor, finishedAt }) => actor !== null && finishedAt !== null,
+  isMandate: ({ actor, canceller, finishedAt }) =>
+    (canceller ?? actor) !== null && finishedAt === null,
+  isFinal: ({ actor, canceller, finishedAt }) =>
+    (canceller ?? actor) !== null && finishedAt !== null,
 };
 export const ROLL_POOL = secondFormat<PoolRecord>('roll-pool', poolFromFirstFormat);
 export const POOL_LOCK: RecordType<LockRecord> = {

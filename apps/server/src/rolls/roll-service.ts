@@ -50,7 +50,7 @@ export class RollService {
   readonly #holder = `${hostname()}-${randomUUID()}`;
   readonly #running = new Map<string, Promise<void>>();
   readonly #index: RollIndex;
-  #starting: Promise<unknown> = Promise.resolve();
+  readonly #starting = new Map<string | undefined, Promise<unknown>>();
 
   constructor(options: RollServiceOptions) {
     this.#options = options;
@@ -94,14 +94,20 @@ export class RollService {
     return plan;
   }
 
-  /** One at a time, so that the second of a double click finds the first. */
+  /** One at a time for each user, so that the second of a double click finds the first. */
   start(
     request: RollRequest,
     actor: Actor | null,
     idempotencyKey: string | undefined,
   ): Promise<Roll> {
-    const started = this.#starting.then(() => this.#start(request, actor, idempotencyKey));
-    this.#starting = started.catch(() => {});
+    const user = actor?.user;
+    const started = Promise.resolve(this.#starting.get(user)).then(() =>
+      this.#start(request, actor, idempotencyKey),
+    );
+    const last: Promise<unknown> = started
+      .catch(() => {})
+      .then(() => this.#starting.get(user) === last && this.#starting.delete(user));
+    this.#starting.set(user, last);
     return started;
   }
 
