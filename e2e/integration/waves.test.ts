@@ -82,7 +82,10 @@ test('a request that cannot be meant is refused, and says why', async () => {
   expect(await answer({ pacing: { concurrency: 0 } })).toBe(400);
   expect(await answer({ instanceId: 'one' })).toBe(400);
   expect(await answer({ pacing: { canaries: 1 } })).toBe(400);
-  expect(await answer({ change: { field: 'size', value: 'Standard_None' } })).toBe('quota');
+  const sized = async (value) =>
+    (await plan([GENERAL.name, UNIFORM.name], { change: { field: 'size', value } })).refusals;
+  expect(await sized('Standard_D8s_v5')).toEqual([]);
+  expect((await sized('Standard_None'))[0].message).toContain('Standard_None');
 });
 
 test('a new image goes to a canary, soaks, and then reaches each instance exactly once', async () => {
@@ -145,6 +148,50 @@ test('a roll begun with kubectl is shown, names its budget, and goes when it end
   expect((await api.send('POST', `/rolls/${(await seen()).id}/pause`)).status).toBe(409);
   sandbox.faults.disable('drain-blocked', GENERAL);
   await expect.poll(seen).toBeUndefined();
+});
+
+test('a pool under a ClusterClass is rolled, and its topology is left as it was', async () => {
+  const { fleet } = rollcall.services.sources;
+  const { id, name, desired } = fleet
+    .pools()
+    .find(
+      (row) =>
+        row.name.endsWith('-general') && fleet.pool(row.id).cluster.draft.object.spec.topology,
+    );
+  const topology = async () =>
+    (await read(sandbox.client, fleet.pool(id).cluster.draft.object)).spec.topology;
+  const [originals, before] = [await machinesOf(name), await topology()];
+  await ends(await start([name]), 'succeeded');
+  expect((await machinesOf(name)).filter((one) => !originals.includes(one))).toHaveLength(desired);
+  expect(await topology()).toEqual(before);
+});
+
+test('a roll names each thing that holds it up, and goes on as each clears', async () => {
+  const faults = ['deletion-hook', 'drain-blocked', 'preflight-failed', 'quota-exceeded'];
+  for (const fault of faults) {
+    sandbox.faults.enable(fault, GENERAL);
+    onTestFinished(() => sandbox.faults.disable(fault, GENERAL));
+  }
+  const roll = await start([GENERAL.name], {
+    instanceIds: [(await api.instances(GENERAL.name))[0].id],
+  });
+  clock.skipped += 30_000;
+  const named = new Set();
+  while (named.size < faults.length) {
+    const code = async () => (await rollOf(roll)).pools[0].blocker?.code;
+    await expect.poll(code).toSatisfy((found) => faults.includes(found) && !named.has(found));
+    const { state, pools } = await rollOf(roll);
+    const words = expect.stringMatching(/\w/);
+    expect({ state, ...pools[0].blocker }).toMatchObject({
+      state: 'blocked',
+      since: words,
+      evidence: words,
+      nextStep: words,
+    });
+    named.add(pools[0].blocker.code);
+    sandbox.faults.disable(pools[0].blocker.code, GENERAL);
+  }
+  await ends(roll, 'succeeded');
 });
 
 test('a canary whose replacement fails gives its surge back, and no other pool is touched', async () => {
