@@ -18,6 +18,7 @@ export * from './reading.ts';
 export * from './retention.ts';
 export * from './roll-request.ts';
 export * from './roll.ts';
+export * from './search.ts';
 export * from './session.ts';
 export * from './sign-in-errors.ts';
 export * from './source.ts';
