@@ -1,5 +1,6 @@
 import type { Section } from '@rollcall/model';
-import { at, count, flag, list, present, record, text, texts } from '../core/json.ts';
+import { conditionsOf } from '../core/conditions.ts';
+import { count, flag, list, present, record, text, texts } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import { cell, fact, section } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
@@ -183,7 +184,7 @@ export function healthCheckSection(checks: FleetObject[]): Section | null {
       const healthy = count(check, 'status.currentHealthy') ?? 0;
       // v1alpha3 has no such counter, and later versions leave out a zero.
       const allowed =
-        count(check, 'status.remediationsAllowed') ?? (at(check, 'status.conditions') ? 0 : null);
+        count(check, 'status.remediationsAllowed') ?? (conditionsOf(check).length > 0 ? 0 : null);
       return [
         cell(check.name, { objectId: check.id }),
         expected === null ? 'Not reported' : `${healthy} of ${expected}`,

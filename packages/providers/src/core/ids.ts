@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 
 /** Bookmarks and stored records hold these ids, so the recipe must never change. */
 export function stableId(...parts: (string | null)[]): string {
-  return hash('sha256', JSON.stringify(parts), 'hex').slice(0, 20);
+  // A slice of the hex digest would keep all of it in memory.
+  return hash('sha256', JSON.stringify(parts), 'buffer').toString('hex', 0, 10);
 }
 
 /** The subscription that an Azure resource id lies in. */

@@ -12,8 +12,10 @@ import {
   textMap,
   time,
 } from './json.ts';
+import { keepConditions, type KeptConditions } from './kept-conditions.ts';
 import type { KindSpec } from './provider.ts';
 import { isSecretPath, maskSecrets } from './secrets.ts';
+import { shared } from './shared.ts';
 import { latest } from './time.ts';
 
 /** A group and kind, as in `cluster.x-k8s.io/Machine`. */
@@ -55,13 +57,15 @@ export interface FleetObject extends ObjectOrigin {
   writers: string[];
   /** False until a controller has written a status. */
   hasStatus: boolean;
+  /** Read these with `conditionsOf`. */
+  conditions: KeptConditions;
 }
 
-// Conditions and failures have the same homes in every kind.
+// Failures, and the counters that v1beta2 deprecates, have the same homes in every kind.
 const ALWAYS_KEPT = [
-  'status.conditions',
-  'status.v1beta2.conditions',
-  'status.deprecated.v1beta1',
+  ...['failureReason', 'failureMessage', 'readyReplicas', 'unavailableReplicas'].map(
+    (field) => `status.deprecated.v1beta1.${field}`,
+  ),
   'status.failureReason',
   'status.failureMessage',
   'status.observedGeneration',
@@ -93,18 +97,18 @@ export function toFleetObject(
   kind: KindSpec,
   { sourceId, server }: ObjectOrigin,
 ): FleetObject {
-  const type = typeOf(kind);
+  const type = shared(typeOf(kind));
   const name = text(raw, 'metadata.name') ?? '';
-  const namespace = text(raw, 'metadata.namespace');
+  const namespace = shared(text(raw, 'metadata.namespace'));
   const createdAt = time(raw, 'metadata.creationTimestamp');
   const edits = list(raw, 'metadata.managedFields').filter(
     (write) => text(write, 'subresource') !== 'status',
   );
   const fields = pick(raw, [...ALWAYS_KEPT, ...kind.keep]);
-  return {
-    ...(kind.secrets ? maskSecrets(kind, fields) : fields),
-    ...kind.derive?.(raw),
-
+  const annotations = Object.entries(textMap(raw, 'metadata.annotations')).filter(
+    ([key]) => !isSecretPath(kind, ['metadata', 'annotations', key]),
+  );
+  const tidy: FleetObject = {
     id: objectId(server, type, namespace, name),
     sourceId,
     server,
@@ -118,17 +122,16 @@ export function toFleetObject(
     generation: count(raw, 'metadata.generation'),
     createdAt,
     editedAt: latest(edits.map((edit) => time(edit, 'time'))) ?? createdAt,
-    writers: present(edits.map((edit) => text(edit, 'manager'))),
+    writers: shared(present(edits.map((edit) => text(edit, 'manager')))),
     deletingSince: time(raw, 'metadata.deletionTimestamp'),
-    labels: textMap(raw, 'metadata.labels'),
-    annotations: Object.fromEntries(
-      Object.entries(textMap(raw, 'metadata.annotations')).filter(
-        ([key]) => !isSecretPath(kind, ['metadata', 'annotations', key]),
-      ),
-    ),
-    owners: present(list(raw, 'metadata.ownerReferences').map(toOwner)),
+    labels: shared(textMap(raw, 'metadata.labels')),
+    annotations: shared(Object.fromEntries(annotations)),
+    // A filtered array has room to spare, and a copy of it has none.
+    owners: present(list(raw, 'metadata.ownerReferences').map(toOwner)).slice(),
     hasStatus: hasStatus(raw),
+    conditions: keepConditions(raw),
   };
+  return Object.assign(tidy, kind.secrets ? maskSecrets(kind, fields) : fields, kind.derive?.(raw));
 }
 
 /** With every field, for a summary or a review. Masking it first is the caller's job. */
@@ -138,6 +141,7 @@ export function toWholeObject(raw: JsonRecord, kind: KindSpec, origin: ObjectOri
     ...fields,
     ...toFleetObject({ metadata, apiVersion }, kind, origin),
     hasStatus: hasStatus(raw),
+    conditions: keepConditions(raw),
   };
 }
 
@@ -150,8 +154,8 @@ function toOwner(reference: unknown): Owner | null {
   const name = text(reference, 'name');
   if (!kind || !name) return null;
   return {
-    type: typeOf({ group: groupOf(text(reference, 'apiVersion')), kind }),
-    kind,
+    type: shared(typeOf({ group: groupOf(text(reference, 'apiVersion')), kind })),
+    kind: shared(kind),
     name,
     uid: text(reference, 'uid'),
     controller: flag(reference, 'controller') === true,
