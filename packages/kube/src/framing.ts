@@ -9,7 +9,7 @@ const CLOSE_BRACKET = 0x5d;
 // A parser's own message quotes the text, which may hold a secret.
 function parse(pieces: Buffer[]): unknown {
   try {
-    return JSON.parse(Buffer.concat(pieces).toString());
+    return JSON.parse(String(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces)));
   } catch {
     throw new Error('The API server sent broken or incomplete JSON.');
   }
@@ -30,6 +30,35 @@ export async function* readEvents(chunks: AsyncIterable<Buffer>): AsyncGenerator
   if (pieces.length > 0) yield parse(pieces);
 }
 
+/** Finds the braces and brackets that are outside strings, however the text is cut into chunks. */
+class Brackets {
+  #inString = false;
+  #escaped = false;
+
+  /** -1 once the chunk is used up. */
+  next(chunk: Buffer, from: number): number {
+    const { length } = chunk;
+    let at = this.#escaped ? from + 1 : from;
+    let inString = this.#inString;
+    for (; at < length; at++) {
+      const byte = chunk[at];
+      if (byte === QUOTE) inString = !inString;
+      else if (inString) {
+        if (byte === BACKSLASH) at++;
+      } else if (
+        byte === OPEN_BRACE ||
+        byte === CLOSE_BRACE ||
+        byte === OPEN_BRACKET ||
+        byte === CLOSE_BRACKET
+      )
+        break;
+    }
+    this.#inString = inString;
+    this.#escaped = at > length;
+    return at < length ? at : -1;
+  }
+}
+
 /**
  * Hands over each element of a list's `items` as it arrives, so that a large list is never held
  * whole. Returns the rest of the document, with a 0 in place of each item.
@@ -42,18 +71,12 @@ export async function readList(
   let item: Buffer[] = [];
   let depth = 0;
   let inItems = false;
-  let inString = false;
-  let escaped = false;
+  const brackets = new Brackets();
   for await (const chunk of chunks) {
     let start = 0;
-    for (let at = 0; at < chunk.length; at++) {
+    for (let at = brackets.next(chunk, 0); at >= 0; at = brackets.next(chunk, at + 1)) {
       const byte = chunk[at];
-      if (escaped) escaped = false;
-      else if (inString) {
-        if (byte === BACKSLASH) escaped = true;
-        else if (byte === QUOTE) inString = false;
-      } else if (byte === QUOTE) inString = true;
-      else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+      if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
         depth++;
         // `items` is the only array at the top of a list.
         if (depth === 2) inItems = byte === OPEN_BRACKET;
@@ -61,7 +84,7 @@ export async function readList(
           envelope.push(Buffer.from(`${chunk.toString('latin1', start, at)}0`, 'latin1'));
           start = at;
         }
-      } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) {
+      } else {
         if (depth === 3 && inItems) {
           onItem(parse([...item, chunk.subarray(start, at + 1)]));
           item = [];
