@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import type { Searchable } from './entries.ts';
+import { MOST_HITS, search } from './search.ts';
+
+const COMPUTE = '/subscriptions/s1/resourceGroups/Shop-RG/providers/Microsoft.Compute';
+const SET = `${COMPUTE}/virtualMachineScaleSets/web`;
+
+const row = (name: string, fields = {}) => ({
+  id: name,
+  name,
+  namespace: 'retail',
+  health: 'healthy',
+  summary: null,
+  ...fields,
+});
+const instance = (name: string, fields = {}) =>
+  row(name, { machine: {}, vm: {}, node: {}, addresses: [], providerId: null, ...fields });
+
+function fleetOf(instances: object[]): Searchable {
+  const interfaces = [{ addresses: ['192.168.1.7/24'], macAddress: '00:0D:3A:00:00:07' }];
+  return {
+    clusters: () => [row('shop')],
+    pools: () => [row('web', { clusterName: 'shop' })],
+    pool: () => ({ instances }),
+    hosts: () => [row('rack-7', { interfaces, message: null, objectId: 'o7' })],
+  } as unknown as Searchable;
+}
+
+const fleet = fleetOf([
+  instance('web-1', {
+    node: { name: 'web000001' },
+    vm: { name: 'web_1' },
+    addresses: ['10.0.0.4', 'fd00::4'],
+    providerId: `azure://${SET}/virtualMachines/1`,
+  }),
+  instance('web-12', {
+    health: 'failed',
+    addresses: ['10.0.0.41', '10.0.0.51'],
+    providerId: `azure://${SET}/virtualMachines/12`,
+  }),
+  instance('web-25', { providerId: `azure://${SET}/virtualMachines/25` }),
+  instance('shoot-z1-abc', { providerId: 'azure:///westeurope/shoot-z1-abc' }),
+]);
+const names = (query: string) => search(fleet, query).items.map(({ name }) => name);
+
+test.each([
+  'WEB000001',
+  ' node/web000001\n',
+  'node="web000001",',
+  'web000001:10250',
+  '10.0.0.4',
+  '(10.0.0.4).',
+  'instance="10.0.0.4:9100"',
+  'FD00::4',
+  '[fd00::4]:9100',
+  `azure://${SET}/virtualMachines/1`,
+  `AZURE://${SET.toUpperCase()}/VIRTUALMACHINES/1`,
+  `${SET.toLowerCase()}/virtualmachines/1`,
+  `${SET.slice(1)}/virtualMachines/1`,
+])('%j finds one instance, exactly', (query) => {
+  expect(search(fleet, query)).toMatchObject({
+    total: 1,
+    items: [{ type: 'instance', id: 'web-1', poolId: 'web', clusterName: 'shop', exact: true }],
+  });
+});
+
+test('the address or ID of a machine that is gone does not find its neighbour', () => {
+  expect(names('10.0.0.5')).toEqual([]);
+  expect(names(`azure://${SET}/virtualMachines/2`)).toEqual([]);
+});
+
+test('an exact match leads, then larger things, then the worst', () => {
+  expect(names('web-1')).toEqual(['web-1', 'web-12']);
+  expect(names('we')).toEqual(['web', 'web-12', 'shoot-z1-abc', 'web-1', 'web-25']);
+  expect(names(SET)).toEqual(['web-12', 'web-1', 'web-25']);
+});
+
+test('a cluster or namespace narrows a search, and does not list all that it holds', () => {
+  expect(names('retail shop 10.0.0.4')).toEqual(['web-1']);
+  expect(names('other 10.0.0.4')).toEqual([]);
+  expect(names('retail')).toEqual([]);
+});
+
+test('a resource ID that no row holds falls back to the name of its VM, and is not exact', () => {
+  expect(search(fleet, `azure://${COMPUTE}/virtualMachines/shoot-z1-abc`).items).toMatchObject([
+    { id: 'shoot-z1-abc', exact: false },
+  ]);
+});
+
+test('a host is found by address or MAC, which is given as it is written', () => {
+  expect(search(fleet, '192.168.1.7').items).toMatchObject([
+    { type: 'host', objectId: 'o7', matched: '192.168.1.7/24', exact: true },
+  ]);
+  expect(names('00:0d:3a:00:00:07')).toEqual(['rack-7']);
+});
+
+test.each(['', '  ', '""', '.*', '[', '\\'])('%j finds nothing', (query) => {
+  expect(search(fleet, query)).toEqual({ items: [], total: 0 });
+});
+
+test('of 20,000 matches the best are kept, and all are counted', () => {
+  const many = Array.from({ length: 20_000 }, (_, n) =>
+    instance(`node-${n}`, n === 19_999 ? { health: 'failed' } : {}),
+  );
+  const { items, total } = search(fleetOf(many), 'node-');
+  expect([total, items.length]).toEqual([20_000, MOST_HITS]);
+  expect(items.slice(0, 3).map(({ name }) => name)).toEqual(['node-19999', 'node-0', 'node-1']);
+});
