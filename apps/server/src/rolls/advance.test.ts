@@ -97,3 +97,8 @@ test('a stale view of the machines is not recorded as progress', async () => {
   await roll.step({ spec: { ...LANDED, paused: true }, wish: 'pause', staleSince: T });
   expect(roll.part.instances).toEqual([]);
 });
+
+test("someone's pause is the blocker at once", async () => {
+  const { blocker } = await rollWith(WRITTEN).step({ spec: { ...LANDED, paused: true } });
+  expect(blocker).toMatchObject({ title: 'Paused', nextStep: expect.any(String) });
+});

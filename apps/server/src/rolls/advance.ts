@@ -12,7 +12,7 @@ import {
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import type { Acting } from './acting.ts';
-import { diagnose } from './diagnose.ts';
+import { diagnose, pauseOn } from './diagnose.ts';
 import { type Call, sendCall, sendWrite, type Write } from './effects.ts';
 import { DEPTH, type Depth, type Observation, observe } from './observe.ts';
 import { storePart } from './part.ts';
@@ -34,6 +34,8 @@ interface Subject {
   pool: PoolInCluster;
   procedure: RollProcedure;
   part: PoolRecord;
+  /** It was paused or blocked at its last step. */
+  wasHeld: boolean;
 }
 
 type Rest = Extract<RollStep, { action: 'wait' | 'block' | 'fail' }>;
@@ -192,16 +194,24 @@ export class Advance {
     if (step.action === 'block') {
       if (wish === 'cancel' && isStalled) return this.#end(step.message);
       if (wish === 'run' && obstacle?.isFatal) return obstacle;
-      return step.blocker ? blockedBy(step.blocker) : blocked(step.message);
+      if (step.blocker) return blockedBy(step.blocker);
+      const blocker = pauseOn(pool) ?? obstacle?.blocker;
+      return { ...blocked(step.message), ...(blocker && { blocker }) };
     }
     if (wish === 'cancel' && !step.underWay) return this.#end(null);
-    if (wish === 'pause') return PAUSED;
+    if (wish === 'pause')
+      return step.underWay
+        ? {
+            ...PAUSED,
+            message: `${name} is still changing: what is under way there cannot be paused.`,
+          }
+        : PAUSED;
     if (isStalled && (wish === 'cancel' || !obstacle))
       return this.#stuck(
         obstacle?.message ??
           `Nothing has changed in ${name} for ${STALL_MINUTES} minutes. Read its conditions.`,
       );
-    return obstacle ?? (step.underWay ? RUNNING : null);
+    return obstacle ?? (step.underWay || this.#subject.wasHeld ? RUNNING : null);
   }
 
   async #store(change: Partial<PoolRecord>, events: RollEvent[]): Promise<void> {

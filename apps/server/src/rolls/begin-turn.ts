@@ -3,31 +3,31 @@ import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { TurnContext } from './advance.ts';
 import { describeChange, saveChange } from './carried-change.ts';
 import { lockPool } from './locks.ts';
+import { floorOf, objectionTo } from './objection.ts';
 import { storePart } from './part.ts';
 import { planPool } from './plan-pool.ts';
 import type { PlannedPool, PoolRecord, RollRecord } from './record-shapes.ts';
 import { poolRecordId, ROLL_POOL } from './records.ts';
-import { blocked, failed, SUCCEEDED, type Verdict } from './verdict.ts';
+import { blocked, failed, LEFT_AS_IT_IS, SUCCEEDED, type Verdict } from './verdict.ts';
 
 /** A later pool's turn may come hours after its plan, so its checks and its lock are tried again. */
 export async function beginTurn(
   context: TurnContext,
   roll: RollRecord,
-  { chosen, defaults }: PlannedPool,
+  planned: PlannedPool,
   pool: PoolInCluster,
 ): Promise<PoolRecord | Verdict> {
   const { records, clock } = context;
   const { id: poolId, name } = pool.row;
-  const { checks, roster, isSelfRolling } = await planPool(context, pool, {
+  const { chosen, defaults } = planned;
+  const { plan, checks, roster, isSelfRolling, unwinds } = await planPool(context, pool, {
     ...roll,
     chosen,
     options: { ...defaults, ...roll.options },
   });
   if (checks.some(({ code }) => code === 'nothing-to-roll'))
     return { ...SUCCEEDED, message: 'Nothing was left to replace when its turn came.' };
-  const objection =
-    checks.find(({ level }) => level === 'refuse') ??
-    checks.find(({ level, code }) => level === 'warn' && !roll.acknowledged.includes(code));
+  const objection = objectionTo(planned, checks, floorOf(pool.draft, plan.lowestCapacity));
   if (objection)
     return blocked(`${name} cannot be rolled now (${objection.code}). ${objection.message}`);
   await lockPool(records, roll.id, poolId, clock.now());
@@ -36,6 +36,8 @@ export async function beginTurn(
   const id = poolRecordId(roll.id, poolId);
   await records.create(ROLL_POOL, id, {
     ...roster,
+    unwinds,
+
     change: roll.change && { isSaved: false, isSelfRolling },
     memo: {},
     done: false,
@@ -73,6 +75,6 @@ export async function carryChange(
 
 export function lostRecord(name: string): Verdict {
   return failed(
-    `The record of ${name} was removed or altered, and beginning again could roll it twice. Any roll time, pause or surge that was written stays.`,
+    `The record of ${name} was removed or altered, and beginning again could roll it twice. ${LEFT_AS_IT_IS}`,
   );
 }

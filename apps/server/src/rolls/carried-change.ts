@@ -18,7 +18,11 @@ export interface PlannedChange {
   preview: ChangePreview | null;
   /** Set where the change by itself makes the controller replace every instance. */
   selfRoll: PoolImpact | null;
+  /** How many instances the change by itself makes the controller add. */
+  surge: number;
 }
+
+type Judgement = Pick<PlannedChange, 'check' | 'selfRoll'>;
 
 interface Prepared {
   action: QuickAction;
@@ -43,11 +47,13 @@ export async function planChange(
 ): Promise<PlannedChange> {
   const prepared = await prepare(acting, pool, change);
   if (typeof prepared === 'string')
-    return { check: refuse('change-refused', prepared), preview: null, selfRoll: null };
+    return { check: refuse('change-refused', prepared), preview: null, selfRoll: null, surge: 0 };
   const { action, preview } = prepared;
   const { kind, name } = action.target;
   const from = action.inputs[0]?.value || null;
+  const own = preview.impact.pools.find(({ poolId }) => poolId === pool.row.id);
   return {
+    surge: Math.max((own?.highestCapacity ?? 0) - (pool.row.desired ?? Infinity), 0),
     ...judgeChange(preview, pool.row.id),
     preview: { kind, name, from, patch: preview.patch, verdict: preview.impact.verdict },
   };
@@ -76,8 +82,8 @@ export async function saveChange(
 export function judgeChange(
   { valid, problems, patch, impact }: Preview,
   poolId: string,
-): Omit<PlannedChange, 'preview'> {
-  const refusal = (code: string, message: string): Omit<PlannedChange, 'preview'> => ({
+): Judgement {
+  const refusal = (code: string, message: string): Judgement => ({
     check: refuse(code, message),
     selfRoll: null,
   });

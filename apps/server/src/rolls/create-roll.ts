@@ -6,6 +6,7 @@ import { ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import { CONFIG_MAPS, LEASES } from '../records/state-namespace.ts';
 import { lockPool, unlockPools } from './locks.ts';
+import { floorOf } from './objection.ts';
 import type { PlannedRoll } from './planner.ts';
 import { NOT_BEGUN, type PlannedPool, type RollRecord } from './record-shapes.ts';
 import { ROLL } from './records.ts';
@@ -56,6 +57,9 @@ export function newRoll(
         wave,
         chosen,
         defaults,
+        acknowledged: warningCodes(checks.filter((check) => check.poolId === poolId)),
+        floor: floorOf(draft, pools[index]?.lowestCapacity ?? null),
+
         total: instances ?? 0,
         pause,
         cancel,

@@ -4,6 +4,7 @@ import {
   FINDING_TYPES,
   type FindingDraft,
   HOLDS_POOL,
+  type ProjectedCluster,
   type ProjectedPool,
   titleOf,
 } from '@rollcall/providers';
@@ -59,6 +60,14 @@ export function diagnose(
   return blockedBy(toBlocker(pool, causeOf(young.finding), row));
 }
 
+/** Someone's pause on the pool or its cluster, however recent. */
+export function pauseOn(pool: ProjectedPool & { cluster?: ProjectedCluster }): Blocker | undefined {
+  const pause = [...pool.draft.findings, ...(pool.cluster?.draft.findings ?? [])].find(
+    ({ code }) => code === 'left-paused',
+  );
+  return pause && { ...toBlocker(pool, causeOf(pause), undefined), title: 'Paused' };
+}
+
 function isTelling({ code, facts = [] }: FindingDraft): boolean {
   if (code === 'drain-blocked') return facts.some(({ label }) => label === 'PodDisruptionBudget');
   // The control plane's own hook is part of every deletion.
@@ -87,7 +96,7 @@ export function toBlocker(
     node: row?.node.name ?? null,
     since,
     message,
-    evidence: evidence?.slice(0, 2000) ?? null,
+    evidence,
     facts,
     nextStep,
     command: budget

@@ -14,7 +14,14 @@ type Added = 'actor' | 'canceller' | 'fingerprint' | 'scope' | 'pacing' | 'chang
 interface FirstRoll extends Omit<RollRecord, Added | 'wave' | 'pools'> {
   pools: Omit<
     PlannedPool,
-    'objectName' | 'providerLabel' | 'wave' | 'chosen' | 'defaults' | 'turn'
+    | 'objectName'
+    | 'providerLabel'
+    | 'wave'
+    | 'chosen'
+    | 'defaults'
+    | 'acknowledged'
+    | 'floor'
+    | 'turn'
   >[];
   /** How many pools had a record. */
   begun: number;
@@ -47,12 +54,16 @@ export function rollFromFirstFormat({ begun, pools, ...roll }: FirstRoll): RollR
       wave: 0,
       chosen: [],
       defaults: {},
+      acknowledged: roll.acknowledged,
+      floor: null,
 
       turn: turnOf(index + 1),
     })),
   };
 }
 
-export function poolFromFirstFormat(part: Omit<PoolRecord, 'spared' | 'change'>): PoolRecord {
-  return { ...part, spared: [], change: null };
+export function poolFromFirstFormat(
+  part: Omit<PoolRecord, 'spared' | 'unwinds' | 'change'>,
+): PoolRecord {
+  return { ...part, spared: [], unwinds: 'size' in part.memo, change: null };
 }

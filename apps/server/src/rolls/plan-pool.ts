@@ -30,6 +30,7 @@ export interface PlannedTurn {
   checks: Check[];
   roster: Roster;
   isSelfRolling: boolean;
+  unwinds: boolean;
 }
 
 export async function planPool(
@@ -60,6 +61,7 @@ export async function planPool(
     checks,
     roster,
     isSelfRolling: false,
+    unwinds: false,
   });
   // A source that is down cannot say, and is refused below.
   const forbidden = !row.staleSince && (await access.patchRefusal(actor, draft.object));
@@ -79,6 +81,11 @@ export async function planPool(
   } = carried?.selfRoll ? await planSelfRoll(acting, pool, order, usual, carried.selfRoll) : usual;
   const names = new Set(roster.originals.map(({ name }) => name));
   const nodes = present(pool.instances.map(({ name, node }) => names.has(name) && node.name));
+  const isSelfRolling = Boolean(carried?.selfRoll);
+  const followed = procedureOf(draft, order, isSelfRolling);
+  // A controller that replaces only some instances for a change surges on top of the roll.
+  if (carried && !isSelfRolling && plan.highestCapacity !== null)
+    plan.highestCapacity += carried.surge;
   const surge = (plan.highestCapacity ?? 0) - (row.desired ?? 0);
   const [quota, budgets] = await Promise.all([
     // A new size may draw on another family's quota, which then has to hold the whole pool.
@@ -96,7 +103,8 @@ export async function planPool(
     },
     checks: present([carried?.check, ...checks, ...common, quota, ...budgets]),
     roster,
-    isSelfRolling: Boolean(carried?.selfRoll),
+    isSelfRolling,
+    unwinds: typeof followed === 'object' && followed.unwinds === true,
   };
 }
 

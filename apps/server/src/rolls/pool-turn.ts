@@ -10,7 +10,7 @@ import { blindness } from './progress.ts';
 import type { PlannedPool, PoolRecord, RollRecord } from './record-shapes.ts';
 import { poolRecordId, ROLL, ROLL_POOL } from './records.ts';
 import { withStart } from './settle.ts';
-import { blocked, failed, PAUSED, SUCCEEDED, type Verdict } from './verdict.ts';
+import { blocked, failed, LEFT_AS_IT_IS, PAUSED, SUCCEEDED, type Verdict } from './verdict.ts';
 import { wishFor } from './waves.ts';
 
 /** One step of one pool's roll. Null means that there is nothing to say yet, so ask again soon. */
@@ -26,7 +26,10 @@ export async function takeTurn(
   if (stored?.done) return SUCCEEDED;
   if (!stored && turn.startedAt) return lostRecord(name);
   sources.fleet.flush();
-  const pool = sources.fleet.pool(poolId);
+  const seen = sources.fleet.pool(poolId);
+  // Until its own API server has answered, a pool may be known only by a copy in another.
+  const { server, type } = seen?.draft.object ?? {};
+  const pool = server === planned.server && type === planned.type ? seen : undefined;
   if (wish === 'cancel' && stored) {
     const ending = await cancelAtOnce(context, roll, planned, pool, stored);
     if (ending) return ending;
@@ -37,7 +40,7 @@ export async function takeTurn(
   const obstacle =
     (wish === 'run' && blindness(pool)) || (await access.patchRefusal(actor, pool.draft.object));
   if (obstacle) return blocked(obstacle);
-  const recreated = failed(`${name} was deleted and created again.`);
+  const recreated = ended(planned, 'was deleted and created again');
   if (pool.draft.object.uid !== planned.uid) return recreated;
 
   const part = stored ?? (await beginTurn(context, roll, planned, pool));
@@ -51,19 +54,24 @@ export async function takeTurn(
   if (typeof procedure === 'string') return blocked(procedure);
   const live = await observe(context, pool, needsOf(procedure, part.memo), DEPTH.owner);
   if (live.object.uid !== planned.uid) return recreated;
-  return new Advance(context, { rollId: roll.id, wish, pool, procedure, part }).from(live);
+  const wasHeld = turn.state === 'paused' || turn.state === 'blocked';
+  return new Advance(context, { rollId: roll.id, wish, pool, procedure, part, wasHeld }).from(live);
 }
 
 function procedureFor(
   { allowLegacyRolls: allowLegacy }: TurnContext,
-  { id: rollId, options: given, acknowledged }: RollRecord,
-  { defaults }: PlannedPool,
+  { id: rollId, options: given }: RollRecord,
+  { defaults, acknowledged }: PlannedPool,
   { draft }: PoolInCluster,
   part: PoolRecord,
 ): RollProcedure | string {
   const options = { ...defaults, ...given };
   const order = orderOf(part, { rollId, options, acknowledged, allowLegacy });
   return procedureOf(draft, order, part.change?.isSelfRolling ?? false);
+}
+
+function ended({ name, turn }: PlannedPool, how: string): Verdict {
+  return failed(present([`${name} ${how}.`, turn.startedAt && LEFT_AS_IT_IS]).join(' '));
 }
 
 /** Only its API server can say that a pool is gone: this server may just not be watching it. */
@@ -76,7 +84,7 @@ async function missing(sources: Sources, planned: PlannedPool): Promise<Verdict 
   if (!(source instanceof KubernetesSource) || !source.server)
     return blocked(`${name} cannot be seen: the API server of ${clusterName} is not connected.`);
   return (await source.isGone(type, namespace, planned.objectName))
-    ? failed(`${name} no longer exists.`)
+    ? ended(planned, 'no longer exists')
     : blocked(
         `${name} cannot be seen. If it still exists, check this server's rights and --namespace.`,
       );
@@ -97,18 +105,20 @@ async function cancelAtOnce(
   });
   if (part.change?.isSaved === false)
     return cancelled(`The change was not seen on ${name}. If it appears there, it stays.`);
-  const unread = `${name} could not be read, so any roll time, pause or surge that was written stays.`;
+  const unread = `${name} could not be read.`;
   const procedure = pool && procedureFor(context, roll, planned, pool, part);
-  if (!pool || typeof procedure !== 'object') return cancelled(unread);
+  // A server that has just started sees little. Failed steps are tried again for about a minute.
+  if (part.unwinds && (!pool || typeof procedure !== 'object' || blindness(pool)))
+    throw new Error(unread);
+  if (!pool || typeof procedure !== 'object') return cancelled(unread, LEFT_AS_IT_IS);
   const left = procedure.leftByCancel(part.memo);
   if (procedure.unwinds) {
-    if (blindness(pool)) return cancelled(unread, left);
     const forbidden = await context.access.patchRefusal(context.actor, pool.draft.object);
     return forbidden ? cancelled(forbidden, left) : undefined;
   }
   // The last write may have landed without being recorded.
   const live = await observe(context, pool, needsOf(procedure, part.memo)).catch(() => undefined);
-  if (!live) return cancelled(unread, left);
+  if (!live) return cancelled(unread, LEFT_AS_IT_IS, left);
   if (live.object.uid !== uid) return cancelled();
   for (let known = part.memo; ;) {
     const step = procedure.next(live, known, 'pause');

@@ -48,6 +48,8 @@ function toPool(
     uid: _uid,
     chosen: _chosen,
     defaults: _defaults,
+    acknowledged: _acknowledged,
+    floor: _floor,
     turn,
     ...pool
   }: PlannedPool,

@@ -48,6 +48,10 @@ export type PlannedPool = Omit<PoolProgress, 'state' | 'message' | 'replaced'> &
   chosen: string[];
   /** The options that its plan filled in, which must not change before its turn. */
   defaults: RollOptionValues;
+  /** The warnings that were shown for this pool. Consent for one pool is none for another. */
+  acknowledged: string[];
+  /** The lowest capacity in its plan, and how far below the pool's size that was. */
+  floor: { capacity: number; dip: number } | null;
 
   turn: Turn;
 };
@@ -84,6 +88,8 @@ export interface PoolRecord {
   originals: Original[];
   /** Its other members at that time, which are neither replaced nor replacements. */
   spared: Original[];
+  /** Whether a cancel has work to do here. */
+  unwinds: boolean;
   change: { isSaved: boolean; isSelfRolling: boolean } | null;
   memo: Memo;
   done: boolean;

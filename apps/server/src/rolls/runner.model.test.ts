@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { ManualClock } from '@rollcall/clock/manual';
 import { KubeError } from '@rollcall/kube';
 import { capiFixtures, fleetOf, NOW } from '@rollcall/providers/testing';
@@ -176,6 +177,7 @@ class World {
         fleet: { flush() {}, pool: () => this.cached, changed },
         attention: { hold: () => () => {} },
         workloads: null,
+        objectSources: [],
       },
       records: {
         changed,
@@ -214,6 +216,13 @@ class World {
       Object.assign(this.set, { replicas: 5, version: this.set.version + 1 });
     if (event !== 'slow controller') this.set.reconcile();
     if (event !== 'stale cache') this.refreshCache();
+    if (event === 'not loaded' || event === 'blind cancel') this.cached = undefined;
+    if (event === 'only a copy') {
+      const object = { ...this.cached.draft.object, server: 'seed', uid: 'copy' };
+      this.cached = { ...this.cached, draft: { ...this.cached.draft, object } };
+    }
+    if (event === 'blind cancel') this.wish('cancel');
+    await setImmediate();
     await this.clock.advance(4000);
   }
 }
@@ -307,3 +316,15 @@ test("someone else's change to the count is never overwritten", () =>
     }),
     { ...SEEDED, numRuns: 15 },
   ));
+
+test('a cancel outlasts a server that has not loaded the pool yet', async () => {
+  const events = ['none', 'none', 'none', 'blind cancel', 'not loaded'];
+  const { roll, replicas, capacities } = await play(2, {}, [], events);
+  expect(capacities).toContain(3);
+  expect({ state: roll.state, replicas }).toEqual({ state: 'cancelled', replicas: 2 });
+});
+
+test("a pool that is seen only through another API server's copy is not taken for a new one", async () => {
+  const { roll } = await play(2, {}, [], ['none', 'only a copy', 'only a copy']);
+  expect(roll.state).toBe('succeeded');
+});

@@ -27,6 +27,13 @@ export interface RunnerOptions extends Means {
   signal: AbortSignal;
 }
 
+interface Refusal {
+  verdict: Verdict;
+  pool: PoolInCluster | undefined;
+  at: number;
+}
+
+const REFUSAL_REUSE_MS = 30_000;
 const SHORTEST_REST_MS = 1000;
 /** Each step renews the Lease, so this must stay well inside its term. */
 const LONGEST_REST_MS = 5000;
@@ -44,6 +51,7 @@ export class Runner {
   readonly #lease: Lease;
   readonly #failures = new Map<string, number>();
   readonly #explained = new Map<string, { blocker: Blocker; at: number }>();
+  readonly #refused = new Map<string, Refusal>();
   #renewal: Promise<boolean> | undefined;
 
   constructor(id: string, options: RunnerOptions) {
@@ -95,22 +103,39 @@ export class Runner {
   }
 
   async #turn(roll: RollRecord, planned: PlannedPool): Promise<Verdict | null> {
+    const { sources, records, clock } = this.#options;
     const { poolId } = planned;
+
     const wish = wishFor(roll, poolId);
     const mayWrite = async (): Promise<boolean> => {
-      const latest = await this.#options.records.read(ROLL, this.#id);
+      const latest = await records.read(ROLL, this.#id);
       const isWanted = latest?.finishedAt === null && wishFor(latest, poolId) === wish;
       // The Lease is asked last, so that as little as possible comes between it and the write.
       return isWanted && !this.#options.signal.aborted && this.#hold();
     };
+    const refused = this.#refused.get(poolId);
+    if (refused && wish === 'run' && !this.#isWorthReplanning(poolId, refused))
+      return refused.verdict;
+    this.#refused.delete(poolId);
     const context = { ...this.#options, actor: roll.canceller ?? roll.actor, mayWrite };
     try {
       const verdict = await takeTurn(context, roll, planned);
       this.#failures.delete(poolId);
+      const part = records.get(ROLL_POOL, poolRecordId(this.#id, poolId));
+      if (verdict?.state === 'blocked' && (!part || part.change?.isSaved === false))
+        this.#refused.set(poolId, { verdict, pool: sources.fleet.pool(poolId), at: clock.now() });
+
       return verdict?.blocker ? await this.#explain(poolId, verdict, verdict.blocker) : verdict;
     } catch (error) {
       return afterFailures(this.#count(poolId, error), wish, explainFailure(error));
     }
+  }
+
+  /** A plan lists pods and makes dry runs, which is too much for every step of a roll that stands still. */
+  #isWorthReplanning(poolId: string, { pool, at }: Refusal): boolean {
+    const { sources, clock } = this.#options;
+    const hasChanged = sources.fleet.pool(poolId) !== pool;
+    return clock.now() - at >= (hasChanged ? LONGEST_REST_MS : REFUSAL_REUSE_MS);
   }
 
   /** Adds what only the workload cluster knows of a drain that a controller reports as blocked. */

@@ -1,4 +1,4 @@
-import type { RollEvent } from '@rollcall/model';
+import type { Blocker, RollEvent } from '@rollcall/model';
 import { plural, present } from '@rollcall/providers';
 import type { PlannedPool, RollRecord, Turn } from './record-shapes.ts';
 import { withEvents } from './records.ts';
@@ -17,7 +17,9 @@ const ANNOUNCEMENTS: Record<Verdict['state'], Pick<RollEvent, 'level' | 'message
 };
 
 /** Upstream's words can be of any length, and a record cannot. */
-const LONGEST_MESSAGE = 4000;
+const LONGEST_MESSAGE = 3000;
+const LONGEST_FIELD = 1000;
+const MOST_TOLD_IN_FULL = 10;
 
 export function withStart(roll: RollRecord, poolId: string, at: string): RollRecord {
   const pool = roll.pools.find((one) => one.poolId === poolId);
@@ -47,10 +49,13 @@ export function withPoolVerdict(
   const next: Partial<Turn> = {
     state: isGivenUp ? 'failed' : verdict.state,
     message: isGivenUp ? present([failure, said]).join('\n') : said,
-    blocker: (failure && turn.blocker) || (verdict.blocker ?? null),
+    blocker: (failure && turn.blocker) || (verdict.blocker ? clipped(verdict.blocker) : null),
     finishedAt: isFinal(verdict.state) ? (turn.finishedAt ?? at) : null,
     failure,
   };
+  const told = roll.pools.filter((one) => one.turn.finishedAt && one.turn.message).length;
+  if (next.finishedAt && told >= MOST_TOLD_IN_FULL)
+    Object.assign(next, { message: firstLine(next.message) ?? null, blocker: null, failure: null });
   const isNews = next.state === 'failed' && roll.pools.length > 1;
   const message = `${pool.name} failed: ${firstLine(next.message)}`;
   return withTurn(roll, pool, next, isNews ? [{ at, level: 'error', message }] : []);
@@ -81,7 +86,11 @@ export function verdictOf(roll: RollRecord): Verdict | null {
   const states = turns.map(({ turn }) => turn.state);
   const held = turns.find(({ turn }) => turn.state === 'blocked');
   if (held) return blocked(held.turn.message ?? '');
-  if (states.every((state) => state === 'paused')) return PAUSED;
+  if (states.every((state) => state === 'paused'))
+    return {
+      ...PAUSED,
+      message: present(turns.map(({ turn }) => turn.message)).join('\n') || null,
+    };
   return states.includes('running') ? RUNNING : null;
 }
 
@@ -133,6 +142,17 @@ function withTurn(
   };
 }
 
+function clipped(blocker: Blocker): Blocker {
+  return {
+    ...blocker,
+    message: blocker.message.slice(0, LONGEST_FIELD),
+    evidence: blocker.evidence?.slice(0, LONGEST_FIELD) ?? null,
+    facts: blocker.facts
+      .slice(0, 6)
+      .map(({ label, value }) => ({ label, value: value.slice(0, 320) })),
+  };
+}
+
 function firstLine(message: string | null | undefined): string | undefined {
-  return message?.split('\n')[0]?.slice(0, 300);
+  return message?.split('\n')[0]?.slice(0, 200);
 }

@@ -1,5 +1,6 @@
 import type { ProjectedPool } from '@rollcall/providers';
 import { toBlocker } from './diagnose.ts';
+import { keyOf, memberKey } from './order.ts';
 import { blindness } from './progress.ts';
 import type { PoolRecord, RollRecord } from './record-shapes.ts';
 import { isBetweenWaves, withNextWave, withPoolVerdict, withVerdict } from './settle.ts';
@@ -18,11 +19,12 @@ export function judgeSoak(
   if (!pool || !part) return blocked(`${name} cannot be seen, so its soak cannot be judged.`);
   const blind = blindness(pool);
   if (blind) return blocked(`The soak of ${name} cannot be judged. ${blind}`);
+  // A health check may already have replaced a replacement, and an autoscaler may remove a good one.
+  const spared = new Set(part.spared.map(keyOf));
+  const staying = pool.draft.members.filter(({ deletingSince }) => !deletingSince);
   const fresh = new Set(
-    part.instances.filter(({ stage }) => stage === 'new').map((one) => one.name),
+    staying.filter((one) => !spared.has(memberKey(one))).map((one) => one.name),
   );
-  // An autoscaler may take a healthy replacement away again.
-  for (const member of pool.draft.members) if (member.deletingSince) fresh.delete(member.name);
   const rows = pool.instances.filter((row) => fresh.has(row.name));
   for (const row of rows) {
     const finding = pool.findings.find(
@@ -33,6 +35,8 @@ export function judgeSoak(
       return { ...failed(`A replacement failed during the soak. ${finding.message}`), blocker };
     }
   }
+  if (staying.length < (pool.draft.desired ?? 0))
+    return blocked(`${name} is short of instances. The next wave waits for it.`);
   const unready = rows.find(({ ready }) => ready === false);
   return unready
     ? blocked(

@@ -26,6 +26,9 @@ export function isFinal(state: RollState): boolean {
   return ['succeeded', 'failed', 'cancelled'].includes(state);
 }
 
+export const LEFT_AS_IT_IS =
+  'Any surge, pause or cordon stays, and any roll that a controller or cloud has begun goes on.';
+
 /** Fewer in a row are a hiccup, and not worth a change of state. */
 export const FAILURES_TO_BLOCK = 3;
 /** About a minute's worth. */
@@ -34,7 +37,7 @@ const FAILURES_TO_END_CANCEL = 15;
 /** What a run of failed steps amounts to. A cancel must end, even if its pool cannot be reached. */
 export function afterFailures(failures: number, wish: RollWish, cause: string): Verdict | null {
   if (wish === 'cancel' && failures >= FAILURES_TO_END_CANCEL) {
-    const message = `Any roll time, pause or surge that was written stays, because the cancel kept failing: ${cause}`;
+    const message = `${LEFT_AS_IT_IS} The cancel kept failing: ${cause}`;
     return { state: 'cancelled', message };
   }
   return failures >= FAILURES_TO_BLOCK ? blocked(cause) : null;

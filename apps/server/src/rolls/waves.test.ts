@@ -135,7 +135,24 @@ test.each([
     machine(one, one === name ? { status: { conditions } } : {}),
   );
   const pool = fleetOf([...cluster(), ...deployment(), ...machines]).pool('shop-md');
-  expect(judgeSoak('shop-md', pool, { instances: [{ name: 'c', stage: 'new' }] })?.state).toBe(
-    state,
-  );
+  expect(judgeSoak('shop-md', pool, { spared: [{ uid: 'Machine-spared' }] })?.state).toBe(state);
+});
+
+test('a soak holds while a health check is taking a replacement away', () => {
+  const { cluster, deployment, machine } = capiFixtures;
+  const leaving = machine('c', { metadata: { deletionTimestamp: at(0) } });
+  const pool = fleetOf([...cluster(), ...deployment(), leaving, machine('d')]).pool('shop-md');
+  expect(judgeSoak('shop-md', pool, { spared: [] })?.state).toBe('blocked');
+});
+
+test('500 wordy failures add well under half a ConfigMap to a record', () => {
+  const words = 'x'.repeat(50_000);
+  const blocker = { message: words, evidence: words, facts: [{ label: 'Pod', value: words }] };
+  let roll = rollOf('a'.repeat(500), { stopOnFailure: false });
+  for (const { poolId } of roll.pools) {
+    roll = step(roll, { [poolId]: { ...blocked(words), blocker, isFatal: true } });
+    roll = step(roll, { [poolId]: CANCELLED });
+  }
+  expect(roll.pools.filter(({ turn }) => turn.state === 'failed')).toHaveLength(500);
+  expect(JSON.stringify(roll).length).toBeLessThan(450_000);
 });

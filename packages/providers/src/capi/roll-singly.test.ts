@@ -87,3 +87,7 @@ test.each([
   expect(roll.refusals).toEqual(action === 'block' ? ['etcd-quorum'] : []);
   expect(roll.next({ removing: 'Machine-m0' }).action).toBe(action);
 });
+
+test('a roll that began by deleting writes no roll time when the strategy changes', () => {
+  expect(ofWorkers(undefined).next({ removing: 'Machine-a' }).action).toBe('delete');
+});

@@ -1,7 +1,13 @@
 import type { PoolDraft } from '../core/draft.ts';
 import { flag, type JsonRecord, present, time } from '../core/json.ts';
 import { type FleetObject, versionOf } from '../core/object.ts';
-import type { LiveOwner, Memo, RollProcedure, RollStep } from '../core/roll.ts';
+import {
+  type LiveOwner,
+  type Memo,
+  needsOf,
+  type RollProcedure,
+  type RollStep,
+} from '../core/roll.ts';
 import { latest } from '../core/time.ts';
 import {
   isPaused,
@@ -41,8 +47,20 @@ export function rollMethods(
     leftByCancel: (memo) => leftByCancel(kind, memo),
   };
   return {
-    roll: (order) =>
-      order.isWhole && !replacesOnlyOnDelete(owner) ? native : rollSingly(pool, order),
+    roll(order) {
+      const singly = rollSingly(pool, order);
+      // Changing course with the strategy, half-way, would replace the new Machines again.
+      const pick = (memo: Memo): RollProcedure => {
+        if (memo.rollTime || memo.removing) return memo.rollTime ? native : singly;
+        return order.isWhole && !replacesOnlyOnDelete(owner) ? native : singly;
+      };
+      return {
+        needs: (memo) => needsOf(pick(memo), memo),
+        plan: (live) => pick({}).plan(live),
+        next: (live, memo, wish) => pick(memo).next(live, memo, wish),
+        leftByCancel: (memo) => pick(memo).leftByCancel(memo),
+      };
+    },
     follow: ({ rollId }) => ({
       ...native,
       plan: (live) => planFollowing(live, pool),

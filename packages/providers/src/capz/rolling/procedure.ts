@@ -57,8 +57,8 @@ export function scaleSetRoll(
     },
     unwinds: true,
     plan: (live) => planOf(live.object, machinesOf(live), order, setting, dangers(live)),
-    next: (live, memo, wish) =>
-      nextStep(
+    next(live, memo, wish) {
+      const step = nextStep(
         {
           pool: live.object,
           topology: topologyOf(live),
@@ -73,7 +73,12 @@ export function scaleSetRoll(
         },
         memo,
         wish,
-      ),
+      );
+      // After a restart CAPZ's objects may only be loading, which is no reason to give a cancel up.
+      const isHasty = step.action === 'fail' && wish === 'cancel' && !isCapzSeen;
+      return isHasty ? { action: 'block', message: step.message } : step;
+    },
+
     leftByCancel: leftBehind,
   });
 }
