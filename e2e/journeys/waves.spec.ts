@@ -230,6 +230,7 @@ test('a failed canary halts the roll, and no other pool is touched', async ({ pa
   );
   await expect(region(page, 'Wave 2')).toContainText(/Never begun.*0 of 3 replaced/);
   await expect(region(page, 'Progress')).toContainText('1 failed');
+  await expect(page.getByText('a controller is still rolling')).toBeVisible();
 
   expect(await machinesOf(spared)).toEqual(originals);
 });

@@ -47,7 +47,7 @@ export function InstanceDetail({ instance, findings, sides, replacing }: Props):
     <section
       ref={ref}
       aria-label={`About ${instance.name}`}
-      className="flex scroll-mt-32 scroll-mb-6 items-start gap-6"
+      className="flex scroll-mt-32 scroll-mb-6 items-start gap-x-6 gap-y-3 max-md:sticky max-md:left-3 max-md:w-[calc(100vw-5.5rem)] max-md:flex-col"
     >
       <div className="flex min-w-0 flex-1 flex-col gap-3">
         {findings.map((finding) => (
@@ -91,7 +91,7 @@ export function InstanceDetail({ instance, findings, sides, replacing }: Props):
           </dd>
         </dl>
       </div>
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         <OutsideLink url={vm.portalUrl} className="button button-small">
           VM in the portal
         </OutsideLink>

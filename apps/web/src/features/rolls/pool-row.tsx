@@ -27,7 +27,7 @@ function Machines({ title, instances }: { title: string; instances: RollInstance
   return (
     <div className="flex min-w-0 flex-col">
       <div className="flex-1 px-4 py-3">
-        <h3 className="caption mb-1.5 font-medium">{title}</h3>
+        <p className="caption mb-1.5 font-medium">{title}</p>
         {instances.length === 0 && <p className="text-muted">None listed</p>}
         <ul aria-label={title}>
           {shown.map(({ id, name, stage }) => (

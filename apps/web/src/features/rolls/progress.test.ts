@@ -1,5 +1,6 @@
 import type { Blocker, RollState, Wave } from '@rollcall/model';
 import { expect, test } from 'vitest';
+import { causeOf } from './cause.ts';
 import { marksOf, tally } from './stages.ts';
 import { describeWave } from './wave-words.ts';
 
@@ -31,6 +32,14 @@ test('a pool that has not begun counts as old', () => {
   expect(
     tally(marksOf({ state: 'pending', total: 4, replaced: 0, blocker: null, instances: [] })).old,
   ).toBe(4);
+});
+
+test('a card says each thing once, and keeps what only the pool says', () => {
+  const blocker = { message: 'It failed.', evidence: 'err 1\nerr 2', nextStep: 'Read the log.' };
+  const message = 'It failed.\nerr 1\nerr 2\nNext: Read the log.\nThe surge is held.';
+  expect(causeOf(message, blocker)).toBe('It failed.\nThe surge is held.');
+  expect(causeOf('The surge is held.', blocker)).toBe('It failed.\nThe surge is held.');
+  expect(causeOf(message, null)).toBe(message);
 });
 
 const minute = (at: number) => new Date(at * 60_000).toISOString();

@@ -18,6 +18,7 @@ import { type RollAction, RollControls } from './roll-controls.tsx';
 import { RollHeading } from './roll-heading.tsx';
 import { RunningNow } from './running-now.tsx';
 import { Standstills } from './standstills.tsx';
+import { StillRolling } from './still-rolling.tsx';
 import { Timeline } from './timeline.tsx';
 import { WaveList } from './wave-list.tsx';
 
@@ -55,6 +56,7 @@ function RollView({ roll }: { roll: Roll }): ReactNode {
             </Notice>
           )}
           <Standstills roll={roll} />
+          {!underWay && <StillRolling roll={roll} />}
           <WaveList roll={roll} />
           {!underWay && (
             <div className="mt-2">

@@ -62,10 +62,10 @@ export function RunningNow({ rollId }: { rollId: string }): ReactNode {
     queryKey: path,
     queryFn: ({ signal }) => get<{ items: RolledInstance[] }>(path, signal, { format: 'json' }),
     // Azure often lists the last replacements only after the roll has ended.
-    // Each read draws on its budget, and some notes never clear.
+    // Each read draws on its budget, and some instances have no VM.
 
     refetchInterval: ({ state }) =>
-      state.dataUpdateCount < MOST_READS && state.data?.items.some(({ note }) => note)
+      state.dataUpdateCount < MOST_READS && state.data?.items.some(({ vmId }) => !vmId)
         ? REREAD_MS
         : false,
   });

@@ -9,6 +9,7 @@ import { CopyTextButton } from '../../shared/ui/copy-button.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
 import { Quote } from '../../shared/ui/quote.tsx';
+import { causeOf } from './cause.ts';
 import type { RollPool } from './stages.ts';
 
 const MOST_CARDS = 3;
@@ -73,7 +74,7 @@ function Card({ pool }: { pool: RollPool }): ReactNode {
             </time>
           )}
         </div>
-        <p className="whitespace-pre-line">{blocker?.message ?? pool.message}</p>
+        <p className="whitespace-pre-line">{causeOf(pool.message, blocker)}</p>
         {blocker && <Facts pool={pool} blocker={blocker} />}
         {blocker?.evidence && (
           <div className="text-muted">

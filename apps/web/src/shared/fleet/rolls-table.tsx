@@ -2,7 +2,7 @@ import type { RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { duration } from '../format/time.ts';
-import { poolLabel, someOf } from '../format/words.ts';
+import { dotted, plural, poolLabel, someOf } from '../format/words.ts';
 import { Age } from '../ui/age.tsx';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
 import { RollBadge, RollProgress } from './roll-progress.tsx';
@@ -23,7 +23,9 @@ const COLUMNS: Column<RollSummary>[] = [
       </Link>
     ),
   },
-  textColumn('Pools', undefined, ({ pools }) => someOf(pools.map(poolLabel), 1)),
+  textColumn('Pools', undefined, ({ pools }) =>
+    dotted(pools.length > 1 && plural(pools.length, 'pool'), someOf(pools.map(poolLabel), 1)),
+  ),
   textColumn('Wave', 70, ({ wave, waveCount }) => (waveCount > 1 ? `${wave} of ${waveCount}` : '')),
   { title: 'Replaced', width: 200, cell: (roll) => <RollProgress roll={roll} /> },
   textColumn('Started by', 160, ({ user, begunElsewhere }) =>
