@@ -6,30 +6,40 @@ import { block, fail } from './aks-sight.ts';
 /** How long AKS may take to show a write that it may have received. */
 const DOUBT_MS = 2 * MINUTE;
 const MOST_SENDS = 3;
+/** Fewer conflicts in a row are a race with another operation, and are tried again at once. */
+const CONFLICTS_TO_BLOCK = 3;
+const RETRY_MS = 30_000;
 
-export const NOTHING_SENT: Memo = { sentAt: null, sends: null, operation: null };
+const NOT_REFUSED: Memo = { refusals: null, refusal: null, refusedAt: null };
+
+export const NOTHING_SENT: Memo = { sentAt: null, sends: null, operation: null, ...NOT_REFUSED };
 
 /** Makes a write that AKS shows no trace of. `wait` is the step for when it must be tried later. */
 export function send(call: AzureCall, memo: Memo, now: number, wait: RollStep): RollStep {
+  if (memo.refusal && now - Number(memo.refusedAt) < RETRY_MS) return block(String(memo.refusal));
   return {
     action: 'azure',
     call,
     after(outcome) {
       if (outcome.state !== 'refused') {
-        const sent = { sentAt: String(now), sends: String(Number(memo.sends) + 1) };
+        const sent = { sentAt: String(now), sends: String(Number(memo.sends ?? 0) + 1) };
         const operation = outcome.state === 'accepted' ? outcome.reference : null;
         return {
           action: 'remember',
-          memo: { ...memo, ...sent, operation },
+          memo: { ...memo, ...NOT_REFUSED, ...sent, operation },
           ...(outcome.state === 'unknown' && {
             note: `Watching whether AKS received the request. ${outcome.message}`,
           }),
         };
       }
       const { status, code, message } = outcome;
-      if (status === 409 || status === 429 || code === 'Throttled') return wait;
-      // A right can be granted, and a credential renewed.
-      return status === null || status === 401 || status === 403 ? block(message) : fail(message);
+      if (code === 'Throttled') return wait;
+      // A right can be granted, a credential renewed, and a resource lock lifted.
+      if (status !== null && ![401, 403, 409, 429].includes(status)) return fail(message);
+      const refusals = Number(memo.refusals ?? 0) + 1;
+      const isPassing = (status === 409 || status === 429) && refusals < CONFLICTS_TO_BLOCK;
+      const refused = { refusal: isPassing ? null : message, refusedAt: String(now) };
+      return { action: 'remember', memo: { ...memo, ...refused, refusals: String(refusals) } };
     },
   };
 }

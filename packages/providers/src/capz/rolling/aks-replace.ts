@@ -29,6 +29,7 @@ const SECOND_SETTLE_MS = MINUTE;
 const UNHEARD_MS = 3 * MINUTE;
 /** After this long, a drained node is looked at again before it is deleted. */
 const DRAIN_TRUSTED_MS = MINUTE;
+const UNCORDON_PATIENCE_MS = 2 * MINUTE;
 
 export interface Replacement {
   ref: AgentPoolRef;
@@ -164,10 +165,16 @@ function awaitCount(seen: Replacement, { machines }: Still, wanted: number): Rol
 }
 
 function surge(seen: Replacement, size: number, isMoved: boolean): RollStep {
-  const { memo, wish, obstacle } = seen;
+  const { memo, wish, obstacle, state } = seen;
   if (wish === 'cancel') return giveUp(seen);
   if (wish === 'pause') return IDLE;
   if (!isMoved) return obstacle ? block(obstacle) : setCount(seen, size + 1, String(size));
+  // A failed roll would leave the count raised, and the operator asking for it for ever.
+  if (!isUnread(state) && hasFailed(state.pool.provisioning)) {
+    return block(
+      `AKS reports the pool as ${state.pool.provisioning} while adding a node, usually for lack of quota or capacity. Fix the cause in the cluster's activity log, or cancel to give the surge back.`,
+    );
+  }
   const still = stillOf(seen);
   if ('action' in still) return still;
   if (still.waiting.length === 0) return giveUp(seen);
@@ -193,9 +200,11 @@ function onNode(seen: Replacement, type: 'drain' | 'uncordon', whenDone: RollSte
   const after = (outcome: WorkloadOutcome): RollStep => {
     if (outcome.state !== 'blocked') return outcome.state === 'done' ? whenDone : HOLD;
     const { blocker } = outcome;
-    if (type === 'drain') return { action: 'block', message: blocker.message, blocker };
+    const blocked: RollStep = { action: 'block', message: blocker.message, blocker };
+    if (type === 'drain') return blocked;
+    if (!seen.memo.isStuck) return remember(seen, { isStuck: true });
     // A cancel must end, and the surge can be given back all the same.
-    return giveUp(seen, { cordoned: node });
+    return elapsed(seen) < UNCORDON_PATIENCE_MS ? blocked : giveUp(seen, { cordoned: node });
   };
   const call = type === 'drain' ? { type, node, acknowledged: seen.acknowledged } : { type, node };
   return { action: 'workload', call, after };

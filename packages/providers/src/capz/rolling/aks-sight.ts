@@ -64,6 +64,10 @@ export function hasEnded(provisioning: string | null): boolean {
   return provisioning === 'Succeeded' || hasFailed(provisioning);
 }
 
+export function hasSucceeded(state: AksState | Unread): state is AksState {
+  return !isUnread(state) && state.pool.provisioning === 'Succeeded';
+}
+
 export function hasFailed(provisioning: string | null): boolean {
   return provisioning === 'Failed' || provisioning === 'Canceled';
 }

@@ -6,6 +6,7 @@ import {
   block,
   fail,
   hasFailed,
+  hasSucceeded,
   isBusy,
   isUnread,
   type Unread,
@@ -43,9 +44,28 @@ export function watchUpgrade(state: AksState | Unread): RollStep {
   return fail(`AKS reports the pool as ${pool.provisioning}. ${cause}`);
 }
 
+/** A pool must not be called paused while AKS is draining its nodes. */
+export function unpausable(step: RollStep, wish: RollWish): RollStep {
+  return wish === 'pause' && step.action === 'wait'
+    ? block('AKS cannot pause an upgrade, and goes on with it.')
+    : step;
+}
+
 export function nextUpgradeStep(seen: Upgrade): RollStep {
+  const { memo, state, wish } = seen;
+  const isUnderWay = memo.begun ? !hasSucceeded(state) : memo.sentAt;
+  return isUnderWay ? unpausable(upgradeStep(seen), wish) : upgradeStep(seen);
+}
+
+/** A request can land without being recorded, so only AKS can show that there was none. */
+function cancelUnseen({ begun, sentAt }: Memo, { problem, isPassing }: Unread): RollStep {
+  if (begun || sentAt) return IDLE;
+  return isPassing ? WAIT : fail(`If the upgrade was asked for, AKS goes on with it. ${problem}`);
+}
+
+function upgradeStep(seen: Upgrade): RollStep {
   const { ref, memo, wish, now, state, nodes, obstacle } = seen;
-  if (isUnread(state)) return wish === 'cancel' ? IDLE : watchUpgrade(state);
+  if (isUnread(state)) return wish === 'cancel' ? cancelUnseen(memo, state) : watchUpgrade(state);
   const { pool, operation } = state;
   const isOnOldImage = pool.nodeImageVersion === memo.from;
   if (!memo.begun && (pool.provisioning === 'UpgradingNodeImageVersion' || !isOnOldImage)) {

@@ -50,7 +50,7 @@ function roll(given: any = {}) {
   Object.assign(answer.cluster, given.cluster);
   const live = {
     object: draft.object,
-    serverTime: NOW,
+    serverTime: NOW + (given.laterMs ?? 0),
     azure: given.azure ?? reading(answer, given.reading),
     workload: nodes ? reading({ nodes }) : unread('No access.'),
   };
@@ -170,15 +170,42 @@ describe('an image upgrade', () => {
       { state: 'unknown', message: '' },
       { action: 'remember', memo: { sentAt: String(NOW) } },
     ],
-    [
-      { state: 'refused', status: 409 },
-      { action: 'wait', underWay: false },
-    ],
     [{ state: 'refused', status: null, code: 'Throttled' }, { action: 'wait' }],
-    [{ state: 'refused', status: 403 }, { action: 'block' }],
     [{ state: 'refused', status: 400 }, { action: 'fail' }],
   ])('follows %j', (outcome, step) => {
     expect(roll().next(memo).after(outcome)).toMatchObject(step);
+  });
+
+  it.each([
+    [403, 1],
+    [409, 3],
+    [429, 3],
+  ])("blocks in Azure's words on a %i after %i tries, and then tries seldom", (status, tries) => {
+    let known = memo;
+    for (let count = 0; count < tries; count++)
+      known = roll().next(known).after({ state: 'refused', status, message: 'Locked.' }).memo;
+    expect(roll().next(known)).toEqual({ action: 'block', message: 'Locked.' });
+    expect(roll({ laterMs: 30_000 }).next(known).action).toBe('azure');
+  });
+
+  it('counts its own sends, and gives up after the third', () => {
+    let known = memo;
+    for (let count = 0; count < 3; count++) {
+      known = roll().next(known).after({ state: 'unknown', message: '' }).memo;
+      if (count < 2) known = roll({ laterMs: 3 * MINUTE }).next(known).memo;
+    }
+    expect(roll({ laterMs: 3 * MINUTE }).next(known).action).toBe('fail');
+  });
+
+  it('is not called paused while AKS may be carrying it out', () => {
+    const pool = { provisioning: 'UpgradingNodeImageVersion' };
+    expect(roll({ pool }).next(begun, 'pause').message).toContain('cannot pause');
+    expect(roll().next(sent(0), 'pause').message).toContain('cannot pause');
+    expect(roll(upgraded).next(begun, 'pause')).toEqual({ action: 'wait', underWay: true });
+  });
+
+  it('is not cancelled in silence when AKS cannot show that it never began', () => {
+    expect(roll({ azure: unread('No.') }).next(memo, 'cancel').message).toContain('AKS goes on');
   });
 
   it('is never asked for on a stale reading, under a pause, or once the override is on', () => {
@@ -241,13 +268,22 @@ it('a new version is done when AKS and the Nodes both run it', () => {
   const given = { kind: 'follow', version: 'v1.34.1' };
   const nodes = [A, B, C].map((name) => ({ ...aksNode(name), version: 'v1.34.1' }));
   const pool = { version: '1.34.1' };
-  const complete = (more) => roll({ ...given, ...more }).progress({}).isComplete;
+  const complete = (more) => roll({ ...given, ...more }).progress({ to: 'v1.34.1' }).isComplete;
   expect([{}, { pool }, { nodes }, { pool, nodes }].map(complete)).toEqual([
     false,
     false,
     false,
     true,
   ]);
+});
+
+it('a new version is neither paused while AKS lacks it, nor done by being put back', () => {
+  const asked = roll({ kind: 'follow', version: 'v1.34.1' });
+  const { memo } = asked.next({});
+  expect(asked.next(memo, 'pause').message).toContain('cannot pause');
+  const reverted = roll({ kind: 'follow', version: 'v1.33.5' });
+  expect(reverted.progress(memo).isComplete).toBe(false);
+  expect(reverted.next(memo).action).toBe('fail');
 });
 
 describe('a replacement', () => {
@@ -317,9 +353,20 @@ describe('a replacement', () => {
     );
   });
 
-  it('gives the surge back on a cancel even if the node cannot be uncordoned', () => {
+  it('blocks on a surge that AKS fails, so that a cancel can give it back', () => {
+    const { next } = surged({ pool: { provisioning: 'Failed' } });
+    const surging = at('surging', { node: null });
+    expect(next(surging).action).toBe('block');
+    expect(next(next(surging, 'cancel').memo, 'cancel').patch.spec).toEqual({ replicas: 3 });
+  });
+
+  it('tries to uncordon for two minutes on a cancel, then gives the surge back all the same', () => {
     const { next, procedure } = surged();
-    const { memo } = next(at('draining'), 'cancel').after({ state: 'blocked', blocker: {} });
+    const refused = (known, laterMs) =>
+      surged({ laterMs }).next(known, 'cancel').after({ state: 'blocked', blocker: {} });
+    const stuck = refused(at('draining', long), 0).memo;
+    expect(refused(stuck, MINUTE).action).toBe('block');
+    const { memo } = refused(stuck, 2 * MINUTE);
     expect(next(memo, 'cancel').patch.spec).toEqual({ replicas: 3 });
     expect(procedure.leftByCancel(memo)).toContain(`${A} may still be cordoned`);
   });

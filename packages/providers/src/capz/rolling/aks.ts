@@ -25,16 +25,22 @@ import { replacementProgress, upgradeProgress } from './aks-progress.ts';
 import { leftByReplacement, nextReplacementStep } from './aks-replace.ts';
 import {
   type AksSetting,
-  type AksState,
   block,
+  fail,
+  hasSucceeded,
   isUnread,
   latest,
   nodesOf,
   stateOf,
   topologyOf,
-  type Unread,
 } from './aks-sight.ts';
-import { isOnNewImage, leftByUpgrade, nextUpgradeStep, watchUpgrade } from './aks-upgrade.ts';
+import {
+  isOnNewImage,
+  leftByUpgrade,
+  nextUpgradeStep,
+  unpausable,
+  watchUpgrade,
+} from './aks-upgrade.ts';
 import { countOf } from './count.ts';
 
 const IDLE: RollStep = { action: 'wait', underWay: false };
@@ -72,21 +78,43 @@ export function aksVersionUpgrade(setting: AksSetting): RollMethod {
       workload: {},
     },
     plan: (live) => upgradePlan(live, setting, 'CAPZ sends AKS the new Kubernetes version.'),
-    next: (live) => watchUpgrade(stateOf(live, 'current')),
-    progress(live) {
-      const [state, nodes] = [stateOf(live, 'recent'), nodesOf(live, ref)];
-      // A topology's version reaches its pools only after the control plane has it.
-      const wanted =
-        (topologyEntryOf(live.object, cluster.object)
-          ? text(latest(live, cluster.object), 'spec.topology.version')
-          : null) ?? kubernetesVersionOf(live.object);
-      const isWanted = ({ version }: { version: string | null }): boolean =>
-        version !== null && !versionsDiffer(version, wanted);
-      const isDone = hasSucceeded(state) && isWanted(state.pool);
-      return upgradeProgress(order, isUnread(nodes) ? null : nodes, isWanted, isDone);
+    next(live, memo, wish) {
+      const to = wantedVersion(live, setting);
+      if (memo.to === undefined) return { action: 'remember', memo: { to } };
+      // The old nodes would match a version that was put back, and the pool would look done.
+      if (to !== memo.to) return fail(`Something else changed the version to ${to ?? 'nothing'}.`);
+      const step = watchUpgrade(stateOf(live, 'current'));
+      return isUpgraded(live, memo) ? step : unpausable(step, wish);
+    },
+    progress(live, memo) {
+      const nodes = nodesOf(live, ref);
+      const isCurrent = (node: WorkloadNode): boolean => runsWanted(node, memo);
+      return upgradeProgress(
+        order,
+        isUnread(nodes) ? null : nodes,
+        isCurrent,
+        isUpgraded(live, memo),
+      );
     },
     leftByCancel: () => leftByUpgrade({ begun: true }),
   });
+}
+
+/** A topology's version reaches its pools only after the control plane has it. */
+function wantedVersion(live: LiveOwner, { cluster }: AksSetting): string | null {
+  const shared = topologyEntryOf(live.object, cluster.object)
+    ? text(latest(live, cluster.object), 'spec.topology.version')
+    : null;
+  return shared ?? kubernetesVersionOf(live.object);
+}
+
+function runsWanted({ version }: { version: string | null }, { to }: Memo): boolean {
+  return version !== null && typeof to === 'string' && !versionsDiffer(version, to);
+}
+
+function isUpgraded(live: LiveOwner, memo: Memo): boolean {
+  const state = stateOf(live, 'recent');
+  return hasSucceeded(state) && runsWanted(state.pool, memo);
 }
 
 /** A drain and the return of the count go on without Azure, and spare its budget. */
@@ -199,8 +227,4 @@ function progressOf(
   const image = isUnread(state) ? null : state.pool.nodeImageVersion;
   const isCurrent = (node: WorkloadNode): boolean => isOnNewImage(memo, image, node);
   return upgradeProgress(order, nodes, isCurrent, hasSucceeded(state) && image !== memo.from);
-}
-
-function hasSucceeded(state: AksState | Unread): state is AksState {
-  return !isUnread(state) && state.pool.provisioning === 'Succeeded';
 }
