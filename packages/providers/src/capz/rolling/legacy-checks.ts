@@ -122,7 +122,6 @@ export function isBusy({ scaleSet, instances }: SetSight): boolean {
 /** Reasons not to take `leaving` out of the set as it is. */
 export function removalDangers(sight: Sight, set: SetSight, leaving: AzureVm): Check[] {
   const size = replicasOf(sight.pool);
-  const down = set.instances.filter((vm) => vm !== leaving && !isServing(vm, sight.nodes));
   return present([
     Object.entries(set.scaleSet?.tags ?? {}).some(
       ([name, value]) => AUTOSCALER_TAG.test(name) && value !== 'false',
@@ -133,13 +132,18 @@ export function removalDangers(sight: Sight, set: SetSight, leaving: AzureVm): C
         'count-differs',
         `The scale set has ${plural(set.instances.length, 'instance')}, and the pool asks for ${size}. CAPZ would close the gap, and it does not drain.`,
       ),
-    down.length > 0 &&
-      refuse(
-        'pool-health',
-        `${hostNameOf(leaving)} can leave only while every other node is Ready and schedulable. These are not: ${down.map(hostNameOf).join(', ')}.`,
-      ),
+    survivorDanger(sight, set, leaving),
     protection([leaving]),
   ]);
+}
+
+export function survivorDanger({ nodes }: Sight, set: SetSight, leaving: AzureVm): Check | null {
+  const down = set.instances.filter((vm) => vm !== leaving && !isServing(vm, nodes));
+  if (down.length === 0) return null;
+  return refuse(
+    'pool-health',
+    `${hostNameOf(leaving)} can leave only while every other node is Ready and schedulable. These are not: ${down.map(hostNameOf).join(', ')}.`,
+  );
 }
 
 /** Azure's protection does not stop a direct deletion. */

@@ -16,6 +16,7 @@ import {
   setFailure,
   type SetSight,
   type Sight,
+  survivorDanger,
 } from './legacy-checks.ts';
 
 // The memo holds `size` and `spared` from the start, and for the instance in hand its `vmId`, its
@@ -28,6 +29,7 @@ const SETTLE_MS = 30_000;
 const ANSWER_LIMIT_MS = 10 * MINUTE;
 const JOIN_LIMIT_MS = 20 * MINUTE;
 const CANCEL_LIMIT_MS = 15 * MINUTE;
+const QUIET_TRIES = 3;
 
 const IDLE: RollStep = { action: 'wait', underWay: false };
 const WORKING: RollStep = { action: 'wait', underWay: true };
@@ -53,7 +55,8 @@ export function nextStep(turn: Turn): RollStep {
   if (stage === 'draining' && wish === 'cancel') return giveBack(turn);
   if ('action' in sight) return sight;
   if (stage === 'draining') {
-    const [danger] = [...refillDangers(sight), ...resized(memo, sight)];
+    const danger =
+      [...refillDangers(sight), ...resized(memo, sight)][0] ?? lostSurvivor(turn, sight);
     return danger ? block(danger) : drain(turn);
   }
   if ('action' in set) return set;
@@ -120,6 +123,13 @@ function obstacle({ memo }: Turn, sight: Sight, set: SetSight, vm: AzureVm): Rol
   return unfit ? block(unfit) : null;
 }
 
+/** A drain does not wait for Azure's list. The deletion does, and checks this again. */
+function lostSurvivor({ memo, set }: Turn, sight: Sight): Check | null {
+  if ('action' in set) return null;
+  const vm = set.instances.find(({ vmId }) => vmId === memo.vmId);
+  return vm ? survivorDanger(sight, set, vm) : null;
+}
+
 function resized({ size }: Memo, { pool }: Sight): Pick<Check, 'message'>[] {
   const now = replicasOf(pool);
   if (String(now) === size) return [];
@@ -158,12 +168,17 @@ function remove(turn: Turn, sight: Sight, set: SetSight, vm: AzureVm): RollStep 
   // Pods may have come back to a node that someone uncordoned.
   if (nodeOn(vm, sight.nodes)?.unschedulable === false) return enter(turn, 'draining');
   const instanceId = parseComputeId(vm.resourceId)?.vm ?? '';
+  const tries = Number(memo.tries ?? 0) + 1;
   return (
     obstacle(turn, sight, set, vm) ?? {
       action: 'azure',
       call: { type: 'delete-instance', ...sight.ref, instanceId },
       after: (outcome) =>
-        remember(turn, { sentAt: String(now), refusal: lastingRefusal(outcome, vm) }),
+        remember(turn, {
+          sentAt: String(now),
+          tries: String(tries),
+          refusal: lastingRefusal(outcome, vm) ?? unheeded(outcome, vm, tries),
+        }),
     }
   );
 }
@@ -173,6 +188,13 @@ function lastingRefusal(outcome: CallOutcome, vm: AzureVm): string | null {
   if ([404, 409, 429].includes(outcome.status ?? 0)) return null;
 
   return `Azure refused to delete ${hostNameOf(vm)}: ${outcome.message}`;
+}
+
+/** A resource lock answers 409 for as long as it stands, and each try restarts the stall clock. */
+function unheeded(outcome: CallOutcome, vm: AzureVm, tries: number): string | null {
+  if (tries <= QUIET_TRIES) return null;
+  const said = outcome.state === 'accepted' ? '' : ` ${outcome.message}`;
+  return `${hostNameOf(vm)} is still there after ${tries} tries to delete it.${said}`;
 }
 
 function forgetNode(turn: Turn, { nodes }: Sight, set: SetSight): RollStep {
@@ -259,6 +281,6 @@ function enter(turn: Turn, stage: Stage, note?: string): RollStep {
 }
 
 function release(turn: Turn): RollStep {
-  const fields = ['stage', 'since', 'vmId', 'node', 'sentAt', 'refusal'];
+  const fields = ['stage', 'since', 'vmId', 'node', 'sentAt', 'tries', 'refusal'];
   return remember(turn, Object.fromEntries(fields.map((field) => [field, null])));
 }

@@ -183,6 +183,29 @@ test("quotes Azure's refusal, and does not resend at once", () => {
   });
 });
 
+test.each([409, 'lost-request'])('blocks on a deletion that keeps ending in %s', (mishap) => {
+  const model = at('deleting');
+  const rests = [1, 2, 3, 4].map(() => {
+    model.now += 30_000;
+    model.step('run', mishap);
+    return model.step().action;
+  });
+  expect(rests).toEqual(['wait', 'wait', 'wait', 'block']);
+  expect(model.step().message).toMatch(/after 4 tries to delete it\. (No|Timed out)\./);
+  model.now += 30_000;
+  model.run();
+  expect(model.isComplete()).toBe(true);
+});
+
+test('stops evicting when a survivor is lost', () => {
+  const model = at('draining');
+  model.nodes[1].ready = false;
+  expect(model.step()).toMatchObject({
+    action: 'block',
+    message: expect.stringContaining('These are not: workers000001'),
+  });
+});
+
 test.each([
   ['pause', 'publishing', 0],
   ['pause', 'draining', 1],
@@ -261,6 +284,8 @@ test('whatever goes wrong, each original is drained and replaced once, one at a 
           size,
         );
       }
+            // A deletion that is blocked is tried again after this.
+      model.now += 30_000;
       model.run();
       expect(model.isComplete()).toBe(true);
       expect(model.deletions).toEqual(
