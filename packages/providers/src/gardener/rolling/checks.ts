@@ -1,7 +1,7 @@
 import { conditionOf } from '../../core/conditions.ts';
 import { flag, present, time } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
-import { type Check, refuse } from '../../core/roll.ts';
+import { type Check, refuse, type RollStep } from '../../core/roll.ts';
 import { someOf } from '../../core/words.ts';
 import { hasOldTemplate } from '../grouping.ts';
 import { hibernationOf } from '../health.ts';
@@ -43,6 +43,13 @@ export function operationCheck(scene: Scene): Check | null {
     hasPendingRollout(scene) && 'it is rolling this pool',
   ]);
   return why ? refuse(BUSY, `Gardener is busy with the ${holder.kind}: ${why}.`) : null;
+}
+
+/** The autoscaler can bring a warning about after the plan was accepted. */
+export function blockUnaccepted(warnings: Check[], { acknowledged }: Scene): RollStep | null {
+  const open = warnings.find(({ code }) => !acknowledged.includes(code));
+  if (!open) return null;
+  return { action: 'block', message: `${open.message} To accept that, cancel and start again.` };
 }
 
 function isFrozen(object: FleetObject): boolean {

@@ -11,7 +11,7 @@ import {
 } from '../../core/roll.ts';
 import { plural, someOf } from '../../core/words.ts';
 import { capacityDuring } from '../../editing/pace.ts';
-import { BUSY, dangersOf } from './checks.ts';
+import { blockUnaccepted, BUSY, dangersOf } from './checks.ts';
 import { isFit, isUnobserved, machinesOf, replicasOf, type Scene } from './scene.ts';
 
 // Deleting a Machine drains it, and its MachineSet makes another at once.
@@ -57,6 +57,9 @@ export function deleteNext(scene: Scene, memo: Memo, wish: RollWish): RollStep {
     return { action: 'block', message };
   }
   if (dangers.length > 0 || unfit.length > 0 || !isAtStrength(next, scene)) return wait;
+  const zone = scene.deployments.filter((one) => machinesOf(one, [next]).length > 0);
+  const unaccepted = blockUnaccepted(loneZoneChecks(zone, scene), scene);
+  if (unaccepted) return unaccepted;
   if (memo.removing !== next.name)
     return { action: 'remember', memo: { ...memo, way: 'machines', removing: next.name } };
   return { action: 'delete', target: next };

@@ -19,6 +19,8 @@ interface Given {
   /** By name: a Machine `m11` to `m32`, a deployment `z1` to `z3`, or its set. Null removes it. */
   seed?: Record<string, Fields | null>;
   chosen?: string[];
+  acknowledged?: string[];
+
   method?: 'roll' | 'follow';
   world?: World;
 }
@@ -53,7 +55,7 @@ function draftOf({ shoot = {}, seed, world }: Given) {
 
 function setUp(given: Given = {}) {
   const draft = draftOf(given);
-  const order = orderOf(draftOf({}), given.chosen);
+  const order = { ...orderOf(draftOf({}), given.chosen), acknowledged: given.acknowledged ?? [] };
   const procedure = (draft[given.method ?? 'roll'] as RollMethod)(order) as RollProcedure;
   const live = { object: draft.object, serverTime: NOW };
   return {
@@ -259,7 +261,10 @@ describe('one by one', () => {
     ['m11', {}],
     ['m22', { seed: { m22: UNREADY, z2: { 'status.availableReplicas': 1 } } }],
     ['m32', { world: cordoned }],
-    ['m12', { seed: { m11: null, z1: { 'spec.replicas': 1 } } }],
+    [
+      'm12',
+      { seed: { m11: null, z1: { 'spec.replicas': 1 } }, acknowledged: ['single-node-zone'] },
+    ],
   ])('takes %s first of %j', (name, given) => {
     expect(next(given).memo.removing).toBe(name);
   });
@@ -279,6 +284,17 @@ describe('one by one', () => {
     expect(next({ seed: { m11: UNREADY, m21: UNREADY } }).action).toBe('block');
     expect(next({}, 'pause').action).toBe('wait');
   });
+});
+
+it.each([
+  ['one by one', OLD, { m11: null, z1: { 'spec.replicas': 1 } }],
+  ['a rollout', {}, { m21: null, z2: { 'spec.replicas': 1 } }],
+])('%s spares a zone that has since shrunk to one node, unless accepted', (_name, shoot, seed) => {
+  expect(setUp({ shoot, seed }).next()).toEqual({
+    action: 'block',
+    message: expect.stringContaining('Zonal workloads would stop'),
+  });
+  expect(setUp({ shoot, seed, acknowledged: ['single-node-zone'] }).next().action).toBe('remember');
 });
 
 it("names a shoot's kubeconfig only where Gardener keeps one", () => {

@@ -9,7 +9,7 @@ import { paceOf, zonePacesOf } from '../editing/zones.ts';
 import { hasOldTemplate } from '../grouping.ts';
 import { OPERATION_ANNOTATION } from '../names.ts';
 import { operationOf } from '../operation.ts';
-import { BUSY, dangersOf, operationCheck } from './checks.ts';
+import { blockUnaccepted, BUSY, dangersOf, operationCheck } from './checks.ts';
 import { loneZoneChecks } from './one-by-one.ts';
 import { hasPendingRollout, replicasOf, type Scene } from './scene.ts';
 
@@ -52,6 +52,8 @@ export function rollOut(scene: Scene, rollId: string, memo: Memo, wish: RollWish
   const [danger] = dangersOf(scene);
   if (danger?.code === BUSY) return { action: 'wait', underWay: true };
   if (danger) return { action: 'block', message: danger.message };
+  const unaccepted = blockUnaccepted(rolloutPlan(scene).checks, scene);
+  if (unaccepted) return unaccepted;
   if (!memo.way) return { action: 'remember', memo: { ...memo, way: 'rollout' } };
   const annotations = { [OPERATION_ANNOTATION]: operationFor(scene), [ROLLOUT_MARK]: mark };
   return { action: 'write', patch: { metadata: { annotations } } };

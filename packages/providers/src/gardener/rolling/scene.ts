@@ -32,6 +32,7 @@ export interface Scene {
   /** The originals that still exist. */
   remaining: FleetObject[];
   cordoned: ReadonlySet<string>;
+  acknowledged: readonly string[];
   now: number;
 }
 
@@ -51,6 +52,7 @@ export function sceneOf(cached: Cached, order: RollOrder, live: LiveOwner): Scen
     machines,
     remaining: machines.filter(({ uid }) => originals.has(uid)),
     cordoned,
+    acknowledged: order.acknowledged,
     now: live.serverTime,
   };
 }
