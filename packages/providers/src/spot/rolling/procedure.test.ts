@@ -274,6 +274,11 @@ describe('stopping', () => {
     expect(procedure.leftByCancel(again)).toContain('goes on until it is stopped');
   });
 
+  it("is not claimed of Crossplane's roll", () => {
+    const { next } = setUp({ rolls, method: 'follow' });
+    expect([next({}).action, next({}, 'pause').action]).toEqual(['wait', 'block']);
+  });
+
   it('lets the last batch finish before a resume asks again', () => {
     const stoppedAgo = (minutes: number) => [
       { ...roll('STOPPED', { 0: 'IN_PROGRESS' }, minutes), id: 'scr-30' },

@@ -24,6 +24,7 @@ import { leftBehind, nextStep } from './steps.ts';
 import { block, UNDER_WAY, UNFINISHED } from './task.ts';
 
 const BUDGETS_IGNORED = 'Spot will remove nodes whatever their disruption budgets allow.';
+const GOES_ON = "Spot's roll goes on, since Crossplane began it. Stop it in the Spot console.";
 
 /** Or why there is no current one. */
 function stateOf({ spot }: LiveOwner): OceanState | string {
@@ -113,10 +114,11 @@ export function crossplaneRoll(target: Target): RollMethod {
         const found = liveChecks(target, live);
         return { ...watcher.plan(live), checks: [...found, ...policyChecks(target, live.object)] };
       },
-      next(live) {
+      next(live, _memo, wish) {
         const state = stateOf(live);
         if (typeof state === 'string') return block(state);
-        return state.rolls.some(isRunning) ? UNFINISHED : UNDER_WAY;
+        if (!state.rolls.some(isRunning)) return UNDER_WAY;
+        return wish === 'pause' ? block(GOES_ON) : UNFINISHED;
       },
     };
   };
