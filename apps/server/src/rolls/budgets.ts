@@ -4,6 +4,7 @@ import {
   couldHold,
   DrainApi,
   explainFailure,
+  isDrainedByOthers,
   type KubeClient,
   mustLeave,
   type Obstacle,
@@ -58,8 +59,10 @@ export async function explainDrain(
 }
 
 async function findObstacle(api: DrainApi, name: string): Promise<Obstacle | undefined> {
-  const [found, pods, budgets, daemonSets] = await Promise.all([
-    api.node(name),
+  const found = await api.node(name);
+  // Rollcall's own drain knows its obstacle, which may be a consent or a volume, and not a budget.
+  if (!found || !isDrainedByOthers(found.node)) return undefined;
+  const [pods, budgets, daemonSets] = await Promise.all([
     api.podsOn(name, { mayLag: true }),
     api.budgets(),
     api.daemonSets(),
@@ -67,7 +70,7 @@ async function findObstacle(api: DrainApi, name: string): Promise<Obstacle | und
   const leaving = pods.filter((pod) => mustLeave(pod, daemonSets));
   const held = leaving.flatMap((pod) => budgetObstacle(pod, budgets) ?? []);
   const lasting = held.find((one) => one.type !== 'budget' || canNeverAllow(one.budget));
-  return lasting ?? held[0] ?? (found && terminationObstacle(leaving, found.now));
+  return lasting ?? held[0] ?? terminationObstacle(leaving, found.now);
 }
 
 type ClusterWide = Pick<Survey, 'budgets' | 'daemonSets'>;

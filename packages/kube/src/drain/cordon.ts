@@ -8,6 +8,10 @@ export function drainStartOf({ metadata }: Node): number | null {
   return Date.parse(metadata.annotations?.[DRAIN_STARTED] ?? '') || null;
 }
 
+export function isDrainedByOthers(node: Node): boolean {
+  return node.spec?.unschedulable === true && drainStartOf(node) === null;
+}
+
 /** The version guards against claiming a cordon that someone else sets meanwhile. */
 export function cordonPatch(node: Node, now: number): object | null {
   const { resourceVersion } = node.metadata;
