@@ -55,7 +55,7 @@ export function withPoolVerdict(
   };
   const told = roll.pools.filter((one) => one.turn.finishedAt && one.turn.message).length;
   if (next.finishedAt && told >= MOST_TOLD_IN_FULL)
-    Object.assign(next, { message: firstLine(next.message) ?? null, blocker: null, failure: null });
+    Object.assign(next, { message: shortened(next.message ?? null), blocker: null, failure: null });
   const isNews = next.state === 'failed' && roll.pools.length > 1;
   const message = `${pool.name} failed: ${firstLine(next.message)}`;
   return withTurn(roll, pool, next, isNews ? [{ at, level: 'error', message }] : []);
@@ -151,6 +151,12 @@ function clipped(blocker: Blocker): Blocker {
       .slice(0, 6)
       .map(({ label, value }) => ({ label, value: value.slice(0, 320) })),
   };
+}
+
+/** What is left behind comes last in a message, so a cut must not pass for the whole. */
+function shortened(message: string | null): string | null {
+  const line = firstLine(message) ?? null;
+  return line === message ? line : `${line}… Check the pool for a surge, pause or cordon.`;
 }
 
 function firstLine(message: string | null | undefined): string | undefined {
