@@ -1,4 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, transformWithOxc } from 'vite';
@@ -25,9 +27,22 @@ function earlyScript(): Plugin {
   };
 }
 
+/** The server sends these to browsers that accept gzip. */
+function gzipped(): Plugin {
+  return {
+    name: 'gzipped',
+    async writeBundle({ dir = '' }, bundle) {
+      for (const name of Object.keys(bundle).filter((one) => /\.(js|css|ttf)$/.test(one))) {
+        const path = join(dir, name);
+        await writeFile(`${path}.gz`, gzipSync(await readFile(path)));
+      }
+    },
+  };
+}
+
 export default defineConfig({
   base: './',
-  plugins: [react(), tailwindcss(), earlyScript()],
+  plugins: [react(), tailwindcss(), earlyScript(), gzipped()],
   resolve: {
     // monaco-yaml imports a path that monaco-editor no longer exports.
     alias: {
