@@ -3,7 +3,7 @@ import { fitScreen, shareSide, tile } from './layout.ts';
 
 const { grid } = fitScreen({ width: 1920, height: 1080 });
 
-const crowd = (total: number, troubled: number, longestName = 17) => ({
+const crowd = (total: number, troubled: number, longestName = 16) => ({
   total,
   troubled,
   longestName,

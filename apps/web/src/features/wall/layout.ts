@@ -34,7 +34,7 @@ const CARD: Size = { width: 256, height: 90 };
 const LINE_PITCH = { least: 38, most: 64 };
 const SQUARE_PITCH = { wanted: 30, most: 72 };
 /** What a name needs for each of its letters, margins included. */
-const LETTER = 15;
+const LETTER = 16;
 const MOST_ZOOM = 2;
 
 /** The scale at which the design fits a window, and the room that it then has. */

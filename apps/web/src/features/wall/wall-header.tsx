@@ -11,12 +11,14 @@ import { HealthIcon } from '../../shared/ui/health.tsx';
 import { HEADER_HEIGHT, SIDE_GAP, SIDE_WIDTH } from './layout.ts';
 import { countNodes } from './summary.ts';
 
+const NOTE = '-mb-2 text-[22px] text-muted';
 const FIGURE = 'text-[88px]/[100px] font-semibold tracking-tight';
 
 function Nodes({ clusters }: { clusters: WallCluster[] }): ReactNode {
   const { ready, total, unready, unknown, uncounted } = countNodes(clusters);
   return (
     <section aria-label="Nodes" style={{ width: SIDE_WIDTH + SIDE_GAP }} className="shrink-0 pr-4">
+      {uncounted > 0 && <p className={NOTE}>Not counting {plural(uncounted, 'cluster')}</p>}
       <p className={FIGURE}>
         {count(ready)}{' '}
         <span className="text-[48px]/none font-normal tracking-tight text-muted">
@@ -29,7 +31,6 @@ function Nodes({ clusters }: { clusters: WallCluster[] }): ReactNode {
           ' ',
           unready > 0 && `${count(unready)} unready`,
           unknown > 0 && `${count(unknown)} unknown`,
-          uncounted > 0 && `${plural(uncounted, 'cluster')} uncounted`,
         )}
       </p>
     </section>
@@ -65,7 +66,7 @@ function Tallies({ clusters }: { clusters: WallCluster[] }): ReactNode {
 }
 
 function SandboxMark(): ReactNode {
-  return useServerInfo()?.sandbox && <p className="-mb-2 text-[22px] text-muted">Sandbox</p>;
+  return useServerInfo()?.sandbox && <p className={NOTE}>Sandbox</p>;
 }
 
 function Clock({ dumpTime, live }: { dumpTime: string | null; live: boolean }): ReactNode {
