@@ -9,6 +9,7 @@ export { PoolsPage } from '../features/pools/pools-page.tsx';
 export { KindPage } from '../features/resources/kind-page.tsx';
 export { ObjectPage } from '../features/resources/object-page.tsx';
 export { ResourcesPage } from '../features/resources/resources-page.tsx';
+export { VersionsPage } from '../features/versions/versions-page.tsx';
 export { RollPage } from '../features/rolls/roll-page.tsx';
 export { RollsPage } from '../features/rolls/rolls-page.tsx';
 export { SourcesPage } from '../features/sources/sources-page.tsx';

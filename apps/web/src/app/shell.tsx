@@ -11,8 +11,10 @@ import {
   RefreshCw,
   Server,
   Sun,
+  Tags,
 } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo } from 'react';
+import { SavedViews } from '../features/saved-views/saved-views.tsx';
 import { useServerInfo } from '../shared/api/server-info.ts';
 import { useSession } from '../shared/api/session.ts';
 import { groupByCause } from '../shared/fleet/causes.ts';
@@ -27,6 +29,7 @@ import { SignOutButton } from './sign-out-button.tsx';
 const PLACES = [
   { to: '/', label: 'Fleet', icon: LayoutGrid, folders: ['', 'clusters'] },
   { to: '/pools', label: 'Pools', icon: Layers, folders: ['pools'] },
+  { to: '/versions', label: 'Versions', icon: Tags, folders: ['versions'] },
   { to: '/findings', label: 'Findings', icon: Flag, folders: ['findings'] },
   { to: '/rolls', label: 'Rolls', icon: RefreshCw, folders: ['rolls'] },
   { to: '/activity', label: 'Activity', icon: History, folders: ['activity'] },
@@ -49,7 +52,10 @@ function Navigation(): ReactNode {
     ),
   };
   return (
-    <nav aria-label="Main" className="flex min-w-0 flex-1 gap-0.5 overflow-auto p-2 md:flex-col">
+    <nav
+      aria-label="Main"
+      className="flex min-w-0 flex-1 gap-0.5 overflow-auto p-2 md:flex-initial md:flex-col"
+    >
       {PLACES.map(({ to, label, icon: Icon, folders }) => {
         const here = folders.some((one) => one === folder);
         return (
@@ -114,6 +120,7 @@ export function Shell(): ReactNode {
           <span className="max-md:sr-only">Rollcall</span>
         </p>
         <Navigation />
+        <SavedViews />
         <Footer />
       </aside>
       <Outlet />

@@ -3,7 +3,7 @@ import { Link } from '@tanstack/react-router';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { healthColumn, stateColumns } from '../../shared/fleet/group-columns.tsx';
-import { describeReadiness, worstFirst } from '../../shared/fleet/rows.ts';
+import { describeReadiness } from '../../shared/fleet/rows.ts';
 import { bareVersion, plural, qualifiedName } from '../../shared/format/words.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import type { Fleet } from '../../shared/stream/use-topic.ts';
@@ -18,6 +18,7 @@ function columnsOf({ clusters, sources, rolls }: Fleet): Column<Cluster>[] {
     healthColumn,
     {
       title: 'Name',
+      sortKey: 'name',
       cell: (cluster) => (
         <Link
           to="/clusters/$id"
@@ -32,11 +33,14 @@ function columnsOf({ clusters, sources, rolls }: Fleet): Column<Cluster>[] {
         </Link>
       ),
     },
-    textColumn('Provider', 104, (cluster) => cluster.providerLabel),
-    textColumn('Region', 130, (cluster) => cluster.region),
-    textColumn('Version', 80, (cluster) => bareVersion(cluster.version)),
+    ...[
+      textColumn<Cluster>('Provider', 104, (cluster) => cluster.providerLabel),
+      textColumn<Cluster>('Region', 130, (cluster) => cluster.region),
+      textColumn<Cluster>('Version', 80, (cluster) => bareVersion(cluster.version)),
+    ].map((column) => ({ ...column, sortKey: column.title.toLowerCase() })),
     {
       title: 'Pools',
+      sortKey: 'pools',
       width: 56,
       align: 'right',
       className: 'text-muted',
@@ -51,9 +55,10 @@ export function ClusterTable({
   clusters,
 }: {
   fleet: Fleet;
+  /** In order. */
   clusters: Cluster[];
 }): ReactNode {
-  const [{ show }, update] = useUrlState();
+  const [{ show, sort }, update] = useUrlState();
   const open = show === 'all';
   const fold = (rows: Cluster[]): [Cluster[], ReactNode] => {
     const shown = rowsBeforeFold(rows);
@@ -79,6 +84,6 @@ export function ClusterTable({
     ];
   };
   return (
-    <Table label="Clusters" columns={columnsOf(fleet)} rows={worstFirst(clusters)} fold={fold} />
+    <Table label="Clusters" columns={columnsOf(fleet)} rows={clusters} sort={sort} fold={fold} />
   );
 }

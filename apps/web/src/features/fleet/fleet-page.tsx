@@ -1,18 +1,27 @@
 import { ArrowDownWideNarrow } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
+import { ExportButtons } from '../../shared/export/export-buttons.tsx';
+import { FilterNote } from '../../shared/filter/filter-note.tsx';
+import { filterRows } from '../../shared/filter/filter.ts';
 import { AzureHint } from '../../shared/fleet/azure-hint.tsx';
-import { GroupFilters, HealthTotals } from '../../shared/fleet/group-filters.tsx';
+import { GROUP_COLUMNS } from '../../shared/fleet/group-fields.ts';
+import { GroupMenus, HealthTotals } from '../../shared/fleet/group-filters.tsx';
+import { describeSort, sortGroups } from '../../shared/fleet/order.ts';
 import { describeReadiness, filterGroups } from '../../shared/fleet/rows.ts';
-import { count, dotted, plural } from '../../shared/format/words.ts';
+import { capitalise, count, dotted, plural } from '../../shared/format/words.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
+import { TextFilter } from '../../shared/ui/controls.tsx';
+import { ListKeys } from '../../shared/ui/list-keys.tsx';
 import { Block, Page, PageHeading } from '../../shared/ui/page.tsx';
 import { NoMatch, Nothing, Pending } from '../../shared/ui/pending.tsx';
 import { ClusterTable } from './cluster-table.tsx';
+import { CLUSTER_VOCABULARY } from './cluster-vocabulary.ts';
 import { NeedsAttention } from './needs-attention.tsx';
 
 function Clusters({ fleet }: { fleet: Fleet }): ReactNode {
-  const [filters] = useUrlState();
+  const [{ q = '', sort, ...menus }] = useUrlState();
+  const noteId = useId();
   const { clusters } = fleet;
   if (clusters.length === 0) {
     return (
@@ -22,21 +31,47 @@ function Clusters({ fleet }: { fleet: Fleet }): ReactNode {
       </Nothing>
     );
   }
-  const matching = filterGroups(clusters, filters);
-  const filtered = matching.length < clusters.length;
+  const filtered = filterRows(clusters, q, CLUSTER_VOCABULARY);
+  const matching = sortGroups(filterGroups(filtered.rows, menus), sort);
+  const some = matching.length < clusters.length ? `${count(matching.length)} of ` : '';
   return (
     <Block
       title="Clusters"
-      note={`${filtered ? `${count(matching.length)} of ` : ''}${count(clusters.length)}`}
-      tools={<GroupFilters label="Filter clusters" rows={clusters} />}
+      note={`${some}${count(clusters.length)}`}
+      tools={
+        <>
+          <TextFilter
+            label="Filter clusters"
+            hint="Filter, such as provider:aks version:1.33"
+            describedBy={noteId}
+          />
+          <GroupMenus rows={clusters} />
+        </>
+      }
       aside={
-        <span className="caption flex items-center gap-1.5 max-sm:hidden">
-          <ArrowDownWideNarrow size={14} /> Worst first
-        </span>
+        <>
+          <span className="caption mr-2 flex items-center gap-1.5 max-sm:hidden">
+            <ArrowDownWideNarrow size={14} /> {capitalise(describeSort(sort))}
+          </span>
+          <ExportButtons
+            name="clusters"
+            rows={() => matching}
+            columns={[...GROUP_COLUMNS, 'pools']}
+          />
+        </>
       }
     >
+      <div className={q ? '' : 'sr-only'}>
+        <FilterNote id={noteId} noun="cluster" filtered={filtered}>
+          Fields: {Object.keys(CLUSTER_VOCABULARY.fields).join(', ')}. Minus negates; comma means
+          or.
+        </FilterNote>
+      </div>
       {matching.length > 0 ? (
-        <ClusterTable fleet={fleet} clusters={matching} />
+        <>
+          <ClusterTable fleet={fleet} clusters={matching} />
+          <ListKeys table="Clusters" />
+        </>
       ) : (
         <NoMatch noun="cluster" />
       )}

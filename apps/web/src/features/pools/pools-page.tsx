@@ -2,9 +2,13 @@ import type { Pool, RollPlanRequest } from '@rollcall/model';
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import { useCanWrite } from '../../shared/api/server-info.ts';
+import { ExportButtons } from '../../shared/export/export-buttons.tsx';
 import { FilterNote } from '../../shared/filter/filter-note.tsx';
 import { filterRows } from '../../shared/filter/filter.ts';
+import { GROUP_COLUMNS } from '../../shared/fleet/group-fields.ts';
 import { GroupMenus, HealthTotals } from '../../shared/fleet/group-filters.tsx';
+import { describeSort, sortGroups } from '../../shared/fleet/order.ts';
+import { POOL_VOCABULARY } from '../../shared/fleet/pool-vocabulary.ts';
 import { PoolsTable } from '../../shared/fleet/pools-table.tsx';
 import { describeReadiness, filterGroups } from '../../shared/fleet/rows.ts';
 import { count, dotted, naturally, plural } from '../../shared/format/words.ts';
@@ -13,11 +17,22 @@ import { useHeldMatches } from '../../shared/state/held-matches.ts';
 import { stringifyUrlState, useUrlState } from '../../shared/state/url-state.ts';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
 import { TextFilter } from '../../shared/ui/controls.tsx';
+import { ListKeys } from '../../shared/ui/list-keys.tsx';
 import { Page, PageHeading } from '../../shared/ui/page.tsx';
 import { IncompleteNotice, NoMatch, Nothing, Pending } from '../../shared/ui/pending.tsx';
 import type { Selection } from '../../shared/ui/select-box.tsx';
-import { POOL_VOCABULARY } from './pool-vocabulary.ts';
 import { CAUTIOUS_DRAFT, WavePlanner } from './wave-planner.tsx';
+
+const EXPORTED = [
+  'clusterName',
+  ...GROUP_COLUMNS,
+  'role',
+  'size',
+  'image',
+  'running.versions',
+  'running.images',
+  'running.sizes',
+];
 
 /** Cluster by cluster, and a control plane before its workers, as an upgrade needs. */
 function idsInRollOrder(pools: Pool[]): string[] {
@@ -34,17 +49,19 @@ function idsInRollOrder(pools: Pool[]): string[] {
 interface BarProps {
   selection: Selection;
   matchingIds: string[];
+  /** Said while nothing is selected. */
+  tally: string;
   plan: () => void;
 }
 
-function SelectionBar({ selection: { ids, set }, matchingIds, plan }: BarProps): ReactNode {
+function SelectionBar({ selection: { ids, set }, matchingIds, tally, plan }: BarProps): ReactNode {
   const hidden = ids.difference(new Set(matchingIds)).size;
   return (
     <div className="flex items-center gap-2 max-sm:w-full sm:ml-auto">
       <output aria-label="Selection" className="caption mr-auto">
         {ids.size > 0
           ? `${count(ids.size)} selected${hidden > 0 ? `, ${count(hidden)} not matching` : ''}`
-          : `${plural(matchingIds.length, 'pool')}, worst first`}
+          : tally}
       </output>
       {ids.size > 0 && (
         <button type="button" className="button button-small" onClick={() => set(new Set())}>
@@ -77,10 +94,11 @@ function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
     set: (ids) => revise({ poolIds: [...ids] }),
   };
 
-  const { q = '', ...menus } = filters;
+  const { q = '', sort, ...menus } = filters;
   const filtered = filterRows(pools, q, POOL_VOCABULARY);
   const matching = filterGroups(filtered.rows, menus);
   const matchingIds = idsInRollOrder(matching);
+  const tally = `${plural(matching.length, 'pool')}, ${describeSort(sort)}`;
   const [shown, hold] = useHeldMatches(pools, matching, stringifyUrlState(filters));
   if (pools.length === 0) return <Nothing what="the pools" title="No pools" />;
   return (
@@ -96,15 +114,24 @@ function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
           />
           <GroupMenus rows={pools} />
           {canWrite ? (
-            <SelectionBar {...{ selection, matchingIds }} plan={() => setPlanning(true)} />
+            <SelectionBar {...{ selection, matchingIds, tally }} plan={() => setPlanning(true)} />
           ) : (
-            <span className="caption ml-auto">{plural(matching.length, 'pool')}, worst first</span>
+            <span className="caption ml-auto">{tally}</span>
           )}
         </div>
-        <FilterNote id={noteId} noun="pool" filtered={filtered}>
-          Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Minus negates; comma means or.
-          Version, image and size match what runs, never a spec (in italics).
-        </FilterNote>
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <FilterNote id={noteId} noun="pool" filtered={filtered}>
+            Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Minus negates; comma means or.
+            Version, image and size match what runs, never a spec (in italics).
+          </FilterNote>
+          <div className="flex items-center gap-2">
+            <ExportButtons
+              name="pools"
+              rows={() => sortGroups(matching, sort)}
+              columns={EXPORTED}
+            />
+          </div>
+        </div>
       </div>
       <div {...hold}>
         {shown.length > 0 ? (
@@ -118,6 +145,7 @@ function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
           <NoMatch noun="pool" />
         )}
       </div>
+      {shown.length > 0 && <ListKeys table="Pools" canSelect={canWrite} />}
       {planning && <WavePlanner {...{ pools, draft, revise }} onClose={() => setPlanning(false)} />}
     </>
   );

@@ -20,6 +20,7 @@ import { InstanceRow } from './instance-row.tsx';
 import { RollCallHead } from './roll-call-head.tsx';
 import { RowKeys } from './row-keys.tsx';
 import { countPresent, type Field, type Side, sidesOf } from './sides.ts';
+import { useArrival } from './use-arrival.ts';
 import { type Replacing, useReplacing } from './use-replacing.tsx';
 
 interface FoldedProps {
@@ -113,6 +114,7 @@ interface Props {
 export function RollCall({ pool, instances, findings, witnesses }: Props): ReactNode {
   const [{ show, instance: wanted }, update] = useUrlState();
   const openId = instanceIdOf(instances, wanted);
+  useArrival(openId);
   const [replacing, planDialog] = useReplacing(pool);
 
   const agreement = sortByAgreement(instances, findings);

@@ -88,7 +88,11 @@ export function filterRows<Row>(
     const held = read(row).filter((value) => value !== null);
     if (held.length === 0 && term.field !== null) return null;
     const found = held.some((one) =>
-      term.values.some((value) => matches(one.toLowerCase(), value.toLowerCase())),
+      term.values.some((value) =>
+        term.field !== null && value.startsWith('=')
+          ? whole(one.toLowerCase(), value.slice(1).toLowerCase())
+          : matches(one.toLowerCase(), value.toLowerCase()),
+      ),
     );
     return found !== term.negated;
   };

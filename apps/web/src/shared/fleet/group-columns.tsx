@@ -78,6 +78,7 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
   return [
     {
       title: 'Ready / desired',
+      sortKey: 'ready',
       width: 112,
       align: 'right',
       className: 'text-muted',

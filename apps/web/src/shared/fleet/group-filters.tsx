@@ -1,7 +1,7 @@
 import { countByHealth, HEALTHS } from '@rollcall/model/health';
 import type { ReactNode } from 'react';
 import { bareVersion, count, distinct } from '../format/words.ts';
-import { MenuFilter, TallyFilter, TextFilter } from '../ui/controls.tsx';
+import { MenuFilter, TallyFilter } from '../ui/controls.tsx';
 import { HealthIcon } from '../ui/health.tsx';
 import type { Group } from './rows.ts';
 
@@ -15,15 +15,6 @@ export function HealthTotals({ rows }: { rows: Group[] }): ReactNode {
     icon: <HealthIcon health={health} size={15} label={null} />,
   }));
   return rows.length > 0 && <TallyFilter name="health" tallies={tallies} />;
-}
-
-export function GroupFilters({ label, rows }: { label: string; rows: Group[] }): ReactNode {
-  return (
-    <>
-      <TextFilter label={label} hint="Filter, such as prod westeurope" />
-      <GroupMenus rows={rows} />
-    </>
-  );
 }
 
 export function GroupMenus({ rows }: { rows: Group[] }): ReactNode {

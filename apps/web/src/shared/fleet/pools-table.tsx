@@ -5,14 +5,16 @@ import {
   bareSize,
   bareVersion,
   distinct,
+  imageVersion,
   plural,
   poolLabel,
   shortPoolName,
 } from '../format/words.ts';
+import { useUrlState } from '../state/url-state.ts';
 import { SelectBox, type Selection } from '../ui/select-box.tsx';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
 import { healthColumn, stateColumns } from './group-columns.tsx';
-import { worstFirst } from './rows.ts';
+import { sortGroups } from './order.ts';
 
 interface Selecting {
   selection: Selection;
@@ -51,6 +53,7 @@ function runningColumn(
   return {
     title,
     width,
+    sortKey: title.toLowerCase(),
     className: 'text-muted',
     cell: (pool) => {
       const [running, spec] = read(pool);
@@ -74,21 +77,18 @@ function runningColumn(
 
 const RUNNING_COLUMNS = [
   runningColumn('Size', 100, (pool) => [pool.running.sizes, pool.size], bareSize),
-  runningColumn(
-    'Image',
-    116,
-    (pool) => [pool.running.images, pool.image],
-    (image) => image.slice(image.lastIndexOf(' ') + 1),
-  ),
+  runningColumn('Image', 116, (pool) => [pool.running.images, pool.image], imageVersion),
   runningColumn('Version', 84, (pool) => [pool.running.versions, pool.version], bareVersion),
 ];
 
 export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): ReactNode {
+  const [{ sort }] = useUrlState();
   const columns: Column<Pool>[] = [
     ...(selecting ? [selectColumn(selecting)] : []),
     healthColumn,
     {
       title: 'Name',
+      sortKey: 'name',
       leastWidth: acrossClusters ? 240 : undefined,
       cell: (pool) => (
         <Link to="/pools/$id" params={{ id: pool.id }} title={pool.name} className="name">
@@ -98,10 +98,10 @@ export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): 
       ),
     },
     acrossClusters
-      ? textColumn('Provider', 90, (pool) => pool.providerLabel)
+      ? { ...textColumn<Pool>('Provider', 90, (pool) => pool.providerLabel), sortKey: 'provider' }
       : textColumn('Kind', 190, (pool) => pool.kind),
     ...RUNNING_COLUMNS,
     ...stateColumns(rolls, 48),
   ];
-  return <Table label="Pools" columns={columns} rows={worstFirst(pools)} />;
+  return <Table label="Pools" columns={columns} rows={sortGroups(pools, sort)} sort={sort} />;
 }

@@ -41,6 +41,11 @@ export function bareSize(size: string | null): string | null {
   return size?.replace(/^Standard_/, '') ?? null;
 }
 
+/** An image is written as its name, a space and its version. */
+export function imageVersion(image: string): string {
+  return image.slice(image.lastIndexOf(' ') + 1);
+}
+
 export function qualifiedName(object: { namespace: string | null; name: string }): string {
   return object.namespace ? `${object.namespace}/${object.name}` : object.name;
 }

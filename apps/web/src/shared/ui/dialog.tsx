@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, type RefObject, useId, useLayoutEffect, useRef } from 'react';
 
 interface DialogProps {
   title: string;
@@ -9,10 +9,9 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is rendered. */
-export function Dialog({ title, note, wide, onClose, children }: DialogProps): ReactNode {
+/** Keeps a dialog element open for as long as it is rendered. */
+export function useModal(): RefObject<HTMLDialogElement | null> {
   const ref = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -23,6 +22,12 @@ export function Dialog({ title, note, wide, onClose, children }: DialogProps): R
     // Closing it before it is removed gives the focus back to what opened it.
     return () => dialog?.close();
   }, []);
+  return ref;
+}
+
+export function Dialog({ title, note, wide, onClose, children }: DialogProps): ReactNode {
+  const ref = useModal();
+  const titleId = useId();
   return (
     <dialog
       ref={ref}

@@ -1,6 +1,7 @@
 import { Link, type LinkOptions } from '@tanstack/react-router';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
+import { SearchBox } from '../search/search-box.tsx';
 import { ConnectionStatus, StaleNotice } from './connection-status.tsx';
 
 export interface Crumb {
@@ -30,7 +31,7 @@ export function Page({ title, trail = [], fill, children }: PageProps): ReactNod
   }, [windowTitle]);
   return (
     <div className={`flex min-w-0 flex-1 flex-col ${fill ? 'lg:h-dvh' : ''}`}>
-      <header className="sticky top-0 z-20 flex h-12 shrink-0 items-center justify-between gap-4 border-b bg-surface px-4 md:px-6">
+      <header className="sticky top-0 z-20 flex h-12 shrink-0 items-center gap-3 border-b bg-surface px-4 md:px-6 xl:grid xl:grid-cols-[minmax(0,1fr)_auto_1fr] xl:[&>:last-child]:justify-self-end">
         <nav aria-label="Breadcrumb" className="flex min-w-0 items-center gap-1.5">
           {trail.map(({ label, link }, place) => (
             <span
@@ -47,6 +48,7 @@ export function Page({ title, trail = [], fill, children }: PageProps): ReactNod
             {title}
           </span>
         </nav>
+        <SearchBox />
         <ConnectionStatus />
       </header>
       <StaleNotice />

@@ -1,6 +1,7 @@
-import type { MouseEvent, ReactNode } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { useSteadyOrder } from '../state/steady-order.ts';
 import { usePages } from './pager.tsx';
+import { SortHead } from './sort-head.tsx';
 
 export interface Column<Row> {
   title: string;
@@ -14,6 +15,8 @@ export interface Column<Row> {
   untitled?: true;
   /** Shown in place of the title. */
   head?: ReactNode;
+  /** Its heading sets `sort` in the URL. Whoever gives the rows sorts them. */
+  sortKey?: string;
 
   className?: string;
 }
@@ -27,6 +30,8 @@ interface TableProps<Row> {
   wrap?: true;
   /** The order is part of the meaning, as in a tree, so a new row goes straight to its place. */
   fixedOrder?: true;
+  /** What the rows are sorted by. A change turns back to the first page. */
+  sort?: string;
   /** Chooses the rows to show, and what stands in for the rest. */
   fold?: (rows: Row[]) => [Row[], ReactNode];
 }
@@ -40,11 +45,18 @@ export function followRowLink({ target, currentTarget }: MouseEvent<HTMLElement>
   currentTarget.querySelector<HTMLElement>('.name:is(a, button)')?.click();
 }
 
+/** The row that came first when the sort was chosen. */
+function useLeaderOf(sort: string | undefined, rows: { id: string }[]): string | undefined {
+  const [chosen, choose] = useState<{ sort?: string; id?: string }>({ sort });
+  if (chosen.sort !== sort) choose({ sort, id: rows[0]?.id });
+  return chosen.id;
+}
+
 export function Table<Row extends { id: string }>(props: TableProps<Row>): ReactNode {
   const { label, columns, wrap, fold } = props;
   const [ordered, hold] = useSteadyOrder(props.rows);
   const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
-  const [rows, pager] = usePages(unfolded);
+  const [rows, pager] = usePages(unfolded, useLeaderOf(props.sort, unfolded));
   const minWidth = columns.reduce(
     (sum, { width, leastWidth = LEAST_SHARED_WIDTH }) => sum + (width ?? leastWidth),
     0,
@@ -61,19 +73,27 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
         >
           <thead>
             <tr>
-              {columns.map(({ title, width, align, untitled, head }, place) => (
-                <th
-                  key={place}
-                  scope="col"
-                  style={{ width, textAlign: align }}
-                  className="truncate"
-                >
-                  {head ?? <span className={untitled && 'sr-only'}>{title}</span>}
-                </th>
-              ))}
+              {columns.map(({ title, width, align, untitled, head, sortKey }, place) =>
+                sortKey ? (
+                  <SortHead
+                    key={place}
+                    {...{ title, sortKey }}
+                    style={{ width, textAlign: align }}
+                  />
+                ) : (
+                  <th
+                    key={place}
+                    scope="col"
+                    style={{ width, textAlign: align }}
+                    className="truncate"
+                  >
+                    {head ?? <span className={untitled && 'sr-only'}>{title}</span>}
+                  </th>
+                ),
+              )}
             </tr>
           </thead>
-          <tbody {...(!props.fixedOrder && hold)}>
+          <tbody {...(!props.fixedOrder && hold)} className="[&_a.name]:scroll-my-20">
             {rows.map((row) => (
               <tr
                 key={row.id}

@@ -1,0 +1,20 @@
+import type { Cluster } from '@rollcall/model';
+import { part, versionStart, type Vocabulary } from '../../shared/filter/filter.ts';
+import { GROUP_FIELDS } from '../../shared/fleet/group-fields.ts';
+import { bareVersion } from '../../shared/format/words.ts';
+
+export const CLUSTER_VOCABULARY: Vocabulary<Cluster> = {
+  fields: {
+    ...GROUP_FIELDS,
+    version: { read: (cluster) => [bareVersion(cluster.version)], matches: versionStart },
+    cluster: { read: (cluster) => [cluster.name], matches: part },
+  },
+  words: ({ name, namespace, providerLabel, region, version, summary }) => [
+    name,
+    namespace,
+    providerLabel,
+    region,
+    version,
+    summary,
+  ],
+};

@@ -1,0 +1,31 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import type { CSSProperties, ReactNode } from 'react';
+import { nextSort, parseSort } from '../state/sort.ts';
+import { useUrlState } from '../state/url-state.ts';
+
+interface Props {
+  title: string;
+  sortKey: string;
+  style: CSSProperties;
+}
+
+export function SortHead({ title, sortKey, style }: Props): ReactNode {
+  const [{ sort }, update] = useUrlState();
+  const { key, descending } = parseSort(sort);
+  const sorted = key === sortKey;
+  const [direction, Arrow] = descending
+    ? (['descending', ArrowDown] as const)
+    : (['ascending', ArrowUp] as const);
+  return (
+    <th scope="col" style={style} aria-sort={sorted ? direction : undefined}>
+      <button
+        type="button"
+        onClick={() => update({ sort: nextSort(sort, sortKey) })}
+        className={`relative rounded-xs hover:text-ink ${sorted ? 'text-ink' : ''}`}
+      >
+        {title}
+        {sorted && <Arrow size={12} className="absolute top-0.5 left-full" />}
+      </button>
+    </th>
+  );
+}

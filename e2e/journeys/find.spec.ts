@@ -1,0 +1,145 @@
+import { readFile } from 'node:fs/promises';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import { test } from '../support/demo.ts';
+import { button, connection, goTo, link, rows } from './steps.ts';
+
+async function list(page: Page, url: string) {
+  return (await (await page.request.get(url)).json()).items;
+}
+
+async function openPalette(page: Page) {
+  await expect(connection(page)).toHaveText('Live');
+  await page.keyboard.press('ControlOrMeta+k');
+  const box = page.getByRole('combobox', { name: 'Search the fleet' });
+  await expect(box).toBeFocused();
+  return box;
+}
+
+async function expectAccessible(page: Page) {
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+}
+
+async function exported(page: Page, name: string) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return readFile(await download.path(), 'utf8');
+}
+
+test('what an alert says leads to the instance’s row, opened', async ({ page, demo }) => {
+  const pools = await list(page, `${demo.url}/api/v1/pools`);
+  const pool = pools.find(({ name }) => name === 'prod-weu-payments-workers');
+  const instances = await list(page, `${demo.url}/api/v1/pools/${pool.id}/instances`);
+  // The roll call folds the healthy ones.
+  const { name, node, providerId } = instances.findLast(({ health }) => health === 'healthy');
+  const row = page
+    .getByRole('table', { name: 'Roll call' })
+    .getByRole('button', { expanded: true });
+
+  await page.setViewportSize({ width: 1440, height: 500 });
+  for (const text of [node.name, providerId.toUpperCase(), providerId.replace('azure://', '')]) {
+    await page.goto(demo.url);
+    await openPalette(page);
+    await page.keyboard.insertText(text);
+    await page.keyboard.press('Enter');
+    await expect(row).toHaveAttribute('data-instance', name);
+    await expect(row).toBeFocused();
+    await expect(row).toBeInViewport();
+  }
+
+  const addressed = instances.findLast((one) => one.addresses.length > 0 && one.name !== name);
+  await (await openPalette(page)).fill(`${addressed.addresses[0]}:9100`);
+  await page.getByRole('option', { name: addressed.name }).click();
+  await expect(row).toHaveAttribute('data-instance', addressed.name);
+  await expect(row).toBeFocused();
+});
+
+test('the palette works from the keyboard, and tells no match from no answer', async ({
+  page,
+  demo,
+  excuse,
+}) => {
+  await page.goto(demo.url);
+  const opener = button(page, /^Search/);
+  await opener.click();
+  const box = page.getByRole('combobox', { name: 'Search the fleet' });
+  const status = page.getByRole('status', { name: 'Search status' });
+  await box.fill('nothing-like-this');
+  await expect(status).toContainText('Nothing that you can see matches');
+  await expect(box).toHaveAttribute('aria-expanded', 'false');
+  excuse(/ERR_FAILED/);
+  await page.route(/search\?q=lost/, (route) => route.abort());
+  await box.fill('lost');
+  await expect(status).toHaveText('The Rollcall server did not answer.');
+  await page.keyboard.press('Escape');
+  await expect(opener).toBeFocused();
+
+  await (await openPalette(page)).fill('prod-weu-payments');
+  const options = page.getByRole('listbox', { name: 'Results' }).getByRole('option');
+  await expect(options.first()).toContainText('Cluster');
+  await page.keyboard.press('ArrowDown');
+  await expect(options.nth(1)).toHaveAttribute('aria-selected', 'true');
+  await expect(box).toHaveAttribute(
+    'aria-activedescendant',
+    await options.nth(1).getAttribute('id'),
+  );
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('table', { name: 'Roll call' })).toBeVisible();
+});
+
+test('a filtered, sorted list is saved, exported and walked', async ({ page, demo }) => {
+  const expected = (await list(page, `${demo.url}/api/v1/clusters`))
+    .filter(({ providerLabel }) => ['AKS', 'CAPZ'].includes(providerLabel))
+    .map(({ name }) => name)
+    .toSorted()
+    .toReversed();
+  const names = rows(page, 'Clusters').locator('a.name');
+  await page.goto(demo.url);
+  await page.getByRole('searchbox').fill('provider:aks,capz');
+  const heading = page.getByRole('columnheader', { name: 'Name' });
+  for (const direction of ['ascending', 'descending']) {
+    await button(heading, 'Name').click();
+    await expect(heading).toHaveAttribute('aria-sort', direction);
+  }
+  await button(page, 'Save or delete views').click();
+  await page.getByLabel('Name for this view').fill('On Azure');
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+
+  await page.goto(`${demo.url}/pools`);
+  const view = link(page.getByRole('navigation', { name: 'Saved views' }), 'On Azure');
+  await view.click();
+  await expect(names).toHaveText(expected);
+  const lines = (await exported(page, 'Export clusters as CSV')).trim().split('\n');
+  expect(lines.map((line) => line.split(',')[0])).toEqual(['name', ...expected]);
+  const { items } = JSON.parse(await exported(page, 'Export clusters as JSON'));
+  expect(items.map(({ name }) => name)).toEqual(expected);
+
+  for (const key of ['j', 'j', 'j', 'k', 'Enter']) await page.keyboard.press(key);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(expected[1]);
+
+  await button(page, 'Save or delete views').click();
+  await button(page, 'Delete On Azure').click();
+  await button(page, 'Delete').click();
+  await button(page, 'Close').click();
+  await expect(view).toHaveCount(0);
+});
+
+test('an image that runs leads to its pools, and on to a roll in waves', async ({ page, demo }) => {
+  await page.goto(demo.url);
+  await goTo(page, 'Versions');
+  await expect(link(rows(page, 'Kubernetes versions'), '1.33.5')).toBeVisible();
+  await expectAccessible(page);
+  const cells = rows(page, 'Images').first().getByRole('cell');
+  const pools = Number(await cells.nth(1).textContent());
+  const image = await cells.first().locator('[title]').getAttribute('title');
+  await link(cells, image).click();
+
+  await expect(rows(page, 'Pools')).toHaveCount(pools);
+  const { items } = JSON.parse(await exported(page, 'Export pools as JSON'));
+  expect(items.filter(({ running }) => running.images.includes(image))).toHaveLength(pools);
+  for (const key of ['j', 'x']) await page.keyboard.press(key);
+  await expect(page.getByRole('status', { name: 'Selection' })).toHaveText('1 selected');
+  await button(page, 'Roll in waves…').click();
+  await expect(page.getByRole('dialog')).toContainText(items[0].clusterName);
+});
