@@ -1,17 +1,17 @@
 import type { WallCluster } from '@rollcall/model';
 import { type ReactNode, memo } from 'react';
-import { count } from '../../shared/format/words.ts';
+
 import { CutName } from '../../shared/ui/cut-name.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { GAP, type Size, tile } from './layout.ts';
-import { sizeOf } from './summary.ts';
+import { describeNodes } from './summary.ts';
 
 interface TileProps {
   cluster: WallCluster;
 }
 
 function Card({ cluster, zoom }: TileProps & { zoom: number }): ReactNode {
-  const { name, health, ready } = cluster;
+  const { name, health } = cluster;
   return (
     <div style={{ zoom }} className="min-w-0 flex-1 px-2.5">
       <div className={`text-[24px] ${health === 'healthy' ? '' : 'font-semibold'}`}>
@@ -19,9 +19,7 @@ function Card({ cluster, zoom }: TileProps & { zoom: number }): ReactNode {
       </div>
       <div className="mt-0.5 flex items-center gap-2 text-[22px] whitespace-nowrap">
         <HealthIcon health={health} size={22} label={null} />
-        <span className="tabular-nums">
-          {count(ready)} / {count(sizeOf(cluster))}
-        </span>
+        <span className="tabular-nums">{describeNodes(cluster)}</span>
         <span className={`ml-auto truncate ${health === 'healthy' ? '' : 'text-tone'}`}>
           {health}
         </span>

@@ -1,6 +1,6 @@
 import type { WallRows } from '@rollcall/model';
 import { expect, test } from 'vitest';
-import { concernsOf, countNodes, filterWall, worstConcerns } from './summary.ts';
+import { concernsOf, countNodes, describeNodes, filterWall, worstConcerns } from './summary.ts';
 
 const cluster = (name: string, rest = {}) => ({
   id: name,
@@ -60,6 +60,15 @@ test('nodes are ready, unready or unknown, and a surge hides no loss', () => {
     ]),
   ).toEqual({ ready: 10, total: 14, unready: 1, unknown: 3, uncounted: 1 });
   expect(countNodes([cluster('lost', { ready: null })]).ready).toBeNull();
+});
+
+test.each([
+  [{ ready: 2 }, '2 / 3'],
+  [{ ready: null }, '? / 3'],
+  [{ desired: null }, '3 ready'],
+  [{ desired: null, ready: null, machines: 0 }, 'no count'],
+])('a card shows %o as "%s"', (counts, text) => {
+  expect(describeNodes(cluster('a', counts))).toBe(text);
 });
 
 test('a lost source keeps its place when concerns are cut', () => {

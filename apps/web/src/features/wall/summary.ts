@@ -3,7 +3,7 @@ import { byHealth } from '@rollcall/model/health';
 import { groupByCause } from '../../shared/fleet/causes.ts';
 import { filterGroups, worstFirst } from '../../shared/fleet/rows.ts';
 import { earliest } from '../../shared/format/time.ts';
-import { distinct, someOf } from '../../shared/format/words.ts';
+import { count, distinct, someOf } from '../../shared/format/words.ts';
 import type { UrlState } from '../../shared/state/url-state.ts';
 import { SEVERITY_TONES } from '../../shared/ui/health.tsx';
 
@@ -23,8 +23,16 @@ export function filterWall(rows: WallRows, filters: UrlState): WallRows {
 }
 
 /** Seeing no machines is not knowing that there are none. */
-export function sizeOf({ desired, machines, ready }: WallCluster): number | null {
+function sizeOf({ desired, machines, ready }: WallCluster): number | null {
   return desired ?? (machines || ready);
+}
+
+/** Some clusters, such as Ocean's, have no desired count. */
+export function describeNodes(cluster: WallCluster): string {
+  const { ready, desired } = cluster;
+  if (desired === null && ready !== null) return `${count(ready)} ready`;
+  const size = sizeOf(cluster);
+  return size === null ? 'no count' : `${count(ready)} / ${count(size)}`;
 }
 
 export interface NodeTotals {
