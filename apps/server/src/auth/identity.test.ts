@@ -11,6 +11,12 @@ test.each([
   ['ada', [':masters'], { groupPrefix: 'system' }],
   ['ada\nImpersonate-Group: x', [], {}],
   [' ', [], { userPrefix: 'sso:' }],
+  ['ada', [' system:masters'], {}],
+  ['admin ', [], {}],
+  ['admin\u00A0', [], {}],
+  ['zo\uFFFD', [], {}],
+  ['zo\uD800', [], {}],
+
   ['ada', Array.from({ length: 1001 }, (_, index) => `g${index}`), {}],
 ])('the name %j is refused (%#)', (user, groups, prefixes) => {
   expect(() => toActor(user, groups, prefixes)).toThrow(expect.objectContaining({ status: 403 }));
@@ -23,6 +29,11 @@ test.each([
   [{ sub: 'ada', groups: [{ id: 1 }] }, {}, 'identity'],
 ])('the claims %j sign nobody in', (claims, options, code) => {
   expect(() => personOf(claims, options)).toThrow(expect.objectContaining({ code }));
+});
+
+test('a group that only looks like another is left out', () => {
+  const groups = ['ops ', '\u00A0ops', 'ops\uFEFF', 'dev 🚀'];
+  expect(personOf({ sub: 'eve', groups }, {}).actor.groups).toEqual(['dev 🚀']);
 });
 
 test('a lone group may be text, and may hold a comma', () => {

@@ -2,6 +2,8 @@ import { ProblemError } from '../problem.ts';
 import type { Actor } from './caller.ts';
 import type { Prefixes } from './options.ts';
 
+type Role = 'user' | 'group';
+
 const MOST_GROUPS = 1000;
 const LONGEST_NAME = 512;
 
@@ -11,21 +13,35 @@ export function toActor(
   groups: readonly string[],
   { userPrefix = '', groupPrefix = '' }: Prefixes,
 ): Actor {
-  const distinct = [...new Set(groups.map((group) => group.trim()))].filter(Boolean).sort();
+  for (const group of groups) refuseReserved('group', groupPrefix, group);
+  refuseReserved('user', userPrefix, user);
+  // Leaving a group out only takes rights away, so a stray "Sales " need not lock anyone out.
+  const distinct = [...new Set(groups)].filter(isExact).sort();
   if (distinct.length > MOST_GROUPS)
     throw new ProblemError(403, `A user may be in at most ${MOST_GROUPS} groups.`);
   return {
-    user: accept('user', userPrefix, user.trim()),
+    user: accept('user', userPrefix, user),
     groups: distinct.map((group) => accept('group', groupPrefix, group)),
   };
 }
 
-function accept(what: 'user' | 'group', prefix: string, name: string): string {
-  // The API server trims its headers, so names are judged as it will read them.
-  const full = `${prefix}${name}`.trim();
-  if (name === '' || full.length > LONGEST_NAME || /\p{Cc}/u.test(full))
-    throw new ProblemError(403, `A ${what} name is empty, too long or has a control character.`);
-  if ([name, full].some((one) => /^system:/i.test(one)))
+/** The API server trims its headers, and bad UTF-8 all reads alike. Either would make two names one. */
+function isExact(name: string): boolean {
+  return name !== '' && name === name.trim() && !/[\p{Cs}\uFFFD]/u.test(name);
+}
+
+function refuseReserved(what: Role, prefix: string, name: string): void {
+  if ([name, `${prefix}${name.trim()}`].some((one) => /^\s*system:/i.test(one)))
     throw new ProblemError(403, `The ${what} "${name}" is refused: "system:" names are reserved.`);
+}
+
+function accept(what: Role, prefix: string, name: string): string {
+  const full = `${prefix}${name}`.trim();
+  if (!isExact(name) || full.length > LONGEST_NAME || /\p{Cc}/u.test(full)) {
+    throw new ProblemError(
+      403,
+      `A ${what} name is empty, too long or padded with spaces, or has a character that cannot be sent.`,
+    );
+  }
   return full;
 }

@@ -41,7 +41,7 @@ export class TrustedProxies {
     if (another !== undefined)
       throw new ProblemError(403, 'X-Forwarded-User was sent twice. The proxy must replace it.');
     if (!name) return null;
-    const groups = values('x-forwarded-groups').flatMap((value) => value.split(','));
+    const groups = values('x-forwarded-groups').flatMap((value) => value.split(/[ \t]*,[ \t]*/));
     return { kind: 'user', actor: toActor(name, groups, this.#options), name, expiresAt: null };
   }
 }
