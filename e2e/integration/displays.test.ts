@@ -98,6 +98,35 @@ test('putting a saved copy back does not undo a revocation', async () => {
   expect((await exchange(restarted.api, token)).status).toBe(401);
 });
 
+test('a finalizer on its record does not undo a revocation, on any replica', async () => {
+  const { id, token } = await create(vera, 'Cellar');
+  const body = { metadata: { finalizers: ['example.org/keep'] } };
+  await sandbox.client.request({ method: 'PATCH', path: `${RECORDS}/display-${id}`, body });
+  await vera.send('POST', `/displays/${id}/revoke`);
+  const other = await start();
+  onTestFinished(() => other.close());
+  for (const { api } of [rollcall, other]) expect((await exchange(api, token)).status).toBe(401);
+});
+
+test('a revocation holds on a server whose watch of the records has stopped', async () => {
+  const server = await start();
+  onTestFinished(() => server.close());
+  const user = server.api.as('vera');
+  const { id, token } = await create(user, 'Attic');
+  server.services.records.close();
+  expect((await user.send('POST', `/displays/${id}/revoke`)).status).toBe(200);
+  expect((await exchange(server.api, token)).status).toBe(401);
+});
+
+test("a user's displays share one limit on streams", async () => {
+  const [first, second] = [await create(vera, 'East'), await create(vera, 'West')];
+  const server = await start({ streamsPerUser: 1 });
+  onTestFinished(() => server.close());
+  await watch(server, first.token);
+  const display = new Api(server.url, { cookie: `rollcall-display=${second.token}` });
+  expect((await display.send('GET', '/stream?topics=wall')).status).toBe(429);
+});
+
 test('an idle wall is sent only heartbeats, and a lost API server signs no display out', async () => {
   const { token } = await create(vera, 'Bridge');
   const network = await startTcpProxy(sandbox.controlPlane.url);

@@ -19,8 +19,8 @@ export interface DisplayCaller {
   kind: 'display';
   id: string;
   name: string;
-  /** Its creator. Null if it was created without sign-in. */
-  actor: Actor | null;
+  /** Its creator. */
+  actor: Actor;
 }
 
 /** A local caller is anyone who reaches a server that has no sign-in. */
@@ -29,14 +29,13 @@ export type Caller = { kind: 'anonymous' } | { kind: 'local' } | UserCaller | Di
 /** Null stands for the server's own credential, which only a local caller may use. */
 export function actorOf(caller: Caller): Actor | null {
   if (caller.kind === 'local') return null;
-  if (caller.kind === 'anonymous' || !caller.actor) throw new ProblemError(401, 'Sign in first.');
+  if (caller.kind === 'anonymous') throw new ProblemError(401, 'Sign in first.');
   return caller.actor;
 }
 
-/** What a caller's limits are counted under. */
+/** What a caller's limits are counted under. A user's displays share one, since tokens cost nothing. */
 export function accountOf(caller: Caller): string {
-  if (caller.kind === 'user') return `user ${caller.actor.user}`;
-  return caller.kind === 'display' ? `display ${caller.id}` : caller.kind;
+  return 'actor' in caller ? `${caller.kind} ${caller.actor.user}` : caller.kind;
 }
 
 declare module 'fastify' {

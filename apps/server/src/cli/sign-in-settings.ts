@@ -78,6 +78,6 @@ export const SIGN_IN_SETTINGS = {
     ...whole(1, 10_000),
     default: STREAMS_PER_USER,
     commands,
-    help: 'How many event streams one signed-in user or display may have open on a server',
+    help: 'How many event streams a signed-in user may have open on a server, and their displays as many',
   },
 } as const satisfies Record<string, Setting>;

@@ -166,10 +166,12 @@ export class RecordStore {
       await this.namespace.delete(CONFIG_MAPS, entry.configMap);
   }
 
-  /** Resolves once `get` no longer gives it either. */
+  /** Resolves once `get` no longer gives it either, even while the watch is failing. */
   async delete(type: RecordType<unknown>, id: string): Promise<void> {
-    await this.deleteIf(type, id, () => true);
+    // By name alone, so that no write to the record can make it miss.
+    await this.namespace.delete(CONFIG_MAPS, { metadata: { name: nameOf(type, id) } });
     await this.#mirrored(() => this.get(type, id) === undefined);
+    if (this.#entries.delete(nameOf(type, id))) this.changed.send();
   }
 
   close(): void {
@@ -262,6 +264,9 @@ function nameOf(type: RecordType<unknown>, id: string): string {
 function valueOf<Value>(type: RecordType<Value>, entry: Entry | undefined): Value | undefined {
   if (!entry?.stored) return undefined;
   const { boundTo, ...stored } = entry.stored;
-  const isCopy = boundTo !== undefined && boundTo !== entry.configMap.metadata.uid;
-  return isCopy ? undefined : type.read(stored);
+  const { metadata } = entry.configMap;
+  // A finalizer can hold a deleted ConfigMap for ever, and must not undo a revocation.
+  const isVoid =
+    boundTo !== undefined && (boundTo !== metadata.uid || metadata.deletionTimestamp !== undefined);
+  return isVoid ? undefined : type.read(stored);
 }

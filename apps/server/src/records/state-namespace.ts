@@ -68,7 +68,7 @@ export class StateNamespace {
   }
 
   /** Does nothing if it has changed or gone since it was read. */
-  async delete(resource: Resource, { metadata }: KubeObject): Promise<void> {
+  async delete(resource: Resource, { metadata }: Pick<KubeObject, 'metadata'>): Promise<void> {
     const body = {
       preconditions: { uid: metadata.uid, resourceVersion: metadata.resourceVersion },
     };
