@@ -1,5 +1,6 @@
 import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ACTIVITY } from '../../apps/server/src/activity/record.ts';
 import { openEditor } from '../support/editor.ts';
 import { openStream } from '../support/event-stream.ts';
 import { patch, read, remove, rewriteKubeconfig, userWith } from '../support/kube.ts';
@@ -274,6 +275,46 @@ describe('writes', () => {
     const entries = (user) => user.list(`/activity?objectId=${editor.row.id}`);
     expect(await entries(rollcall.api.as('paula'))).toHaveLength(1);
     expect(await entries(rollcall.api.as('vera', ['viewers']))).toEqual([]);
+
+    const cable = await startTcpProxy(sandbox.controlPlane.url);
+    onTestFinished(() => cable.close());
+    const [near, far] = [
+      await start({ kubeconfig: sandbox.kubeconfigPath }),
+      await start({
+        kubeconfig: rewriteKubeconfig(sandbox.kubeconfigPath, 'far', (text) =>
+          text.replace(sandbox.controlPlane.url, cable.url),
+        ),
+      }),
+    ];
+    await createObjects(sandbox.client, [
+      { ...template, metadata: { name: 'far', namespace: 'payments' } },
+    ]);
+    const remote = far.api.as('otto', ['ops']);
+    await expect.poll(() => remote.object(template.kind, 'far')).toBeDefined();
+    const other = await openEditor(remote, sandbox.client, template.kind, 'far');
+    await other.save(other.with('spec.template.spec.verbosity', 2));
+    await remove(sandbox.client, other.row);
+    await expect.poll(() => near.services.sources.store.byId(other.row.id)).toBeUndefined();
+    await expect
+      .poll(() => near.api.as('paula').list(`/activity?objectId=${other.row.id}`))
+      .toHaveLength(1);
+  });
+
+  test("a shared object's activity names only the clusters and pools that its viewer sees", async () => {
+    const editor = await open(operator);
+    await editor.save(editor.with('metadata.labels.shared', 'yes'));
+    const { records } = rollcall.services;
+    const [{ id, clusterIds, poolIds }] = await operator.list('/activity');
+    const [cluster, pool] = [
+      await operator.cluster(OTHER),
+      await operator.pool(`${OTHER}-general`),
+    ];
+    const wider = { clusterIds: [...clusterIds, cluster.id], poolIds: [...poolIds, pool.id] };
+    await records.update(ACTIVITY, id, (record) => ({ ...record, ...wider }));
+    const viewer = rollcall.api.as('vera', ['viewers']);
+    expect((await operator.list('/activity'))[0]).toMatchObject(wider);
+    expect((await viewer.list('/activity'))[0]).toMatchObject({ id, clusterIds, poolIds });
+    expect(await viewer.list(`/activity?clusterId=${cluster.id}`)).toEqual([]);
   });
 
   test('--read-only refuses even an operator', async () => {
@@ -365,6 +406,36 @@ test("a saved copy of a roll's record cannot run it again as its user", async ()
   await api.as('otto').send('POST', '/displays', { name: 'Later' });
   await expect.poll(() => operator.list('/displays')).toHaveLength(1);
   expect((await operator.send('GET', `/rolls/${id}`)).status).toBe(404);
+});
+
+test('a roll begun elsewhere quotes no object that its viewer may not list', async () => {
+  const name = `${OTHER}-general`;
+  await give('mia', 'payments', [only(['*'])]);
+  const mia = rollcall.api.as('mia');
+  const seen = async (user) =>
+    (await user.list('/rolls')).find((roll) => roll.begunElsewhere && roll.pools[0].name === name);
+  const after = new Date().toISOString().replace(/\.\d+/, '');
+  const deployment = await operator.object('MachineDeployment', name);
+  await patch(sandbox.client, deployment, { spec: { rollout: { after } } });
+  await expect.poll(() => seen(mia)).toMatchObject({ state: 'running' });
+
+  const replacement = async () =>
+    (await seen(operator)).pools[0].instances.find(({ stage }) => stage === 'replacing');
+  const machine = await vi.waitUntil(replacement, 45_000);
+  await expect.poll(() => operator.object('AzureMachine', machine.name)).toBeDefined();
+  // Their controllers would clear the failure, or copy it to the Machine.
+  const metadata = { annotations: { 'cluster.x-k8s.io/paused': '' } };
+  for (const kind of ['Machine', 'AzureMachine'])
+    await patch(sandbox.client, await operator.object(kind, machine.name), { metadata });
+  const status = { failureReason: 'CreateError', failureMessage: 'Said in confidence' };
+  await patch(
+    sandbox.client,
+    await operator.object('AzureMachine', machine.name),
+    { status },
+    'status',
+  );
+  await expect.poll(async () => JSON.stringify(await seen(operator))).toContain('in confidence');
+  expect(JSON.stringify(await mia.list('/rolls'))).not.toContain('in confidence');
 });
 
 test("a tenant cannot reach another team's scale set by naming it", async () => {

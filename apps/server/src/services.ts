@@ -85,14 +85,13 @@ export async function openServices(
           log,
         })
       : null;
-  const auth = new Authenticator(options, records, clock, log);
   const displays = new Displays(records, clock);
-  auth.admitDisplays(displays);
+  const auth = new Authenticator(options, records, displays, clock, log);
   const access = new Access(sources, signInRequired, clock);
   const views = new IdleCache<View>(clock, VIEW_IDLE_MS);
   const viewOf = async (caller: Caller): Promise<View> => {
     const sight = await access.sight(actorOf(caller));
-    return views.get(sight.key, () => createView(sight, sources, access));
+    return views.get(sight.key, () => createView(sight, sources, access, clock));
   };
   const rolls = new RollService({
     sources,

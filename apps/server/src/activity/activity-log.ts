@@ -4,7 +4,7 @@ import type { Activity, EditRequest, Roll } from '@rollcall/model';
 import { present } from '@rollcall/providers';
 import type { Logger } from 'pino';
 import type { View } from '../auth/view.ts';
-import { found, ProblemError } from '../problem.ts';
+import { ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import type { RollService } from '../rolls/roll-service.ts';
 import {
@@ -35,7 +35,7 @@ export class ActivityLog {
   }
 
   /** Newest first. */
-  list(view?: View): Activity[] {
+  list(view: View): Activity[] {
     this.#records?.assertReadable();
     return this.#merged(this.#rolls.list(), view);
   }
@@ -46,11 +46,9 @@ export class ActivityLog {
   }
 
   reversal(id: string): NonNullable<ActivityRecord['reversal']> & { objectId: string } {
-    const { revertible } = found(
-      this.list().find((entry) => entry.id === id),
-      'activity',
-    );
-    const { reversal, objectId } = this.#records?.get(ACTIVITY, id) ?? {};
+    const record = this.#records?.get(ACTIVITY, id);
+    const { reversal, objectId } = record ?? {};
+    const revertible = record && toActivity(record, this.#clock.now()).revertible;
     if (!revertible || !reversal || !objectId)
       throw new ProblemError(
         409,
@@ -75,11 +73,16 @@ export class ActivityLog {
     );
   }
 
-  #merged(rolls: Roll[], view: View | undefined): Activity[] {
+  #merged(rolls: Roll[], view: View): Activity[] {
     const now = this.#clock.now();
     const edits = (this.#records?.all(ACTIVITY) ?? []).map((record) => toActivity(record, now));
-    const own = rolls.filter((roll) => !roll.begunElsewhere && (view?.seesRoll(roll) ?? true));
-    const seen = edits.filter((entry) => view?.sees(entry) ?? true);
+    const own = rolls.filter((roll) => !roll.begunElsewhere && view.seesRoll(roll));
+    // A shared object, such as a class, reaches the clusters of other namespaces too.
+    const shown = (ids: string[]): string[] => ids.filter((id) => !view.hides(id));
+    const seen = edits
+      .filter((entry) => view.sees(entry))
+      .map((one) => ({ ...one, clusterIds: shown(one.clusterIds), poolIds: shown(one.poolIds) }));
+
     return [...seen, ...own.flatMap(rollActivity)].sort(newestFirst);
   }
 

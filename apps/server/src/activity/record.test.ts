@@ -34,3 +34,9 @@ test('entries expire after 90 days, or behind 1,000 newer ones', () => {
     ),
   ).toEqual([aged(1000), aged(1001)]);
 });
+
+test("one user's flood of edits pushes out only their own", () => {
+  const by = (user, ms) => ({ user, at: new Date(AT - ms).toISOString() });
+  const flood = Array.from({ length: 1000 }, (_, n) => by('eve', n));
+  expect(expired([by('ada', DAY), by('bo', 2 * DAY), ...flood], AT)).toEqual(flood.slice(-2));
+});

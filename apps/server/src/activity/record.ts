@@ -66,12 +66,20 @@ export function newestFirst(a: { at: string }, b: { at: string }): number {
   return Date.parse(b.at) - Date.parse(a.at);
 }
 
-export function expired<Entry extends { at: string }>(
+/** Newest first. Room is made at the cost of whoever has most, so that nobody can flush out the others. */
+export function expired<Entry extends { at: string; user: string }>(
   entries: readonly Entry[],
   now: number,
 ): Entry[] {
   const { days, entries: most } = ACTIVITY_RETENTION;
-  return entries
-    .toSorted(newestFirst)
-    .filter(({ at }, index) => index >= most || now - Date.parse(at) > days * 86_400_000);
+  const sorted = entries.toSorted(newestFirst);
+  const young = sorted.filter(({ at }) => now - Date.parse(at) <= days * 86_400_000);
+  const kept = new Set(
+    [...Map.groupBy(young, ({ user }) => user).values()]
+      .flatMap((own) => own.map((entry, rank) => ({ entry, rank })))
+      .sort((a, b) => a.rank - b.rank || newestFirst(a.entry, b.entry))
+      .slice(0, most)
+      .map(({ entry }) => entry),
+  );
+  return sorted.filter((entry) => !kept.has(entry));
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type Clock, withDeadline } from '@rollcall/clock';
 import { explainFailure, type Resource } from '@rollcall/kube';
-import { type FleetObject, typeOf } from '@rollcall/providers';
+import { type FleetObject, objectId as idOf, typeOf } from '@rollcall/providers';
 import { IdleCache } from '../idle-cache.ts';
 import { found, ProblemError } from '../problem.ts';
 import { ImpersonatedSource } from '../sources/impersonated-source.ts';
@@ -20,12 +20,13 @@ export interface Origin {
   sourceId: string;
   namespace: string | null;
   kind: string;
+  name: string;
   objectId?: string | null;
   poolId?: string | null;
 }
 
 export interface RollOrigins {
-  pools: readonly (Origin & { name: string })[];
+  pools: readonly Origin[];
 }
 
 const IDLE_MS = 10 * 60_000;
@@ -124,15 +125,23 @@ export class Access {
 
   /**
    * Once its object has gone, a record could be about any served kind of that name. If its source
-   * has gone too, or changed its address, it takes the cluster-wide right on every source.
+   * has gone too, it takes the cluster-wide right on every source.
    */
   placesOf(origin: Origin): Place[] {
     const object = this.#objectOf(origin);
     if (object) return [object];
-    const own = this.#servers.find(({ id }) => id === origin.sourceId);
-    const namespace = own ? origin.namespace : null;
     const fits = ({ kind, namespaced }: Resource): boolean =>
       kind === origin.kind && namespaced === (origin.namespace !== null);
+    // A source's id follows its address, which can differ between replicas. An object's does not.
+    const gaveId = (source: KubernetesSource): boolean =>
+      source
+        .resources()
+        .filter(fits)
+        .map((one) => idOf(source.server ?? '', typeOf(one), origin.namespace, origin.name))
+        .includes(origin.objectId ?? '');
+    const own =
+      this.#servers.find(({ id }) => id === origin.sourceId) ?? this.#servers.find(gaveId);
+    const namespace = own ? origin.namespace : null;
     return (own ? [own] : this.#servers).flatMap((source) =>
       source
         .resources()

@@ -2,18 +2,14 @@ import type { Clock } from '@rollcall/clock';
 import type { Session } from '@rollcall/model';
 import type { FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
+import type { Displays } from '../displays/displays.ts';
 import { ProblemError } from '../problem.ts';
 import type { RecordStore } from '../records/record-store.ts';
-import type { Caller, DisplayCaller } from './caller.ts';
+import type { Caller } from './caller.ts';
 import { OidcClient } from './oidc.ts';
 import type { SignInOptions } from './options.ts';
 import { TrustedProxies } from './proxy.ts';
 import { Sessions } from './sessions.ts';
-
-export interface DisplayAuthenticator {
-  /** Also called every few seconds for each open stream. */
-  authenticate(request: FastifyRequest): Promise<DisplayCaller | null>;
-}
 
 export interface OidcSignIn {
   client: OidcClient;
@@ -31,12 +27,19 @@ export class Authenticator {
   readonly cookieOptions: { path: string; httpOnly: true; sameSite: 'lax'; secure: boolean };
   readonly oidc: OidcSignIn | null = null;
   readonly #proxies: TrustedProxies | null = null;
-  #displays: DisplayAuthenticator | undefined;
+  readonly #displays: Displays;
 
-  constructor(options: SignInOptions, records: RecordStore | null, clock: Clock, log: Logger) {
+  constructor(
+    options: SignInOptions,
+    records: RecordStore | null,
+    displays: Displays,
+    clock: Clock,
+    log: Logger,
+  ) {
     const { auth, publicUrl, basePath = '' } = options;
     this.mode = auth?.mode ?? 'local';
     this.basePath = basePath;
+    this.#displays = displays;
     const secure = publicUrl?.startsWith('https:') ?? false;
     this.cookieOptions = { path: basePath || '/', httpOnly: true, sameSite: 'lax', secure };
     if (auth?.mode === 'proxy') this.#proxies = new TrustedProxies(auth);
@@ -50,19 +53,13 @@ export class Authenticator {
     }
   }
 
-  admitDisplays(displays: DisplayAuthenticator): void {
-    this.#displays = displays;
-  }
-
+  /** Also called every few seconds for each open stream. */
   async identify(request: FastifyRequest): Promise<Caller> {
     if (this.mode === 'local') return { kind: 'local' };
     const user =
       this.#proxies?.identify(request.raw) ??
       (await this.oidc?.sessions.find(request.cookies[SESSION_COOKIE]));
-    if (user) return user;
-    const display = await this.#displays?.authenticate(request);
-    // One that was created without sign-in has nobody whose rights could limit it.
-    return display?.actor ? display : { kind: 'anonymous' };
+    return user ?? (await this.#displays.authenticate(request)) ?? { kind: 'anonymous' };
   }
 
   describe(caller: Caller): Session {

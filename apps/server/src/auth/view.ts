@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Clock } from '@rollcall/clock';
 import type { Source } from '@rollcall/model';
 import type { FleetObject } from '@rollcall/providers';
 import type { FleetReader } from '../fleet/fleet.ts';
 import { FleetLens } from '../fleet/lens.ts';
 import type { ObjectStore } from '../fleet/object-store.ts';
+import { rollSeenIn } from '../rolls/elsewhere.ts';
 import type { Sources } from '../sources/sources.ts';
 import type { Access, Origin, RollOrigins } from './access.ts';
 import { FULL_SIGHT, type Sight } from './sight.ts';
@@ -17,13 +20,15 @@ export interface View {
   sees(origin: Origin): boolean;
   /** A roll's reason and events speak of all its pools, so it takes the right to see each. */
   seesRoll(roll: RollOrigins & { begunElsewhere?: boolean }): boolean;
+  /** Whether a cluster or pool of this id is there, and is kept from this view. */
+  hides(id: string): boolean;
 }
 
-export function createView(sight: Sight, sources: Sources, access: Access): View {
+export function createView(sight: Sight, sources: Sources, access: Access, clock: Clock): View {
   const { store } = sources;
   if (sight === FULL_SIGHT) {
     const always = (): boolean => true;
-    const filters = { sees: always, seesRoll: always };
+    const filters = { sees: always, seesRoll: always, hides: (): boolean => false };
     return { sight, fleet: sources.fleet, store, sources: () => sources.rows(), ...filters };
   }
   const fleet = new FleetLens(sources.fleet, store, (object) => sight.sees(object));
@@ -33,18 +38,27 @@ export function createView(sight: Sight, sources: Sources, access: Access): View
     const places = access.placesOf(origin);
     return places.length > 0 && places.every((place) => sight.sees(place));
   };
-  // A roll that was begun elsewhere is read off its pool's Machines, and has no record of its own.
-  const seesMachines = ({ poolId }: Origin): boolean =>
-    (sources.fleet.pool(poolId ?? '')?.draft.members ?? []).every(
-      ({ machine }) => !machine || sight.sees(machine),
-    );
+  // A roll that was begun elsewhere is read off the whole pool, findings and all. It shows only to
+  // those whose own sight of the pool would give the same.
+  const couldTell = ({ poolId }: Origin): boolean => {
+    const [whole, own] = [sources.fleet, fleet].map((one) => one.pool(poolId ?? ''));
+    if (!whole || !own) return false;
+    const now = clock.now();
+    return whole.row === own.row || isDeepStrictEqual(rollSeenIn(whole, now), rollSeenIn(own, now));
+  };
+
   return {
     sight,
     fleet,
     store: { byId: (id) => ifSeen(store.byId(id)), byKey: (key) => ifSeen(store.byKey(key)) },
     sources: () => visibleSources(sources.rows(), sight, fleet.wanted()),
     sees,
+    hides: (id) => has(sources.fleet, id) && !has(fleet, id),
     seesRoll: ({ pools, begunElsewhere }) =>
-      pools.length > 0 && pools.every(sees) && (!begunElsewhere || pools.every(seesMachines)),
+      pools.length > 0 && pools.every(sees) && (!begunElsewhere || pools.every(couldTell)),
   };
+}
+
+function has(fleet: FleetReader, id: string): boolean {
+  return (fleet.cluster(id) ?? fleet.pool(id)) !== undefined;
 }
