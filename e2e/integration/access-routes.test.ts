@@ -40,6 +40,7 @@ const EXPECTED = {
   'GET /api/v1/pools/{id}/objects': [READ_ONE],
   'GET /api/v1/findings': [LIST],
   'GET /api/v1/hosts': [LIST],
+  'GET /api/v1/search': [LIST],
   'GET /api/v1/kinds': [LIST],
   'GET /api/v1/kinds/{id}/table': [[401, 403, 200, 200, 200]],
   'GET /api/v1/objects': [LIST],
@@ -145,6 +146,18 @@ test('every route has an expectation, and every expectation a route', async () =
     Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
   );
   expect(routes.toSorted()).toEqual(Object.keys(EXPECTED).toSorted());
+});
+
+test('search neither finds nor counts what is in another namespace', async () => {
+  const [, , viewer, operator] = callers;
+  const [theirs] = await operator.list(`/pools/${foreign.pools}/instances`);
+  for (const q of ['payments', theirs.name, theirs.providerId]) {
+    const path = `/search?q=${encodeURIComponent(q)}`;
+    expect((await operator.get(path)).total, q).toBeGreaterThan(0);
+    expect(await viewer.get(path), q).toEqual({ items: [], total: 0 });
+  }
+  const [mine] = await viewer.list(`/pools/${own.pools}/instances`);
+  expect(await viewer.list(`/search?q=${mine.name}`)).toMatchObject([{ id: mine.id }]);
 });
 
 test('no topic tells a viewer of another namespace, and a display has only the wall', async () => {

@@ -1,6 +1,6 @@
 import { startSandbox } from '@rollcall/sandbox';
 import { pino } from 'pino';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
 import { signIn, startIdentityProvider } from '../support/oidc.ts';
 import { Api, startRollcall } from '../support/rollcall.ts';
@@ -142,6 +142,26 @@ test('a copy of a record that is put back does not undo a sign-out', async () =>
   const body = { metadata: { name: metadata.name, labels: metadata.labels }, data };
   await sandbox.client.request({ method: 'POST', path, body });
   expect(await statusOf(first, session)).toBe(401);
+});
+
+test("an anonymous caller's body, old cookie and words cost the server little", async () => {
+  const token = 'x'.repeat(5000);
+  expect((await first.api.send('POST', '/displays/session', { token })).status).toBe(413);
+  const headers = { 'content-type': 'application/json' };
+  const unparsed = await fetch(`${first.url}/nothing`, { method: 'POST', headers, body: '{' });
+  expect(unparsed.status).toBe(404);
+
+  const session = await signIn(first.url, 'bo');
+  await withCookie(first, session).send('POST', '/auth/logout');
+  const read = vi.spyOn(first.services.records, 'read');
+  onTestFinished(() => read.mockRestore());
+  for (let again = 0; again < 3; again++) expect(await statusOf(first, session)).toBe(401);
+  expect(read).toHaveBeenCalledOnce();
+
+  await signIn(first.url, 'stranger', {
+    alter: (url) => url.searchParams.set('error_description', token),
+  });
+  expect(logged.find((line) => line.includes('xxxx')).length).toBeLessThan(2000);
 });
 
 test('signing out or expiring ends a session and its streams, on every replica', async () => {

@@ -17,6 +17,7 @@ import { objectRoutes } from './routes/objects.ts';
 import { permissionRoutes } from './routes/permissions.ts';
 import { probeRoutes } from './routes/probes.ts';
 import { rollRoutes } from './routes/rolls.ts';
+import { searchRoutes } from './routes/search.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { answers } from './routes/shapes.ts';
 import { streamRoutes } from './routes/stream.ts';
@@ -27,10 +28,13 @@ import { VERSION } from './version.ts';
 const BODY_LIMIT_BYTES = 4 * 1024 * 1024;
 // Room for a proxy's own cookies, and a user's groups.
 const HEADER_LIMIT_BYTES = 64 * 1024;
+// For a request to arrive whole. Fastify would wait for ever. It does not limit an answer or a stream.
+const ARRIVAL_LIMIT_MS = 120_000;
 
 const API_ROUTES = [
   sessionRoutes,
   fleetRoutes,
+  searchRoutes,
   objectRoutes,
   editRoutes,
   rollRoutes,
@@ -49,6 +53,7 @@ export async function buildApp(
     logController: new LogController({ disableRequestLogging: true }),
     forceCloseConnections: true,
     bodyLimit: BODY_LIMIT_BYTES,
+    requestTimeout: ARRIVAL_LIMIT_MS,
     http: { maxHeaderSize: HEADER_LIMIT_BYTES },
     routerOptions: { maxParamLength: 300 },
     ajv: { customOptions: { coerceTypes: false } },

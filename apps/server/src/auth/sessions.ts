@@ -3,6 +3,7 @@ import { sign, unsign } from '@fastify/cookie';
 import type { Clock } from '@rollcall/clock';
 import { explainFailure } from '@rollcall/kube';
 import type { Logger } from 'pino';
+import { IdleCache } from '../idle-cache.ts';
 import type { RecordStore, RecordType } from '../records/record-store.ts';
 import type { Actor, UserCaller } from './caller.ts';
 
@@ -27,6 +28,7 @@ type Purpose = 'session' | 'login';
 
 const MOST_PER_USER = 20;
 const MOST_DELETED_AT_ONCE = 20;
+const ENDED_MEMORY_MS = 60_000;
 
 /**
  * A session is a signed record, and its cookie holds only a signed secret. So every replica knows it,
@@ -36,12 +38,14 @@ export class Sessions {
   readonly #records: RecordStore;
   readonly #clock: Clock;
   readonly #log: Logger;
+  readonly #unmirrored: IdleCache<{ hasEnded: boolean }>;
   #loadingKey: Promise<void> | undefined;
 
   constructor(records: RecordStore, clock: Clock, log: Logger) {
     this.#records = records;
     this.#clock = clock;
     this.#log = log;
+    this.#unmirrored = new IdleCache(clock, ENDED_MEMORY_MS);
   }
 
   /** Resolves to the cookie's value. */
@@ -61,8 +65,7 @@ export class Sessions {
     const secret = await this.unseal('session', cookie);
     if (!secret) return null;
     const id = idOf(secret);
-    // Another replica may have written it a moment ago.
-    const session = this.#records.get(SESSION, id) ?? (await this.#records.read(SESSION, id));
+    const session = this.#records.get(SESSION, id) ?? (await this.#readUnmirrored(id));
     const expiresAt = Date.parse(session?.expiresAt ?? '');
     return session && expiresAt > this.#clock.now()
       ? { kind: 'user', actor: session.actor, name: session.name, expiresAt }
@@ -86,6 +89,15 @@ export class Sessions {
     if (!key.isStored)
       await (this.#loadingKey ??= key.load().finally(() => (this.#loadingKey = undefined)));
     return unsign(sealed, this.#keyFor(purpose)).value;
+  }
+
+  /** Another replica may have written it a moment ago. If not, it has ended, and is not asked for again. */
+  async #readUnmirrored(id: string): Promise<SessionRecord | undefined> {
+    const known = this.#unmirrored.get(id, () => ({ hasEnded: false }));
+    if (known.hasEnded) return undefined;
+    const session = await this.#records.read(SESSION, id);
+    known.hasEnded = session === undefined;
+    return session;
   }
 
   #keyFor(purpose: Purpose): Buffer {

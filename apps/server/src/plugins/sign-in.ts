@@ -5,10 +5,15 @@ import { ProblemError } from '../problem.ts';
 
 export const DISPLAYS_REFUSED = 'A display token is good for the wall only.';
 
+const PUBLIC_BODY_LIMIT_BYTES = 4096;
+
 /** Closes every route that does not say otherwise, before its body is read. */
 export async function requireSignIn(app: FastifyInstance, auth: Authenticator): Promise<void> {
   await app.register(cookie);
   app.decorateRequest('caller');
+  app.addHook('onRoute', (route) => {
+    if (route.config?.access === 'public') route.bodyLimit = PUBLIC_BODY_LIMIT_BYTES;
+  });
   app.addHook('onRequest', async (request) => {
     const { access } = request.routeOptions.config;
     request.caller = { kind: auth.mode === 'local' ? 'local' : 'anonymous' };

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fastifyStatic, { type FastifyStaticOptions } from '@fastify/static';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ProblemError } from '../problem.ts';
 
 export const CONTENT_SECURITY_POLICY = {
@@ -32,6 +32,10 @@ async function publicFiles(app: FastifyInstance, options: FastifyStaticOptions):
   await app.register(fastifyStatic, options);
 }
 
+function noRoute({ method, url }: FastifyRequest): ProblemError {
+  return new ProblemError(404, `There is no route ${method} ${url.split('?')[0]}.`);
+}
+
 /** Serves the built app. Any other page address gets its index, and the app's router takes over. */
 export async function webApp(
   app: FastifyInstance,
@@ -52,14 +56,19 @@ export async function webApp(
       },
     }),
   );
-  app.setNotFoundHandler(async ({ method, url }, reply) => {
+  // Anyone can send these, so they are answered before a body is read.
+  app.addHook('preParsing', async (request) => {
+    if (request.is404 && !['GET', 'HEAD'].includes(request.method)) throw noRoute(request);
+  });
+  app.setNotFoundHandler(async (request, reply) => {
+    const { method, url } = request;
     const path = url.split('?')[0] ?? '';
     if (basePath && path === '/') return reply.redirect(`${basePath}/`);
     const isPage =
       method === 'GET' &&
       `${path}/`.startsWith(`${basePath}/`) &&
       !/^\/(api|assets|metrics)(\/|$)/.test(path.slice(basePath.length));
-    if (!isPage) throw new ProblemError(404, `There is no route ${method} ${path}.`);
+    if (!isPage) throw noRoute(request);
     const index = await readFile(join(root, 'index.html'), 'utf8').catch(() => {
       throw new ProblemError(503, 'The web app has not been built. Run "npm start".');
     });

@@ -14,6 +14,7 @@ interface Login extends Attempt {
 const config = { access: 'public' } as const;
 const REDIRECTS = { 303: Type.Null({ description: 'The next page.' }), ...PROBLEMS };
 const LOGIN_SECONDS = 600;
+const LONGEST_CAUSE = 1000;
 
 /** Only a path of this app: a browser takes `//host` and `/\host` for another site. */
 function ownPath(path: string | undefined): string {
@@ -44,7 +45,8 @@ export const sessionRoutes: Routes = async (app, { services: { auth } }) => {
     const url = await next().catch((error: unknown) => {
       if (!(error instanceof SignInFailure || error instanceof ProblemError)) throw error;
       const code = error instanceof SignInFailure ? error.code : 'storage';
-      log.warn({ code, cause: error.message }, 'A sign-in failed');
+      // Whoever calls back can choose part of the message.
+      log.warn({ code, cause: error.message.slice(0, LONGEST_CAUSE) }, 'A sign-in failed');
       return `${auth.basePath}/?signInError=${code}`;
     });
     await reply.redirect(url, 303);
