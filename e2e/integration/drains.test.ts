@@ -2,6 +2,7 @@ import { type ControlPlane, createObjects, type Sandbox, startSandbox } from '@r
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { checkBudgets, explainDrain } from '../../apps/server/src/rolls/budgets.ts';
 import { callWorkload, readWorkload } from '../../apps/server/src/rolls/gateways/workload.ts';
+import { openEditor } from '../support/editor.ts';
 import { azureOf, type Rollcall, startRollcall } from '../support/rollcall.ts';
 
 const REAL = { namespace: 'platform', cluster: 'dev-weu-platform' };
@@ -124,6 +125,14 @@ describe.each([
     sandbox.workloads.contents.setToken(key, 'abc123', Date.parse(expiresAt));
     await expect.poll(async () => (await read()).token).toEqual({ expiresAt });
   });
+});
+
+it('checks an edit that replaces nodes against their budgets', async () => {
+  const { pool, block } = await poolIn(REAL);
+  await block();
+  const editor = await openEditor(rollcall.api, sandbox.client, 'MachineDeployment', pool.row.name);
+  const { impact } = await editor.preview(editor.with('spec.template.spec.failureDomain', '3'));
+  expect(impact.checks).toContainEqual(expect.objectContaining({ code: 'budget-blocks' }));
 });
 
 it('blocks a MachineDeployment roll on a real budget, names the pod, and goes on', async () => {

@@ -144,13 +144,7 @@ export class Reviewer {
     const { row, draft } = pool;
     const extra = (impact.highestCapacity ?? 0) - (impact.instances ?? Infinity);
     const acts = extra > 0 || impact.replaces !== 0;
-    const nodes = present(pool.instances.map(({ node }) => node.name));
-    const drains = this.#reach.workloads !== null && impact.replaces !== 0 && nodes.length > 0;
-    // The workload cluster's pods are read with the server's credential.
-    const budgets =
-      drains && (await this.#reach.mayPatch(draft.object))
-        ? await checkBudgets(this.#reach, { ...pool, cluster }, nodes)
-        : [];
+    const budgets = impact.replaces === 0 ? [] : await this.#budgetChecks(impact.poolId);
     return present<Check>([
       row.staleSince && {
         code: 'source-stale',
@@ -167,6 +161,15 @@ export class Reviewer {
       extra > 0 && draft.spareHosts !== undefined && hostCheck(extra, draft.spareHosts),
       ...budgets,
     ]);
+  }
+
+  /** Pods are read with the server's credential, so unsaved text has no say in whose. */
+  async #budgetChecks(poolId: string): Promise<Check[]> {
+    const pool = this.#reach.fleet.pool(poolId);
+    const nodes = present(pool?.instances.map(({ node }) => node.name) ?? []);
+    if (!pool || !this.#reach.workloads || nodes.length === 0) return [];
+    const mayRead = await this.#reach.mayPatch(pool.draft.object);
+    return mayRead ? checkBudgets(this.#reach, pool, nodes) : [];
   }
 
   #situate(
