@@ -14,7 +14,11 @@ export const Cell = Type.Object({
 });
 export type Cell = Static<typeof Cell>;
 
-export const Fact = Type.Object({ label: Type.String(), ...Cell.properties });
+export const Fact = Type.Object({
+  label: Type.String(),
+  ...Cell.properties,
+  perishable: Type.Optional(Type.Boolean({ description: 'It holds only while the data is live.' })),
+});
 export type Fact = Static<typeof Fact>;
 
 export const Section = Type.Object({

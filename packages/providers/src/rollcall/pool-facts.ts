@@ -23,11 +23,12 @@ export function poolFacts(
     (zone) => instances.filter((instance) => instance.zone === zone).length,
   );
   return present([
-    row.desired === null
-      ? fact('Ready', row.ready ?? '?', { note: readiness(row, instances) })
-      : fact('Ready / desired', `${row.ready ?? '?'} / ${row.desired}`, {
-          note: readiness(row, instances),
-        }),
+    {
+      label: row.desired === null ? 'Ready' : 'Ready / desired',
+      text: present([row.ready ?? '?', row.desired].map((count) => count?.toString())).join(' / '),
+      note: readiness(row, instances),
+      perishable: true,
+    },
     fact('Size', row.size, { note: agreement('size') }),
     fact('Image', row.image, { note: agreement('image') }),
     fact('Kubernetes', row.version, {

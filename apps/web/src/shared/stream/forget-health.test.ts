@@ -38,3 +38,12 @@ test("leaves users' labels, an earlier staleness and objects without health alon
   const row = { labels: { health: 'good', ready: 'yes' }, staleSince: 'earlier', health: null };
   expect(forgetHealth(row, 'then')).toEqual(row);
 });
+
+test('forgets a fact that tells of readiness in words', () => {
+  const size = { label: 'Size', text: 'D4s_v5' };
+  const facts = [{ label: 'Ready', text: '3 / 3', note: 'All ready', perishable: true }, size];
+  expect(forgetHealth({ facts }, 'then').facts).toMatchObject([
+    { text: '?', note: 'Not known' },
+    size,
+  ]);
+});

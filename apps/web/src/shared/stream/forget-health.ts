@@ -5,6 +5,8 @@ import { countByHealth } from '@rollcall/model/health';
 export function forgetHealth<Rows>(rows: Rows, since: string): Rows {
   if (Array.isArray(rows)) return rows.map((row: unknown) => forgetHealth(row, since)) as Rows;
   if (typeof rows !== 'object' || rows === null) return rows;
+  if ('perishable' in rows && rows.perishable === true)
+    return { ...rows, text: '?', note: 'Not known' };
   return Object.fromEntries(
     Object.entries(rows).map(([key, value]) => [key, forgetField(key, value, since)]),
   ) as Rows;
