@@ -3,10 +3,12 @@ import { countByHealth, HEALTHS } from '@rollcall/model/health';
 import { type KeyboardEvent, memo, type ReactNode } from 'react';
 import { count } from '../../shared/format/words.ts';
 import { type UrlState, useUrlState } from '../../shared/state/url-state.ts';
+import { Gradually } from '../../shared/ui/gradually.tsx';
 import { Square } from '../../shared/ui/square.tsx';
 import { groupByZone, headlineOf, instanceIdOf } from './agreement.ts';
 
 const MOST_LARGE_SQUARES = 120;
+const SQUARES_A_FRAME = 30;
 
 interface SquareProps {
   instance: Instance;
@@ -61,16 +63,18 @@ export function ZoneSquares({ instances }: { instances: Instance[] }): ReactNode
               aria-label={zone.title}
               className={`flex flex-wrap ${large ? 'gap-1.25' : 'gap-0.5'}`}
             >
-              {zone.instances.map((instance, place) => (
-                <InstanceSquare
-                  key={instance.id}
-                  instance={instance}
-                  size={large ? 22 : 16}
-                  selected={instance.id === selectedId}
-                  first={place === 0}
-                  update={update}
-                />
-              ))}
+              <Gradually step={selectedId ? Infinity : SQUARES_A_FRAME}>
+                {zone.instances.map((instance, place) => (
+                  <InstanceSquare
+                    key={instance.id}
+                    instance={instance}
+                    size={large ? 22 : 16}
+                    selected={instance.id === selectedId}
+                    first={place === 0}
+                    update={update}
+                  />
+                ))}
+              </Gradually>
             </div>
           </div>
         ))}
