@@ -27,6 +27,9 @@ export interface KindWatchOptions {
 // Watches end and renew more often than this, so a longer gap is no mere hiccup.
 const CONTACT_GAP_MS = 20_000;
 const BUSY_LIMIT_MS = 60_000;
+// A working watch makes contact at least every 28 seconds.
+const QUIET_LIMIT_MS = 35_000;
+const QUIET_CHECK_MS = 5000;
 
 /** Keeps one kind, in one namespace or all, in the store, and knows whether that copy is current. */
 export class KindWatch {
@@ -39,6 +42,8 @@ export class KindWatch {
   readonly #stopping = new AbortController();
   readonly #startedAt: number;
   #failures = 0;
+  #quietMs = 0;
+  #cancelCheck: () => void = () => {};
 
   constructor(options: KindWatchOptions) {
     const { client, store, clock, origin, kind, resource, namespace } = options;
@@ -51,24 +56,41 @@ export class KindWatch {
         trim: (raw) => toFleetObject(raw, kind, origin),
         onList: (objects) => {
           store.replace(keys.list(origin.server, typeOf(kind), namespace), objects);
-          this.lastContactAt = clock.now();
+          this.#noteContact();
           // A proxy can hold back a quiet watch's headers until it ends.
           if (this.state === 'connecting') this.#set('live', null);
         },
         onUpsert: (object) => store.upsert(object),
         onDelete: ({ id }) => store.remove(id),
         onContact: () => {
-          this.lastContactAt = clock.now();
+          this.#noteContact();
           this.#failures = 0;
           this.#set('live', null);
         },
         onFailure: (error) => this.#fail(error),
       },
     );
+    this.#checkQuiet();
   }
 
   stop(): void {
     this.#stopping.abort();
+    this.#cancelCheck();
+  }
+
+  #noteContact(): void {
+    this.lastContactAt = this.#options.clock.now();
+    this.#quietMs = 0;
+  }
+
+  /** A wait for a credential or a slow list has not failed yet, but nothing is being watched. */
+  #checkQuiet(): void {
+    this.#cancelCheck = this.#options.clock.after(QUIET_CHECK_MS, () => {
+      this.#checkQuiet();
+      this.#quietMs += QUIET_CHECK_MS;
+      if (this.#quietMs >= QUIET_LIMIT_MS && this.state === 'live')
+        this.#set('stale', 'The watch has not been renewed for half a minute.');
+    });
   }
 
   #fail(error: unknown): void {
