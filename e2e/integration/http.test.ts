@@ -8,6 +8,7 @@ import { createGunzip } from 'node:zlib';
 import { ManualClock } from '@rollcall/clock/manual';
 import { fleetObjects } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { expectTruth, TOPICS } from '../support/dashboard.ts';
 import { openStream } from '../support/event-stream.ts';
 import { freePort, NGINX, startNginx } from '../support/nginx.ts';
 import { startRollcall } from '../support/rollcall.ts';
@@ -147,30 +148,37 @@ describe('limits', () => {
   });
 
   test('a viewer that stops reading is dropped, while another gets every change', async () => {
-    const { url, services, close } = await startRollcall({ dump });
+    const server = await startRollcall({ dump });
+    const { url, services, close } = server;
+
     onTestFinished(close);
     const stalled = await new Promise((resolve) => get(`${url}/api/v1/stream`, resolve));
     stalled.on('error', () => {});
-    const reading = await openStream(url, 'fleet');
+    const reading = await openStream(url, TOPICS);
     const { store, fleet } = services.sources;
     const cluster = store.byId(fleet.clusters()[0].objectId);
     const seen = () => reading.topics.fleet?.clusters.find((one) => one.objectId === cluster.id);
+    let version;
+    const upgraded = (object) => ({
+      ...object,
+      spec: { ...object.spec, version },
+      status: { ...object.status, version },
+    });
+    const isUpgraded = ({ kind }) => kind === 'KubeadmControlPlane';
     // The kernel's buffers take some megabytes before any backlog builds up.
     for (let round = 0; services.hub.viewerCount === 2 && round < 100; round++) {
-      const version = `v1.${round}.${'0'.repeat(500_000)}`;
+      version = `v1.${round}.${'0'.repeat(500_000)}`;
       for (const object of store.all().toArray())
-        if (object.kind === 'KubeadmControlPlane')
-          store.upsert({
-            ...object,
-            resourceVersion: `r${round}`,
-            spec: { ...object.spec, version },
-            status: { ...object.status, version },
-          });
+        if (isUpgraded(object)) store.upsert({ ...upgraded(object), resourceVersion: `r${round}` });
+
       await expect
         .poll(() => seen()?.version.slice(0, 8), { interval: 10 })
         .toBe(version.slice(0, 8));
     }
     expect(services.hub.viewerCount).toBe(1);
+    const objects = dump.objects.map((object) => (isUpgraded(object) ? upgraded(object) : object));
+    const returned = await openStream(url, TOPICS);
+    await expectTruth(server, [reading, returned], { dump: { ...dump, objects } });
   });
 });
 

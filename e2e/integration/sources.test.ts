@@ -4,6 +4,8 @@ import { systemClock } from '@rollcall/clock';
 import { startServer } from '@rollcall/server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { expectTruth, TOPICS } from '../support/dashboard.ts';
+import { openStream } from '../support/event-stream.ts';
 import { patch, pathOf, read, remove, rewriteKubeconfig, userWith } from '../support/kube.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
@@ -37,6 +39,12 @@ async function serve(options) {
   const rollcall = await startRollcall(options);
   onTestFinished(() => rollcall.close());
   return rollcall;
+}
+
+/** Opens a viewer now. Returns a function that compares it, and the server, with the sandbox. */
+async function follow(server, truth = { kubeconfig: sandbox.kubeconfigPath }) {
+  const viewer = await openStream(server.url, TOPICS);
+  return () => expectTruth(server, [viewer], truth);
 }
 
 async function throughProxy(suffix) {
@@ -105,7 +113,10 @@ describe('rights and credentials', () => {
       config.users[0].user = { token: `e30.${claims}.c2ln` };
       return stringify(config);
     });
-    const { api, url } = await serve({ kubeconfig });
+    const server = await serve({ kubeconfig });
+    const { api, url } = server;
+    const isTrue = await follow(server);
+
     expect(await api.sources()).toMatchObject([
       {
         state: 'failed',
@@ -118,6 +129,7 @@ describe('rights and credentials', () => {
     writeFileSync(kubeconfig, readFileSync(sandbox.kubeconfigPath));
     await expect.poll(() => api.pool(POOL)).toMatchObject({ health: 'healthy' });
     await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+    await isTrue();
   });
 
   test('names the new user when a revoked credential is replaced by theirs', async () => {
@@ -151,7 +163,9 @@ describe('rights and credentials', () => {
 describe('losing a source', () => {
   test('keeps every row as unknown, then catches up with what changed meanwhile', async () => {
     const { proxy, kubeconfig } = await throughProxy('cut');
-    const { api } = await serve({ kubeconfig });
+    const server = await serve({ kubeconfig });
+    const { api } = server;
+    const isTrue = await follow(server);
     const deployment = await api.object('MachineDeployment', POOL);
     proxy.cut();
     await expect
@@ -182,6 +196,7 @@ describe('losing a source', () => {
       .toMatchObject({ health: 'healthy', desired: 2, ready: 2, staleSince: null });
     await patch(sandbox.client, deployment, { spec: { replicas: 3 } });
     await expect.poll(() => api.pool(POOL)).toMatchObject({ health: 'healthy', ready: 3 });
+    await isTrue();
   });
 
   test('a pool that Azure refuses to show is unknown, and says why', async () => {
@@ -243,7 +258,11 @@ describe('several API servers', () => {
 
   test('CRDs that are installed and removed later are noticed, and equal names stay distinct', async () => {
     const kubeconfig = mergeKubeconfigs({ one: sandbox.kubeconfigPath, two: empty.kubeconfigPath });
-    const { api } = await serve({ kubeconfig, contexts: ['one', 'two'], clock: briskClock });
+    const sources = { kubeconfig, contexts: ['one', 'two'] };
+    const server = await serve({ ...sources, clock: briskClock });
+    const { api } = server;
+    const isTrue = await follow(server, sources);
+
     const namesakes = async () =>
       (await api.list('/clusters')).filter(({ name }) => name === 'dev-weu-platform');
     expect((await api.sources())[1].message).toContain('serves none of the kinds');
@@ -273,5 +292,6 @@ describe('several API servers', () => {
       .poll(async () => (await api.sources())[1])
       .toMatchObject({ state: 'live', kinds: [] });
     expect(await namesakes()).toMatchObject([{ pools: 3, health: 'healthy' }]);
+    await isTrue();
   });
 });

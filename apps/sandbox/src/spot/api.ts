@@ -13,6 +13,12 @@ export interface SpotFaults {
   tokenRevoked: boolean;
   /** Answers 500 for rolls, while nodes can still be listed. */
   failRolls: boolean;
+  /** Leaves the last item out of each list, and still counts it. */
+  shortLists: boolean;
+  /** Answers everything with 404. */
+  notFound: boolean;
+  /** Answers everything with a redirect to this origin. */
+  redirectTo: string | null;
   /** Accepts requests and never answers them. */
   hang: boolean;
   /** Carries out each write, then cuts the connection. */
@@ -67,6 +73,11 @@ export async function answer(account: Account, request: Request): Promise<Reply>
     const headers = { 'retry-after': `${faults.throttle.retryAfterSeconds}` };
     return { ...errorReply(429, 'TOO_MANY_REQUESTS', 'Slow down.'), headers };
   }
+  if (faults.redirectTo) {
+    const headers = { location: `${faults.redirectTo}${url.pathname}${url.search}` };
+    return { status: 307, fields: {}, headers };
+  }
+  if (faults.notFound) return errorReply(404, 'NOT_FOUND', 'There is no such cluster.');
   if ((url.searchParams.get('accountId') ?? account.id) !== account.id) {
     return errorReply(403, 'FORBIDDEN', 'The token does not reach this account.');
   }
@@ -95,5 +106,6 @@ export async function answer(account: Account, request: Request): Promise<Reply>
     collection === 'nodes'
       ? ['spotinst:azure:ocean:clusterNode', nodeItems(cloud, aks, body.items)]
       : [ROLL_KIND, rollItems(cloud, aks)];
-  return { status: 200, fields: { kind, items, count: items.length } };
+  const sent = faults.shortLists ? items.slice(0, -1) : items;
+  return { status: 200, fields: { kind, items: sent, count: items.length } };
 }
