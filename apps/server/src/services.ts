@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type Clock, sleep } from '@rollcall/clock';
-import type { ServerInfo, Source } from '@rollcall/model';
+import type { ServerInfo } from '@rollcall/model';
 import type { Logger } from 'pino';
 import { ActivityLog } from './activity/activity-log.ts';
 import { Access } from './auth/access.ts';
@@ -19,6 +19,7 @@ import { RollService } from './rolls/roll-service.ts';
 import { openSources, type SourceOptions, type Sources } from './sources/sources.ts';
 import { StreamHub, type Topics } from './stream/hub.ts';
 import { createTopics } from './stream/topics.ts';
+import { unreadiness } from './unreadiness.ts';
 import { VERSION } from './version.ts';
 
 export interface ServiceOptions extends SourceOptions, SignInOptions {
@@ -156,17 +157,4 @@ export async function openServices(
       await sources.close();
     },
   };
-}
-
-/** One dead source must not keep the others from being served. */
-function unreadiness(sources: Source[], recordsSettled: boolean): string | null {
-  const loading = sources.find(
-    ({ state, lastSuccessAt }) => state === 'connecting' && lastSuccessAt,
-  );
-  if (loading) return `${loading.name} is still being listed.`;
-  const answering = sources.filter(({ state }) => state === 'live' || state === 'stale');
-  if (answering.length === 0) return sources[0]?.message ?? 'No source has answered yet.';
-  return answering.includes(sources[0] as Source) && !recordsSettled
-    ? 'The records are still being listed.'
-    : null;
 }
