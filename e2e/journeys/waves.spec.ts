@@ -114,6 +114,11 @@ test('three waves block on a disruption budget, name it, and go on when it is li
     await expect(dialog).toContainText('A wave is 1 to 500 pools');
     await dialog.getByLabel('Pools in a wave').fill('1');
     await dialog.getByLabel('Soak, in minutes').fill('0.1');
+    const canary = dialog.getByRole('list', { name: 'Order' }).getByRole('listitem').nth(1);
+    await expect(canary).toContainText('general');
+    await button(dialog, `Roll earlier: ${DEV.cluster} / control-plane`).press('Enter');
+    await page.keyboard.press('Enter');
+    await expect(canary).toContainText('control-plane');
     await button(dialog, `Roll later: ${DEV.cluster} / control-plane`).press('Enter');
     await page.keyboard.press('Enter');
     await dialog.getByLabel('Change as it rolls').selectOption('Image version');

@@ -9,7 +9,8 @@ import { GroupMenus, HealthTotals } from '../../shared/fleet/group-filters.tsx';
 import { describeSort, sortGroups } from '../../shared/fleet/order.ts';
 import { describeReadiness, filterGroups } from '../../shared/fleet/rows.ts';
 import { capitalise, count, dotted, plural } from '../../shared/format/words.ts';
-import { useUrlState } from '../../shared/state/url-state.ts';
+import { useHeldMatches } from '../../shared/state/held-matches.ts';
+import { stringifyUrlState, useUrlState } from '../../shared/state/url-state.ts';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
 import { TextFilter } from '../../shared/ui/controls.tsx';
 import { ListKeys } from '../../shared/ui/list-keys.tsx';
@@ -20,9 +21,13 @@ import { CLUSTER_VOCABULARY } from './cluster-vocabulary.ts';
 import { NeedsAttention } from './needs-attention.tsx';
 
 function Clusters({ fleet }: { fleet: Fleet }): ReactNode {
-  const [{ q = '', sort, ...menus }] = useUrlState();
+  const [filters] = useUrlState();
+  const { q = '', sort, ...menus } = filters;
   const noteId = useId();
   const { clusters } = fleet;
+  const filtered = filterRows(clusters, q, CLUSTER_VOCABULARY);
+  const matching = filterGroups(filtered.rows, menus);
+  const [shown, hold] = useHeldMatches(clusters, matching, stringifyUrlState(filters));
   if (clusters.length === 0) {
     return (
       <Nothing what="the clusters" title="No clusters">
@@ -31,8 +36,6 @@ function Clusters({ fleet }: { fleet: Fleet }): ReactNode {
       </Nothing>
     );
   }
-  const filtered = filterRows(clusters, q, CLUSTER_VOCABULARY);
-  const matching = sortGroups(filterGroups(filtered.rows, menus), sort);
   const some = matching.length < clusters.length ? `${count(matching.length)} of ` : '';
   return (
     <Block
@@ -55,7 +58,7 @@ function Clusters({ fleet }: { fleet: Fleet }): ReactNode {
           </span>
           <ExportButtons
             name="clusters"
-            rows={() => matching}
+            rows={() => sortGroups(matching, sort)}
             columns={[...GROUP_COLUMNS, 'pools']}
           />
         </>
@@ -67,14 +70,14 @@ function Clusters({ fleet }: { fleet: Fleet }): ReactNode {
           or.
         </FilterNote>
       </div>
-      {matching.length > 0 ? (
-        <>
-          <ClusterTable fleet={fleet} clusters={matching} />
-          <ListKeys table="Clusters" />
-        </>
-      ) : (
-        <NoMatch noun="cluster" />
-      )}
+      <div {...hold}>
+        {shown.length > 0 ? (
+          <ClusterTable fleet={fleet} clusters={sortGroups(shown, sort)} />
+        ) : (
+          <NoMatch noun="cluster" />
+        )}
+      </div>
+      {shown.length > 0 && <ListKeys table="Clusters" />}
     </Block>
   );
 }

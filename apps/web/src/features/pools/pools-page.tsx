@@ -34,16 +34,16 @@ const EXPORTED = [
   'running.sizes',
 ];
 
-/** Cluster by cluster, and a control plane before its workers, as an upgrade needs. */
-function idsInRollOrder(pools: Pool[]): string[] {
+function idsByCluster(pools: Pool[]): string[] {
   return pools
-    .toSorted(
-      (a, b) =>
-        naturally(a.clusterName, b.clusterName) ||
-        Number(a.role === 'worker') - Number(b.role === 'worker') ||
-        naturally(a.name, b.name),
-    )
+    .toSorted((a, b) => naturally(a.clusterName, b.clusterName) || naturally(a.name, b.name))
     .map(({ id }) => id);
+}
+
+/** The first pools are the canary, which a control plane must not be by accident. */
+function workersFirst(ids: ReadonlySet<string>, pools: Pool[]): string[] {
+  const last = new Set(pools.filter(({ role }) => role === 'control-plane').map(({ id }) => id));
+  return [...ids].toSorted((a, b) => Number(last.has(a)) - Number(last.has(b)));
 }
 
 interface BarProps {
@@ -82,6 +82,7 @@ function SelectionBar({ selection: { ids, set }, matchingIds, tally, plan }: Bar
 }
 
 function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
+
   const [filters] = useUrlState();
   const noteId = useId();
   const canWrite = useCanWrite();
@@ -91,13 +92,13 @@ function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
   const revise: Revise = (revision) => setDraft((before) => ({ ...before, ...revision }));
   const selection: Selection = {
     ids: new Set(draft.poolIds),
-    set: (ids) => revise({ poolIds: [...ids] }),
+    set: (ids) => revise({ poolIds: workersFirst(ids, pools) }),
   };
 
   const { q = '', sort, ...menus } = filters;
   const filtered = filterRows(pools, q, POOL_VOCABULARY);
   const matching = filterGroups(filtered.rows, menus);
-  const matchingIds = idsInRollOrder(matching);
+  const matchingIds = idsByCluster(matching);
   const tally = `${plural(matching.length, 'pool')}, ${describeSort(sort)}`;
   const [shown, hold] = useHeldMatches(pools, matching, stringifyUrlState(filters));
   if (pools.length === 0) return <Nothing what="the pools" title="No pools" />;
@@ -119,10 +120,10 @@ function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
             <span className="caption ml-auto">{tally}</span>
           )}
         </div>
-        <div className="flex flex-wrap items-center justify-between gap-2">
+        <div className="flex items-center justify-between gap-2 max-sm:flex-wrap">
           <FilterNote id={noteId} noun="pool" filtered={filtered}>
             Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Minus negates; comma means or.
-            Version, image and size match what runs, never a spec (in italics).
+            Specs (in italics) never match a field.
           </FilterNote>
           <div className="flex items-center gap-2">
             <ExportButtons

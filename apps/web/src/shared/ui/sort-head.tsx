@@ -24,7 +24,12 @@ export function SortHead({ title, sortKey, style }: Props): ReactNode {
         className={`relative rounded-xs hover:text-ink ${sorted ? 'text-ink' : ''}`}
       >
         {title}
-        {sorted && <Arrow size={12} className="absolute top-0.5 left-full" />}
+        {sorted && (
+          <Arrow
+            size={12}
+            className={`absolute top-0.5 ${style.textAlign === 'right' ? 'right-full' : 'left-full'}`}
+          />
+        )}
       </button>
     </th>
   );
