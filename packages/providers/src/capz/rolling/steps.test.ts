@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { keepConditions } from '../../core/kept-conditions.ts';
 import { minutesAgo } from '../../testing/fleet-of.ts';
 import { leftBehind, nextStep } from './steps.ts';
 
@@ -56,10 +57,10 @@ class Model {
       createdAt: minutesAgo(100 - id),
       deletingSince: deleting ? minutesAgo(0) : null,
       annotations: marked ? { [MARK]: 'true' } : {},
-      status: {
-        nodeRef: { name: `node-${id}` },
-        conditions: [{ type: 'NodeReady', status: ready ? 'True' : 'False' }],
-      },
+      status: { nodeRef: { name: `node-${id}` } },
+      conditions: keepConditions({
+        status: { conditions: [{ type: 'NodeReady', status: ready ? 'True' : 'False' }] },
+      }),
     }));
     const { surges, originals, annotations, replicas, isAtRest } = this;
     const pool = { name: 'workers', labels: {}, annotations, spec: { replicas } };
