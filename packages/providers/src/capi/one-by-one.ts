@@ -1,6 +1,7 @@
 import { text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import type { Memo, RollStep } from '../core/roll.ts';
+import { block } from '../core/roll-steps.ts';
 import type { FleetView } from '../core/view.ts';
 import { isMachineReady } from './machine.ts';
 import { CAPI } from './names.ts';
@@ -57,7 +58,7 @@ export function replaceOne(seen: Machines, memo: Memo, replicas: number, wait: R
   if (!next) return wait;
   if (second && !isFit(second, seen)) {
     const message = `${next.name} and ${second.name} are each not Ready, cordoned or marked for deletion, so neither can be removed safely.`;
-    return { action: 'block', message };
+    return block(message);
   }
   if (!isSteady(seen, replicas)) return wait;
   if (memo.removing !== next.uid)

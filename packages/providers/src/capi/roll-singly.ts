@@ -9,6 +9,7 @@ import {
   type RollProcedure,
   warn,
 } from '../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../core/roll-steps.ts';
 import { plural } from '../core/words.ts';
 import { capacityDuring } from '../editing/pace.ts';
 import { clusterNameOf, replacesOnlyOnDelete } from './fields.ts';
@@ -16,8 +17,6 @@ import { isMachineReady } from './machine.ts';
 import { ANNOTATIONS, LABELS, MACHINE } from './names.ts';
 import { isFit, type Machines, replaceOne, waitingOriginals } from './one-by-one.ts';
 import { haltsOf, type RolledPool } from './roll-plan.ts';
-
-const WAIT = { action: 'wait', underWay: true } as const;
 
 /** Part of a MachineDeployment or control plane, or one whose strategy is OnDelete. There is no surge. */
 export function rollSingly(pool: RolledPool, order: RollOrder): RollProcedure {
@@ -74,19 +73,19 @@ export function rollSingly(pool: RolledPool, order: RollOrder): RollProcedure {
       const { object } = live;
       if (object.deletingSince)
         return { action: 'fail', message: `The ${object.kind} is being deleted.` };
-      if (wish !== 'run') return { action: 'wait', underWay: false };
+      if (wish !== 'run') return IDLE;
       const seen = look(live);
       const [halt] = waitingOriginals(seen).length > 0 ? haltsOf(object, cluster) : [];
-      if (halt) return { action: 'block', message: halt.message };
+      if (halt) return block(halt.message);
       const replicas = count(object, 'spec.replicas') ?? 1;
       if (replicas === 1 && waitingOriginals(seen).length > 0 && order.originals.length > 1) {
         const message = `${object.name} has shrunk to one replica, so removing it would leave no capacity.`;
-        return { action: 'block', message };
+        return block(message);
       }
-      const step = replaceOne(seen, memo, replicas, WAIT);
+      const step = replaceOne(seen, memo, replicas, UNDER_WAY);
       // Quorum is short by design while a member is being replaced, so it is judged between two.
       const [danger] = step.action === 'wait' ? [] : dangers(live);
-      return danger ? { action: 'block', message: danger.message } : step;
+      return danger ? block(danger.message) : step;
     },
     leftByCancel: () => null,
   };

@@ -8,6 +8,7 @@ import {
   type RollProcedure,
   type RollStep,
 } from '../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../core/roll-steps.ts';
 import { latest } from '../core/time.ts';
 import {
   isPaused,
@@ -83,17 +84,14 @@ function nextStep(live: LiveOwner, memo: Memo, wish: 'run' | 'pause', pool: Roll
   if (wish === 'pause') {
     return memo.written && !isPaused(object)
       ? { action: 'write', patch: pausePatch(object, String(memo.rollTime)) }
-      : { action: 'wait', underWay: false };
+      : IDLE;
   }
   if (isMarked(object, memo)) return { action: 'write', patch: pausePatch(object, null) };
   if (clusterPaused || isPaused(object)) {
     const what = clusterPaused ? 'Cluster' : object.kind;
-    return {
-      action: 'block',
-      message: `Someone has paused the ${what}. The roll goes on when it is resumed.`,
-    };
+    return block(`Someone has paused the ${what}. The roll goes on when it is resumed.`);
   }
-  if (memo.follows || hasLanded(live, memo)) return { action: 'wait', underWay: true };
+  if (memo.follows || hasLanded(live, memo)) return UNDER_WAY;
   if (typeof memo.rollTime !== 'string') return chooseRollTime(live, pool.newest);
   const current = rollTimeOf(object);
   if (memo.written || current !== memo.previous) {
@@ -102,7 +100,7 @@ function nextStep(live: LiveOwner, memo: Memo, wish: 'run' | 'pause', pool: Roll
   }
   // A pause or a crash can put hours between choosing the time and writing it.
   const refusal = planRoll(live, pool).checks.find(({ level }) => level === 'refuse');
-  if (refusal) return { action: 'block', message: refusal.message };
+  if (refusal) return block(refusal.message);
   // A retry sends the same time: a fresh one would start a second roll.
   return cluster && ownsRollTime(object, cluster)
     ? throughTopology(object, cluster, memo.rollTime)
@@ -111,8 +109,7 @@ function nextStep(live: LiveOwner, memo: Memo, wish: 'run' | 'pause', pool: Roll
 
 /** The topology would revert a write to the pool, and passes its own time on. */
 function throughTopology(object: FleetObject, cluster: FleetObject, rollTime: string): RollStep {
-  if (time(topologyEntryOf(object, cluster), 'rollout.after') === rollTime)
-    return { action: 'wait', underWay: false };
+  if (time(topologyEntryOf(object, cluster), 'rollout.after') === rollTime) return IDLE;
   const path = [...(topologyPathOf(object, cluster) ?? []), 'rollout', 'after'];
   return { action: 'set', target: cluster, fields: [[path, rollTime]] };
 }
@@ -148,8 +145,7 @@ function chooseRollTime({ object, serverTime }: LiveOwner, newest: string | null
     return { action: 'fail', message: `A roll has since been scheduled for ${previous}.` };
   }
   // Anything created in the same second would be skipped.
-  if (serverTime <= Date.parse(latest([newest, previous]) ?? ''))
-    return { action: 'wait', underWay: false };
+  if (serverTime <= Date.parse(latest([newest, previous]) ?? '')) return IDLE;
   const rollTime = new Date(serverTime).toISOString().replace(/\.\d+Z$/, 'Z');
   return { action: 'remember', memo: { rollTime, previous } };
 }

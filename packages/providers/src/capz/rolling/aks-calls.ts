@@ -1,7 +1,8 @@
 import type { AzureCall, AzureOperation } from '@rollcall/model';
 import type { Memo, RollStep } from '../../core/roll.ts';
+import { block } from '../../core/roll-steps.ts';
 import { MINUTE } from '../../core/time.ts';
-import { block, fail } from './aks-sight.ts';
+import { fail } from './aks-sight.ts';
 
 /** How long AKS may take to show a write that it may have received. */
 const DOUBT_MS = 2 * MINUTE;

@@ -2,11 +2,11 @@ import type { AgentPoolRef, WorkloadNode, WorkloadOutcome } from '@rollcall/mode
 import { count } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
 import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../../core/roll-steps.ts';
 import { MINUTE } from '../../core/time.ts';
 import { awaitSent, NOTHING_SENT, send } from './aks-calls.ts';
 import {
   type AksState,
-  block,
   fail,
   hasFailed,
   isBusy,
@@ -56,9 +56,7 @@ interface Still {
   waiting: string[];
 }
 
-const WAIT = { action: 'wait', underWay: true } as const;
-const HOLD = { ...WAIT, holdsSurge: true } as const;
-const IDLE: RollStep = { action: 'wait', underWay: false };
+const HOLD = { ...UNDER_WAY, holdsSurge: true } as const;
 
 export function namesIn(list: Memo[string] | undefined): string[] {
   return typeof list === 'string' && list ? list.split(' ') : [];
@@ -142,10 +140,10 @@ function choose(seen: Replacement, { machines, waiting }: Still): string | RollS
 function begin(seen: Replacement, size: number): RollStep {
   const { memo, wish, originals } = seen;
   if (wish !== 'run') return IDLE;
-  if (originals.every((name) => namesIn(memo.done).includes(name))) return WAIT;
+  if (originals.every((name) => namesIn(memo.done).includes(name))) return UNDER_WAY;
   const still = stillOf(seen);
   if ('action' in still) return still;
-  if (still.waiting.length === 0) return WAIT;
+  if (still.waiting.length === 0) return UNDER_WAY;
   if (still.machines.length !== size) return awaitCount(seen, still, size);
   const next = choose(seen, still);
   if (typeof next !== 'string') return next;

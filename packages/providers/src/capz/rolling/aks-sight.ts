@@ -88,10 +88,6 @@ export function topologyOf(live: LiveOwner, { cluster }: AksSetting): FleetObjec
   return count(topologyEntryOf(live.object, object), 'replicas') === null ? undefined : object;
 }
 
-export function block(message: string): RollStep {
-  return { action: 'block', message };
-}
-
 export function fail(message: string): RollStep {
   return { action: 'fail', message };
 }

@@ -1,9 +1,9 @@
 import type { AgentPoolRef, WorkloadNode } from '@rollcall/model';
 import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../../core/roll-steps.ts';
 import { awaitSent, send } from './aks-calls.ts';
 import {
   type AksState,
-  block,
   fail,
   hasFailed,
   hasSucceeded,
@@ -13,8 +13,6 @@ import {
 } from './aks-sight.ts';
 
 const IMAGE_LABEL = 'kubernetes.azure.com/node-image-version';
-const WAIT: RollStep = { action: 'wait', underWay: true };
-const IDLE: RollStep = { action: 'wait', underWay: false };
 
 export interface Upgrade {
   ref: AgentPoolRef;
@@ -37,9 +35,9 @@ export function isOnNewImage(memo: Memo, poolImage: string | null, node: Workloa
 
 /** For any upgrade that AKS is carrying out. */
 export function watchUpgrade(state: AksState | Unread): RollStep {
-  if (isUnread(state)) return state.isPassing ? WAIT : block(state.problem);
+  if (isUnread(state)) return state.isPassing ? UNDER_WAY : block(state.problem);
   const { pool, operation } = state;
-  if (!hasFailed(pool.provisioning)) return WAIT;
+  if (!hasFailed(pool.provisioning)) return UNDER_WAY;
   const cause = operation?.error ?? "The cause is in the cluster's activity log in Azure.";
   return fail(`AKS reports the pool as ${pool.provisioning}. ${cause}`);
 }
@@ -60,7 +58,9 @@ export function nextUpgradeStep(seen: Upgrade): RollStep {
 /** A request can land without being recorded, so only AKS can show that there was none. */
 function cancelUnseen({ begun, sentAt }: Memo, { problem, isPassing }: Unread): RollStep {
   if (begun || sentAt) return IDLE;
-  return isPassing ? WAIT : fail(`If the upgrade was asked for, AKS goes on with it. ${problem}`);
+  return isPassing
+    ? UNDER_WAY
+    : fail(`If the upgrade was asked for, AKS goes on with it. ${problem}`);
 }
 
 function upgradeStep(seen: Upgrade): RollStep {
@@ -74,7 +74,7 @@ function upgradeStep(seen: Upgrade): RollStep {
   }
   if (wish === 'cancel') return IDLE;
   if (!memo.begun) {
-    const waiting = memo.sentAt ? WAIT : IDLE;
+    const waiting = memo.sentAt ? UNDER_WAY : IDLE;
     if (isBusy(state)) return waiting;
     const doubt = awaitSent(memo, operation, now, waiting);
     if (doubt || wish === 'pause') return doubt ?? IDLE;
@@ -85,7 +85,7 @@ function upgradeStep(seen: Upgrade): RollStep {
   // The Nodes have the last word, since AKS has called an operation Succeeded and given it an error.
   const isProven =
     !isUnread(nodes) && nodes.every((node) => isOnNewImage(memo, pool.nodeImageVersion, node));
-  if (!isOnOldImage && (isProven || operation?.state !== 'failed')) return WAIT;
+  if (!isOnOldImage && (isProven || operation?.state !== 'failed')) return UNDER_WAY;
   return fail(`AKS ended the upgrade without finishing it. ${operation?.error ?? ''}`.trim());
 }
 

@@ -12,6 +12,7 @@ import type {
   RollStep,
   RollWish,
 } from '../../core/roll.ts';
+import { block, IDLE } from '../../core/roll-steps.ts';
 import { versionsDiffer } from '../../core/versions.ts';
 import {
   countOwner,
@@ -25,7 +26,6 @@ import { replacementProgress, upgradeProgress } from './aks-progress.ts';
 import { leftByReplacement, nextReplacementStep } from './aks-replace.ts';
 import {
   type AksSetting,
-  block,
   fail,
   hasSucceeded,
   isUnread,
@@ -42,8 +42,6 @@ import {
   watchUpgrade,
 } from './aks-upgrade.ts';
 import { countOf } from './count.ts';
-
-const IDLE: RollStep = { action: 'wait', underWay: false };
 
 /** Either method of rolling an AKS pool. The first step chooses one, and the memo holds it from then on. */
 export function aksRoll(setting: AksSetting): RollMethod | string {

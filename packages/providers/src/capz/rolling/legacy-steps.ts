@@ -1,6 +1,7 @@
 import type { AzureVm, CallOutcome, WorkloadCall } from '@rollcall/model';
 import { text } from '../../core/json.ts';
 import type { Check, Memo, RollOrder, RollStep, RollWish } from '../../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../../core/roll-steps.ts';
 import { MINUTE } from '../../core/time.ts';
 import { parseComputeId } from '../../rollcall/azure-ids.ts';
 import {
@@ -31,9 +32,6 @@ const JOIN_LIMIT_MS = 20 * MINUTE;
 const CANCEL_LIMIT_MS = 15 * MINUTE;
 const QUIET_TRIES = 3;
 
-const IDLE: RollStep = { action: 'wait', underWay: false };
-const WORKING: RollStep = { action: 'wait', underWay: true };
-
 export interface Turn {
   order: RollOrder;
   memo: Memo;
@@ -57,14 +55,14 @@ export function nextStep(turn: Turn): RollStep {
   if (stage === 'draining') {
     const danger =
       [...refillDangers(sight), ...resized(memo, sight)][0] ?? lostSurvivor(turn, sight);
-    return danger ? block(danger) : drain(turn);
+    return danger ? block(danger.message) : drain(turn);
   }
   if ('action' in set) return set;
   if (!stage) return choose(turn, sight, set);
   if (stage === 'refilling') return refill(turn, sight, set);
   const vm = set.instances.find(({ vmId }) => vmId === memo.vmId);
   if (!vm) return forgetNode(turn, sight, set);
-  if (vm.provisioning === 'Deleting') return WORKING;
+  if (vm.provisioning === 'Deleting') return UNDER_WAY;
   if (stage === 'deleting') return remove(turn, sight, set, vm);
   return (
     obstacle(turn, sight, set, vm) ??
@@ -105,7 +103,7 @@ function choose(turn: Turn, sight: Sight, set: SetSight): RollStep {
     return remember(turn, { size: String(replicasOf(sight.pool)), spared: spared.join(' ') });
   }
   const vm = firstToLeave(originals, sight);
-  if (!vm) return set.scaleSet ? WORKING : (failed(set) ?? WORKING);
+  if (!vm) return set.scaleSet ? UNDER_WAY : (failed(set) ?? UNDER_WAY);
   const node = nodeOn(vm, sight.nodes)?.name ?? hostNameOf(vm);
   return (
     obstacle(turn, sight, set, vm) ??
@@ -117,10 +115,10 @@ function obstacle({ memo }: Turn, sight: Sight, set: SetSight, vm: AzureVm): Rol
   const broken = failed(set);
   if (broken) return broken;
   const [danger] = [...refillDangers(sight), ...resized(memo, sight)];
-  if (danger) return block(danger);
-  if (isBusy(set)) return WORKING;
+  if (danger) return block(danger.message);
+  if (isBusy(set)) return UNDER_WAY;
   const [unfit] = removalDangers(sight, set, vm);
-  return unfit ? block(unfit) : null;
+  return unfit ? block(unfit.message) : null;
 }
 
 /** A drain does not wait for Azure's list. The deletion does, and checks this again. */
@@ -147,10 +145,10 @@ function askCapz(turn: Turn, { azurePool }: Sight): RollStep | null {
     return { action: 'write', target: azurePool, patch: { metadata: { annotations } } };
   }
   if (azurePool.annotations[RECONCILED] === 'true') return null;
-  if (!hasPassed(turn, 'since', ANSWER_LIMIT_MS)) return WORKING;
-  return block({
-    message: `CAPZ has not updated the scale set of ${azurePool.name}. Check that it is running and read its log, the only place where it reports Azure's errors.`,
-  });
+  if (!hasPassed(turn, 'since', ANSWER_LIMIT_MS)) return UNDER_WAY;
+  return block(
+    `CAPZ has not updated the scale set of ${azurePool.name}. Check that it is running and read its log, the only place where it reports Azure's errors.`,
+  );
 }
 
 function requestOf({ order, memo }: Turn): string {
@@ -161,9 +159,9 @@ function remove(turn: Turn, sight: Sight, set: SetSight, vm: AzureVm): RollStep 
   const { memo, wish, now } = turn;
   // A deletion may have been sent just before a crash, so a cancel first waits for it to show.
   if (wish === 'cancel')
-    return hasPassed(turn, 'cancelledAt', SETTLE_MS) ? enter(turn, 'draining') : WORKING;
+    return hasPassed(turn, 'cancelledAt', SETTLE_MS) ? enter(turn, 'draining') : UNDER_WAY;
   if (memo.sentAt && !hasPassed(turn, 'sentAt', SETTLE_MS)) {
-    return memo.refusal ? block({ message: String(memo.refusal) }) : WORKING;
+    return memo.refusal ? block(String(memo.refusal)) : UNDER_WAY;
   }
   // Pods may have come back to a node that someone uncordoned.
   if (nodeOn(vm, sight.nodes)?.unschedulable === false) return enter(turn, 'draining');
@@ -214,21 +212,21 @@ function refill(turn: Turn, sight: Sight, set: SetSight): RollStep {
   if (broken) return broken;
   if (set.instances.length < replicasOf(sight.pool)) {
     const [danger] = refillDangers(sight);
-    if (danger) return block(danger);
+    if (danger) return block(danger.message);
     const isAsked = sight.azurePool.annotations[REQUEST] === requestOf(turn);
-    if (isBusy(set) && !isAsked) return WORKING;
+    if (isBusy(set) && !isAsked) return UNDER_WAY;
     const waiting = askCapz(turn, sight);
     if (waiting) return waiting;
     return hasPassed(turn, 'since', ANSWER_LIMIT_MS)
-      ? block({ message: 'CAPZ has updated the scale set, but it is still short of instances.' })
-      : WORKING;
+      ? block('CAPZ has updated the scale set, but it is still short of instances.')
+      : UNDER_WAY;
   }
   const joining = replacementsIn(turn.order, turn.memo, set).find(
     (vm) => !nodeOn(vm, sight.nodes)?.ready,
   );
   if (!joining || turn.wish === 'cancel') return release(turn);
   const since = Date.parse(joining.createdAt ?? '') || Number(turn.memo.since);
-  if (turn.now - since < JOIN_LIMIT_MS) return WORKING;
+  if (turn.now - since < JOIN_LIMIT_MS) return UNDER_WAY;
   return {
     action: 'fail',
     message: `${hostNameOf(joining)} is not a Ready Node after ${JOIN_LIMIT_MS / MINUTE} minutes. Read its boot log, and check that its join token was live.`,
@@ -253,7 +251,7 @@ function call(request: WorkloadCall, next: RollStep): RollStep {
     call: request,
     after(outcome) {
       if (outcome.state === 'done') return next;
-      if (outcome.state === 'working') return WORKING;
+      if (outcome.state === 'working') return UNDER_WAY;
       return { action: 'block', message: outcome.blocker.message, blocker: outcome.blocker };
     },
   };
@@ -262,10 +260,6 @@ function call(request: WorkloadCall, next: RollStep): RollStep {
 function failed(set: SetSight): RollStep | null {
   const failure = setFailure(set);
   return failure && { action: 'fail', message: failure.message };
-}
-
-function block({ message }: Pick<Check, 'message'>): RollStep {
-  return { action: 'block', message };
 }
 
 function hasPassed({ memo, now }: Turn, field: string, durationMs: number): boolean {

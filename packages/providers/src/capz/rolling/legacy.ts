@@ -16,6 +16,7 @@ import {
   type RollStep,
   warn,
 } from '../../core/roll.ts';
+import { block, UNDER_WAY } from '../../core/roll-steps.ts';
 import { MINUTE } from '../../core/time.ts';
 import type { FleetView } from '../../core/view.ts';
 import { plural } from '../../core/words.ts';
@@ -97,9 +98,7 @@ function procedureOf(setting: Setting, order: RollOrder): RollProcedure {
   const { azurePool, config, cluster, ref, tokenId } = setting;
   const orStep = <Seen extends object>(seen: Seen | Unread): Seen | RollStep => {
     if (!isUnread(seen)) return seen;
-    return seen.isPassing
-      ? { action: 'wait', underWay: true }
-      : { action: 'block', message: seen.message };
+    return seen.isPassing ? UNDER_WAY : block(seen.message);
   };
   return {
     needs: {

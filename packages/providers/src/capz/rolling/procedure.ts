@@ -16,6 +16,7 @@ import {
   type RollOrder,
   warn,
 } from '../../core/roll.ts';
+import { block } from '../../core/roll-steps.ts';
 import type { FleetView } from '../../core/view.ts';
 import { plural } from '../../core/words.ts';
 import { revertingTool } from '../../editing/owners.ts';
@@ -76,7 +77,7 @@ export function scaleSetRoll(
       );
       // After a restart CAPZ's objects may only be loading, which is no reason to give a cancel up.
       const isHasty = step.action === 'fail' && wish === 'cancel' && !isCapzSeen;
-      return isHasty ? { action: 'block', message: step.message } : step;
+      return isHasty ? block(step.message) : step;
     },
 
     leftByCancel: leftBehind,

@@ -9,6 +9,7 @@ import {
 } from '../../capi/one-by-one.ts';
 import type { FleetObject } from '../../core/object.ts';
 import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../../core/roll-steps.ts';
 import { countOf, setCount, SURGE_MARK } from './count.ts';
 
 // CAPZ cannot be asked to roll. Deleting a Machine drains it and removes its VM, and CAPZ then
@@ -29,9 +30,7 @@ export interface Observation extends Machines {
   isAtRest: boolean;
 }
 
-const WAIT = { action: 'wait', underWay: true } as const;
-const HOLD = { ...WAIT, holdsSurge: true } as const;
-const IDLE: RollStep = { action: 'wait', underWay: false };
+const HOLD = { ...UNDER_WAY, holdsSurge: true } as const;
 
 export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollStep {
   const { pool } = seen;
@@ -45,11 +44,11 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
   const size = Number(memo.size);
   if (!memo.surges) {
     if (wish !== 'run') return IDLE;
-    if (waitingOriginals(seen).length === 0) return WAIT;
+    if (waitingOriginals(seen).length === 0) return UNDER_WAY;
     if (seen.obstacle) return block(seen.obstacle);
     return replicas === 1 && size > 1
       ? block(`${pool.name} has shrunk to one replica, so removing it would leave no capacity.`)
-      : replaceOne(seen, memo, replicas, WAIT);
+      : replaceOne(seen, memo, replicas, UNDER_WAY);
   }
 
   const isHeld = surgedFrom === memo.size;
@@ -63,7 +62,7 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
   if (memo.released) {
     if (wish !== 'run') return IDLE;
     return waitingOriginals(seen).length === 0
-      ? WAIT
+      ? UNDER_WAY
       : { action: 'fail', message: 'Something else took the surge back, and an original is left.' };
   }
   if (!isHeld && memo.releasing && replicas === size) {
@@ -148,10 +147,6 @@ function retire(target: FleetObject, memo: Memo): RollStep {
 /** A cancel must end, so it gives up where a roll would wait. */
 function held(message: string, wish: RollWish): RollStep {
   return wish === 'cancel' ? { action: 'fail', message } : block(message);
-}
-
-function block(message: string): RollStep {
-  return { action: 'block', message };
 }
 
 function mark(target: FleetObject): RollStep {

@@ -2,6 +2,7 @@ import { conditionOf } from '../../core/conditions.ts';
 import { flag, present, time } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
 import { type Check, refuse, type RollStep } from '../../core/roll.ts';
+import { block } from '../../core/roll-steps.ts';
 import { someOf } from '../../core/words.ts';
 import { hasOldTemplate } from '../grouping.ts';
 import { hibernationOf } from '../health.ts';
@@ -49,7 +50,7 @@ export function operationCheck(scene: Scene): Check | null {
 export function blockUnaccepted(warnings: Check[], { acknowledged }: Scene): RollStep | null {
   const open = warnings.find(({ code }) => !acknowledged.includes(code));
   if (!open) return null;
-  return { action: 'block', message: `${open.message} To accept that, cancel and start again.` };
+  return block(`${open.message} To accept that, cancel and start again.`);
 }
 
 function isFrozen(object: FleetObject): boolean {

@@ -9,6 +9,7 @@ import {
   type RollWish,
   warn,
 } from '../../core/roll.ts';
+import { block } from '../../core/roll-steps.ts';
 import { plural, someOf } from '../../core/words.ts';
 import { capacityDuring } from '../../editing/pace.ts';
 import { blockUnaccepted, BUSY, dangersOf } from './checks.ts';
@@ -47,14 +48,14 @@ export function deleteNext(scene: Scene, memo: Memo, wish: RollWish): RollStep {
   const dangers = dangersOf(scene);
   // Gardener reconciles every shoot now and then, and that needs nobody's attention.
   const danger = dangers.find(({ code }) => code !== BUSY);
-  if (danger) return { action: 'block', message: danger.message };
+  if (danger) return block(danger.message);
   const unfit = unfitBesides(next, scene);
   const other = unfit.find(
     (machine) => !machine.deletingSince && scene.remaining.includes(machine),
   );
   if (other) {
     const message = `${next.name} and ${other.name} are each not Ready or cordoned, so neither can be removed safely.`;
-    return { action: 'block', message };
+    return block(message);
   }
   if (dangers.length > 0 || unfit.length > 0 || !isAtStrength(next, scene)) return wait;
   const zone = scene.deployments.filter((one) => machinesOf(one, [next]).length > 0);

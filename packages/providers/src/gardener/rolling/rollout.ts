@@ -1,6 +1,7 @@
 import { flag, present } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
 import type { Memo, ProcedurePlan, RollStep, RollWish } from '../../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../../core/roll-steps.ts';
 import { someOf } from '../../core/words.ts';
 import { MINUTE } from '../../core/time.ts';
 import { capacityDuring } from '../../editing/pace.ts';
@@ -40,18 +41,18 @@ function operationFor({ name }: Scene): string {
 
 export function rollOut(scene: Scene, rollId: string, memo: Memo, wish: RollWish): RollStep {
   const { original } = scene;
-  if (!original) return { action: 'block', message: 'The garden is no longer connected.' };
+  if (!original) return block('The garden is no longer connected.');
   if (memo.sentAt) return followGardener(scene, wish, Number(memo.sentAt));
   const mark = `${rollId}/${scene.name}`;
   if (memo.way && hasLanded(scene, original, mark)) {
     const note = `Gardener has been asked for ${operationFor(scene)}`;
     return { action: 'remember', memo: { ...memo, sentAt: String(scene.now) }, note };
   }
-  if (wish !== 'run') return { action: 'wait', underWay: false };
-  if (scene.remaining.length === 0) return { action: 'wait', underWay: true };
+  if (wish !== 'run') return IDLE;
+  if (scene.remaining.length === 0) return UNDER_WAY;
   const [danger] = dangersOf(scene);
-  if (danger?.code === BUSY) return { action: 'wait', underWay: true };
-  if (danger) return { action: 'block', message: danger.message };
+  if (danger?.code === BUSY) return UNDER_WAY;
+  if (danger) return block(danger.message);
   const unaccepted = blockUnaccepted(rolloutPlan(scene).checks, scene);
   if (unaccepted) return unaccepted;
   if (!memo.way) return { action: 'remember', memo: { ...memo, way: 'rollout' } };
@@ -73,11 +74,11 @@ export function followGardener(scene: Scene, wish: RollWish, since: number): Rol
   const endedAt = Math.max(since, Date.parse(operation?.updatedAt ?? '') || 0);
   if (!check && staying.length > 0 && now - endedAt > LAG_MS) {
     const message = `Gardener has finished, but has not replaced ${someOf(staying)}. Asking again would replace the new nodes too: cancel, and roll these as chosen instances.`;
-    return { action: 'block', message };
+    return block(message);
   }
   return wish === 'pause'
-    ? { action: 'block', message: `Gardener cannot pause a rollout, and goes on with ${name}.` }
-    : { action: 'wait', underWay: true };
+    ? block(`Gardener cannot pause a rollout, and goes on with ${name}.`)
+    : UNDER_WAY;
 }
 
 function gaveUp({ original }: Scene, evidence: string): RollStep {

@@ -11,6 +11,7 @@ import {
   type RollProcedure,
   warn,
 } from '../../core/roll.ts';
+import { block, UNDER_WAY } from '../../core/roll-steps.ts';
 import { watchOnly } from '../../core/watch-only.ts';
 import { plural } from '../../core/words.ts';
 import { capacityDuring } from '../../editing/pace.ts';
@@ -21,7 +22,7 @@ import { dangersOf, type Target } from './checks.ts';
 import { chooseSettings } from './options.ts';
 import { progressIn } from './progress.ts';
 import { leftBehind, nextStep } from './steps.ts';
-import { block, UNDER_WAY, UNFINISHED } from './task.ts';
+import { UNFINISHED } from './task.ts';
 
 const BUDGETS_IGNORED = 'Spot will remove nodes whatever their disruption budgets allow.';
 const GOES_ON = "Spot's roll goes on, since Crossplane began it. Stop it in the Spot console.";

@@ -1,8 +1,8 @@
 import type { CallOutcome } from '@rollcall/model';
 import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { block } from '../../core/roll-steps.ts';
 import { plural } from '../../core/words.ts';
 import {
-  block,
   heldOff,
   markOf,
   nameOf,

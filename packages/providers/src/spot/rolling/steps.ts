@@ -1,12 +1,11 @@
 import type { OceanRoll, OceanState } from '@rollcall/model';
 import type { Memo, RollStep, RollWish } from '../../core/roll.ts';
+import { block, IDLE, UNDER_WAY } from '../../core/roll-steps.ts';
 import { MINUTE } from '../../core/time.ts';
 import { leftoverStep, wereHeld } from './leftovers.ts';
 import { adopt, intend, resolveIntent } from './start.ts';
 import {
-  block,
   heldOff,
-  IDLE,
   isOpen,
   listIn,
   markOf,
@@ -15,7 +14,6 @@ import {
   remember,
   targetOf,
   type Task,
-  UNDER_WAY,
   UNFINISHED,
 } from './task.ts';
 

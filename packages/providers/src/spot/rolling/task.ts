@@ -1,5 +1,6 @@
 import type { OceanRoll, OceanRollSettings, OceanState } from '@rollcall/model';
 import type { Memo, RollOrder, RollStep } from '../../core/roll.ts';
+import { block } from '../../core/roll-steps.ts';
 
 // The memo of an Ocean roll:
 // - `attempt` counts the requests for a roll, and is part of each one's mark. `sent` is the latest
@@ -32,13 +33,7 @@ export interface Observation<State = OceanState> {
   obstacle: string | null;
 }
 
-export const IDLE: RollStep = { action: 'wait', underWay: false };
-export const UNDER_WAY: RollStep = { action: 'wait', underWay: true };
 export const UNFINISHED: RollStep = { action: 'wait', underWay: true, holdsSurge: true };
-
-export function block(message: string): RollStep {
-  return { action: 'block', message };
-}
 
 export function remember(memo: Memo, note?: string): RollStep {
   return { action: 'remember', memo, ...(note && { note }) };
