@@ -1,5 +1,5 @@
 import type { AzureQuota, AzureSize, Reading } from '@rollcall/model';
-import { type Check, plural, present, type ProjectedPool } from '@rollcall/providers';
+import { type Check, plural, present, type ProjectedPool, refuse, warn } from '@rollcall/providers';
 import type { Sources } from '../sources/sources.ts';
 
 export interface Surge {
@@ -9,11 +9,7 @@ export interface Surge {
 }
 
 function unchecked(why: string | null): Check {
-  return {
-    code: 'quota-unchecked',
-    level: 'warn',
-    message: present(['Azure quota could not be checked.', why]).join(' '),
-  };
+  return warn('quota-unchecked', present(['Azure quota could not be checked.', why]).join(' '));
 }
 
 /** Null for a pool that needs no surge, or is not on Azure. */
@@ -47,17 +43,11 @@ export function judgeQuota(
   const code = 'quota';
   const size = named(sizes.value, surge.size);
   if (!size)
-    return {
+    return refuse(
       code,
-      level: 'refuse',
-      message: `Azure offers no size ${surge.size} in this region, so replacements cannot be created.`,
-    };
-  if (size.restriction)
-    return {
-      code,
-      level: 'warn',
-      message: `Azure restricts ${size.name} here: ${size.restriction}`,
-    };
+      `Azure offers no size ${surge.size} in this region, so replacements cannot be created.`,
+    );
+  if (size.restriction) return warn(code, `Azure restricts ${size.name} here: ${size.restriction}`);
   const wanted = surge.spot ? ['lowPriorityCores'] : ['cores', size.family];
   const rows = present(wanted.map((name) => named(quotas.value ?? [], name)));
   const [tightest] = rows.toSorted((a, b) => a.limit - a.used - (b.limit - b.used));

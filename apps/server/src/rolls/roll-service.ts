@@ -9,7 +9,7 @@ import type {
   RollRequest,
   RollSummary,
 } from '@rollcall/model';
-import { type Check, present, stableId } from '@rollcall/providers';
+import { type Check, present, stableId, refuse } from '@rollcall/providers';
 import type { Logger } from 'pino';
 import type { Actor } from '../auth/caller.ts';
 import type { FleetReader } from '../fleet/fleet.ts';
@@ -182,12 +182,8 @@ export class RollService {
             id !== ownId && !finishedAt && pools.some((pool) => pool.poolId === poolId),
         )?.id;
     const overall = present<Check>([
-      readOnlyReason && { code: 'read-only', level: 'refuse', message: readOnlyReason },
-      records?.problem && {
-        code: 'records-unavailable',
-        level: 'refuse',
-        message: records.problem.message,
-      },
+      readOnlyReason && refuse('read-only', readOnlyReason),
+      records?.problem && refuse('records-unavailable', records.problem.message),
     ]);
     return planRoll({ ...this.#options, actor }, request, rivalOf, overall);
   }

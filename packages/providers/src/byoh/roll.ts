@@ -1,4 +1,4 @@
-import type { Check, ProcedurePlan, RollMethod } from '../core/roll.ts';
+import { type Check, type ProcedurePlan, refuse, type RollMethod, warn } from '../core/roll.ts';
 import { plural } from '../core/words.ts';
 
 /** Cluster API rolls these pools as it does any other, but each new Machine needs a free host. */
@@ -27,27 +27,19 @@ function hostCheck(
 ): Check {
   const code = 'spare-hosts';
   if (spare === null)
-    return {
-      code,
-      level: 'warn',
-      message: 'Spare hosts cannot be counted. Without one, the roll blocks.',
-    };
+    return warn(code, 'Spare hosts cannot be counted. Without one, the roll blocks.');
   if (spare > 0) {
     const surge = (highestCapacity ?? desired) - desired;
     const message = `The roll needs ${plural(Math.max(surge, 1), 'spare host')}, and ${spare} can be taken. A host is not reimaged, and may come back as a replacement.`;
     return { code, level: spare >= surge ? 'ok' : 'warn', message };
   }
   return (lowestCapacity ?? desired) < desired
-    ? {
+    ? warn(
         code,
-        level: 'warn',
-        message:
-          'There is no spare host, so each replacement waits for a released host to be cleaned up.',
-      }
-    : {
+        'There is no spare host, so each replacement waits for a released host to be cleaned up.',
+      )
+    : refuse(
         code,
-        level: 'refuse',
-        message:
-          'There is no spare host to surge onto. Add one, or set maxSurge to 0 and maxUnavailable to 1.',
-      };
+        'There is no spare host to surge onto. Add one, or set maxSurge to 0 and maxUnavailable to 1.',
+      );
 }

@@ -1,7 +1,7 @@
 import { conditionOf, failureOf } from '../core/conditions.ts';
 import { count, present, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
-import { type Check, type LiveOwner, type ProcedurePlan, refuse } from '../core/roll.ts';
+import { type Check, type LiveOwner, type ProcedurePlan, refuse, warn } from '../core/roll.ts';
 import { plural } from '../core/words.ts';
 import { revertingTool } from '../editing/owners.ts';
 import { capacityDuring } from '../editing/pace.ts';
@@ -96,17 +96,14 @@ function risks(object: FleetObject, members: CapiMember[], unavailable: number):
     ({ machine }) => machine && ANNOTATIONS.excludeDraining in machine.annotations,
   );
   const checks: (Check | false)[] = [
-    undrained.length > 0 && {
-      code: 'no-drain',
-      level: 'warn',
-      message: `${plural(undrained.length, 'Machine')} will be deleted without being drained.`,
-    },
+    undrained.length > 0 &&
+      warn(
+        'no-drain',
+        `${plural(undrained.length, 'Machine')} will be deleted without being drained.`,
+      ),
     unavailable >= members.length &&
-      members.length > 0 && {
-        code: 'no-capacity',
-        level: 'warn',
-        message: 'Its strategy lets every Machine be unavailable at once.',
-      },
+      members.length > 0 &&
+      warn('no-capacity', 'Its strategy lets every Machine be unavailable at once.'),
     object.kind === 'KubeadmControlPlane' && quorumCheck(members, unavailable),
   ];
   return present(checks);
@@ -123,7 +120,7 @@ function quorumCheck(members: CapiMember[], unavailable: number): Check {
   );
   if (ready.length < members.length) {
     const message = `Only ${ready.length} of ${members.length} control-plane Machines are ready. Replacing one could cost etcd its quorum.`;
-    return { code, level: 'refuse', message };
+    return refuse(code, message);
   }
   if (members.length >= 3) {
     return {
@@ -133,11 +130,9 @@ function quorumCheck(members: CapiMember[], unavailable: number): Check {
     };
   }
   return unavailable > 0
-    ? { code, level: 'refuse', message: 'Without a surge, a control plane needs three Machines.' }
-    : {
+    ? refuse(code, 'Without a surge, a control plane needs three Machines.')
+    : warn(
         code,
-        level: 'warn',
-        message:
-          'With fewer than three members, the API server is down if one fails during the roll.',
-      };
+        'With fewer than three members, the API server is down if one fails during the roll.',
+      );
 }
