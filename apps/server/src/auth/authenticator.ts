@@ -18,7 +18,7 @@ export interface OidcSignIn {
 }
 
 export const SESSION_COOKIE = 'rollcall-session';
-export const SESSION_MINUTES = 480;
+const SESSION_MINUTES = 480;
 
 /** Says who is calling. */
 export class Authenticator {

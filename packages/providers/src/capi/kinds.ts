@@ -27,7 +27,7 @@ import { BOOTSTRAP_DATA, CLASS_SECRETS, KUBEADM_SECRETS, TOPOLOGY_SECRETS } from
 const versions = ['v1beta2', 'v1beta1', 'v1alpha4', 'v1alpha3'];
 
 /** The key of the Cluster that an object says it belongs to. */
-export function clusterRoot(object: FleetObject): string | null {
+function clusterRoot(object: FleetObject): string | null {
   const name = clusterNameOf(object);
   return name && JSON.stringify([object.server, object.namespace, name]);
 }
