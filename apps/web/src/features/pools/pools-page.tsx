@@ -1,6 +1,6 @@
 import type { Pool, RollPlanRequest } from '@rollcall/model';
 import { RefreshCw } from 'lucide-react';
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useId, useMemo, useState } from 'react';
 import { useCanWrite } from '../../shared/api/server-info.ts';
 import { ExportButtons } from '../../shared/export/export-buttons.tsx';
 import { FilterNote } from '../../shared/filter/filter-note.tsx';
@@ -10,7 +10,7 @@ import { GroupMenus, HealthTotals } from '../../shared/fleet/group-filters.tsx';
 import { describeSort, sortGroups } from '../../shared/fleet/order.ts';
 import { POOL_VOCABULARY } from '../../shared/fleet/pool-vocabulary.ts';
 import { PoolsTable } from '../../shared/fleet/pools-table.tsx';
-import { describeReadiness, filterGroups } from '../../shared/fleet/rows.ts';
+import { describeReadiness, filterGroups, worstFirst } from '../../shared/fleet/rows.ts';
 import { count, dotted, naturally, plural } from '../../shared/format/words.ts';
 import type { Revise } from '../../shared/roll/draft.ts';
 import { useHeldMatches } from '../../shared/state/held-matches.ts';
@@ -81,7 +81,9 @@ function SelectionBar({ selection: { ids, set }, matchingIds, tally, plan }: Bar
   );
 }
 
-function Pools({ fleet: { pools, rolls } }: { fleet: Fleet }): ReactNode {
+function Pools({ fleet: { pools: unsorted, rolls } }: { fleet: Fleet }): ReactNode {
+  // Filtering keeps an order, and sorting sorted rows is quick, so a keystroke costs little.
+  const pools = useMemo(() => worstFirst(unsorted), [unsorted]);
 
   const [filters] = useUrlState();
   const noteId = useId();

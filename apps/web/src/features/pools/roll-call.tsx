@@ -6,6 +6,7 @@ import { count, plural } from '../../shared/format/words.ts';
 import { useSteadyOrder } from '../../shared/state/steady-order.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import { Segmented } from '../../shared/ui/controls.tsx';
+import { Gradually } from '../../shared/ui/gradually.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Blank } from '../../shared/ui/notice.tsx';
 import { Block } from '../../shared/ui/page.tsx';
@@ -22,6 +23,8 @@ import { RowKeys } from './row-keys.tsx';
 import { countPresent, type Field, type Side, sidesOf } from './sides.ts';
 import { useArrival } from './use-arrival.ts';
 import { type Replacing, useReplacing } from './use-replacing.tsx';
+
+const ROWS_A_FRAME = 15;
 
 interface FoldedProps {
   instances: Instance[];
@@ -153,19 +156,21 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
           <table aria-label="Roll call" className="rows min-w-280 table-fixed">
             <RollCallHead sides={sides} instances={instances} selectable={replacing !== null} />
             <tbody {...hold}>
-              {rows.map((instance) => (
-                <InstanceRow
-                  key={instance.id}
-                  instance={instance}
-                  findings={findings.get(instance.id) ?? []}
-                  sides={sides}
-                  replacing={replacing}
-                  open={instance.id === openId}
-                  toggle={() =>
-                    update({ instance: instance.id === openId ? undefined : instance.id })
-                  }
-                />
-              ))}
+              <Gradually step={openId ? Infinity : ROWS_A_FRAME}>
+                {rows.map((instance) => (
+                  <InstanceRow
+                    key={instance.id}
+                    instance={instance}
+                    findings={findings.get(instance.id) ?? []}
+                    sides={sides}
+                    replacing={replacing}
+                    open={instance.id === openId}
+                    toggle={() =>
+                      update({ instance: instance.id === openId ? undefined : instance.id })
+                    }
+                  />
+                ))}
+              </Gradually>
               {folded.length > 0 && (
                 <FoldedRow
                   selectable={replacing !== null}
