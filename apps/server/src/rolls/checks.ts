@@ -1,4 +1,4 @@
-import { type Check, plural, present, type ProjectedPool } from '@rollcall/providers';
+import { type Check, plural, present, type ProjectedPool, refuse, warn } from '@rollcall/providers';
 import type { Roster } from './order.ts';
 
 // With the longest names, this many originals and replacements just fit in a ConfigMap.
@@ -8,24 +8,15 @@ const MOST_INSTANCES = 2500;
 export function commonChecks(
   { row, draft, instances }: ProjectedPool,
   { originals, spared }: Roster,
-
   rival: string | undefined,
 ): Check[] {
-  const check = (level: Check['level'], code: string, message: string): Check => ({
-    code,
-    level,
-    message,
-  });
   if (row.staleSince) {
-    return [
-      check('refuse', 'source-stale', `Its API server has not answered since ${row.staleSince}.`),
-    ];
+    return [refuse('source-stale', `Its API server has not answered since ${row.staleSince}.`)];
   }
   if (draft.machineWitness.state === 'unread') {
     const why = draft.machineWitness.message ?? '';
     return [
-      check(
-        'refuse',
+      refuse(
         'machines-unreadable',
         `Its Machines cannot be read, so a roll could not be followed. ${why}`,
       ),
@@ -37,45 +28,34 @@ export function commonChecks(
   const counts = `${row.ready ?? 'An unknown number'} of ${wanted} instances are ready`;
   const isTroubled = row.health === 'degraded' || row.health === 'failed';
   const azure = draft.vmSide.witness;
-  return present([
-    rival && check('refuse', 'roll-under-way', `Roll ${rival} already has this pool.`),
-    draft.members.length === 0 && check('refuse', 'pool-empty', 'It has no instances to replace.'),
+  return present<Check>([
+    rival && refuse('roll-under-way', `Roll ${rival} already has this pool.`),
+    draft.members.length === 0 && refuse('pool-empty', 'It has no instances to replace.'),
     originals.length === 0 &&
       spared.length > 0 &&
-      check(
-        'refuse',
-        'nothing-to-roll',
-        'None of its instances is chosen, or known to be outdated.',
-      ),
+      refuse('nothing-to-roll', 'None of its instances is chosen, or known to be outdated.'),
     draft.members.length > MOST_INSTANCES &&
-      check(
-        'refuse',
-        'pool-too-large',
-        `A roll's record holds at most ${MOST_INSTANCES} instances.`,
-      ),
+      refuse('pool-too-large', `A roll's record holds at most ${MOST_INSTANCES} instances.`),
     // Replacing the broken instances is how a failed pool is mended.
     row.health === 'failed' && spared.length === 0
-      ? check(
-          'refuse',
+      ? refuse(
           'pool-health',
           `The pool has failed (${row.summary}), so replacements would fail too.`,
         )
-      : check(
-          isWhole && !isTroubled ? 'ok' : 'warn',
-          'pool-health',
-          `${counts}${isTroubled ? ` (${row.summary})` : ''}.`,
-        ),
+      : {
+          code: 'pool-health',
+          level: isWhole && !isTroubled ? 'ok' : 'warn',
+          message: `${counts}${isTroubled ? ` (${row.summary})` : ''}.`,
+        },
     !rival &&
       draft.changing &&
       outdated > 0 &&
-      check(
-        'warn',
+      warn(
         'already-changing',
         `Its controller is already replacing ${plural(outdated, 'instance')}. The new ones would be replaced again.`,
       ),
     azure.state === 'stale' &&
-      check(
-        'warn',
+      warn(
         'azure-stale',
         `Azure is not answering, so progress is judged by Machines alone. ${azure.message ?? ''}`,
       ),
