@@ -1,3 +1,4 @@
+import { withoutInnerFormulas } from '@rollcall/model/csv-cell';
 import { stringify } from 'csv-stringify/sync';
 import { printable } from './report/printable.ts';
 
@@ -9,6 +10,6 @@ export function csvOf(rows: object[], columns: string[]): string {
     escape_formulas: true,
     // Some spreadsheets split on semicolons, or trim a cell before they look for a formula.
     quoted_match: ';',
-    cast: { boolean: String, string: (text) => printable(text.trim()) },
+    cast: { boolean: String, string: (text) => withoutInnerFormulas(printable(text.trim())) },
   });
 }

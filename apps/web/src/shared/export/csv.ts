@@ -1,14 +1,13 @@
+import { withoutInnerFormulas } from '@rollcall/model/csv-cell';
 import { stringify } from 'csv-stringify/browser/esm/sync';
 
 // Control characters, and those that reorder or break a line.
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu;
-// Spreadsheets in some locales split on semicolons, and ignore quotes that do not start a cell.
-const FORMULA_AFTER_SEMICOLON = /;(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 /** Object text is untrusted, so no cell may become a formula. An unknown value is an empty cell. */
 export function toCsv(rows: object[], columns: string[]): string {
   const text = (value: string): string =>
-    value.replaceAll(UNPRINTABLE, ' ').trim().replaceAll(FORMULA_AFTER_SEMICOLON, ";'");
+    withoutInnerFormulas(value.replaceAll(UNPRINTABLE, ' ').trim());
   return stringify(rows, {
     header: true,
     columns,
