@@ -49,6 +49,16 @@ describe.each(GENERATIONS)('the default fleet under %s', (generation) => {
   const aksClusters = async () =>
     (await rollcall.api.list<Cluster>('/clusters')).filter(({ provider }) => provider === 'aks');
 
+  it('knows what an AKS pool runs before its Nodes are read', async () => {
+    const versions = async () =>
+      (await rollcall.api.list<Pool>('/pools'))
+        .filter(({ provider }) => provider === 'aks')
+        .map(({ running }) => running.versions.join());
+    await expect
+      .poll(versions)
+      .toSatisfy((all) => all.length > 0 && all.every((one: string) => /^1\.\d+/.test(one)));
+  });
+
   it('has one AKS cluster whose image upgrade failed, among healthy ones', async () => {
     const failed = async () =>
       (await rollcall.api.list<Pool>('/pools')).filter(

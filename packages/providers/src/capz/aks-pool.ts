@@ -1,7 +1,7 @@
 import type { AzureAksCluster, AzureScaleSet } from '@rollcall/model';
 import type { CapiCluster, CapiPool } from '../capi/infrastructure.ts';
 import type { PoolDraft } from '../core/draft.ts';
-import { text } from '../core/json.ts';
+import { present, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import { fact, section } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
@@ -48,6 +48,7 @@ export function aksPool(
     // No object names the image: AKS sets it on the scale set.
     image: vmSide.scaleSet?.image ?? null,
     replicaOwner: autoscaler(azure) ?? pool.replicaOwner,
+    cloudVersions: present([state?.version]),
     upgrade: 'replaces',
     actions: () => withAksScaling(pool.actions?.() ?? [], azure),
     status: state ? null : operatorStatus(azure),

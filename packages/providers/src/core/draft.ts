@@ -81,6 +81,8 @@ export interface PoolDraft {
   size: string | null;
   image: AzureImage | null;
   version: string | null;
+  /** The Kubernetes versions that its cloud says it runs, for when no Node or Machine says. */
+  cloudVersions?: string[];
   /** Who decides the number of instances. */
   replicaOwner: Omit<Fact, 'label'> | null;
   /** The controller's counters, used where there are no instances to count. */

@@ -131,7 +131,7 @@ function assemblePool(
     version: draft.version,
     size: draft.size,
     image: imageLabel(draft.image ?? draft.vmSide.scaleSet?.image ?? null),
-    running: runningOn(instances),
+    running: runningOn(instances, draft),
     rollRefusal: typeof draft.roll === 'string' ? draft.roll : null,
     spareHosts: staleSince ? null : (draft.spareHosts ?? null),
     desired: draft.desired,
@@ -150,12 +150,13 @@ function assemblePool(
   return { row, draft, instances, findings };
 }
 
-function runningOn(instances: Instance[]): Pool['running'] {
+function runningOn(instances: Instance[], { cloudVersions = [] }: PoolDraft): Pool['running'] {
   const distinct = (read: (instance: Instance) => string | null): string[] =>
     [...new Set(present(instances.map(read)))].sort();
+  const versions = distinct(({ node, machine }) => node.version ?? machine.version);
   return {
     images: distinct(({ vm }) => present([vm.image, vm.imageVersion]).join(' ') || null),
-    versions: distinct(({ node, machine }) => node.version ?? machine.version),
+    versions: versions.length > 0 ? versions : cloudVersions,
     sizes: distinct(({ vm }) => vm.size),
   };
 }

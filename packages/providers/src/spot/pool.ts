@@ -1,7 +1,7 @@
 import type { OceanNode } from '@rollcall/model';
 import type { PoolDraft } from '../core/draft.ts';
 import { stableId } from '../core/ids.ts';
-import { count, present, text } from '../core/json.ts';
+import { count, present, text, unique } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
 import { MINUTE } from '../core/time.ts';
 import { portalLink } from '../rollcall/azure-ids.ts';
@@ -46,6 +46,9 @@ function fromNodes(
   const vmSide = vmSideOf(nodes, site, view);
   const total = listed && isCurrent ? listed.length : null;
   const readiness = nodes.map(readinessOf);
+  const nodePools =
+    site.aks?.pools.filter((one) => nodes.some(({ poolName }) => poolName === one.name)) ?? [];
+
   return {
     role: 'worker',
     desired: null,
@@ -53,7 +56,9 @@ function fromNodes(
     size: null,
     image: null,
     version,
+    cloudVersions: unique(present(nodePools.map((one) => one.version))),
     replicaOwner: null,
+
     reported: {
       total,
       ready: total === null || readiness.includes(null) ? null : readiness.filter(Boolean).length,
