@@ -100,16 +100,15 @@ describe.each(GENERATIONS)('a Cluster API %s fleet', (generation) => {
         .map(({ summary }) => summary)
         .filter(Boolean)
         .sort();
-    await expect
-      .poll(summaries)
-      .toEqual([
-        'Old size',
-        'Old size',
-        'Old size',
-        'Running VM, no Node',
-        'VM deallocated',
-        'VM with no Machine',
-      ]);
+    await expect.poll(summaries).toEqual([
+      'Bootstrap failed',
+      'Old size',
+      'Old size',
+      'Old size',
+
+      'VM deallocated',
+      'VM with no Machine',
+    ]);
     const old = (await api.instances('prod-weu-payments-workers')).filter(
       ({ outdated }) => outdated,
     );

@@ -184,10 +184,6 @@ export class AzureCloud {
     return this.#aksClusters.get(keyOf(cluster));
   }
 
-  removeAksCluster(cluster: ResourceRef): void {
-    this.#aksClusters.delete(keyOf(cluster));
-  }
-
   aksClusters(): AksClusterRecord[] {
     return [...this.#aksClusters.values()];
   }
