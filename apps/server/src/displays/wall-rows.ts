@@ -10,6 +10,7 @@ import type {
   WallRows,
   WallSource,
 } from '@rollcall/model';
+import { memoized } from '../memoized.ts';
 
 // Fields are named one by one, so that what is added to the fleet does not reach displays unasked.
 
@@ -59,11 +60,15 @@ function toRoll(roll: RollSummary): WallRoll {
   };
 }
 
+// The stream compares only the rows that are new objects.
+const clusterRow = memoized(toCluster);
+const findingRow = memoized(toFinding);
+
 export function wallRows({ sources, clusters, findings, rolls }: TopicRows['fleet']): WallRows {
   return {
     sources: sources.map(toSource),
-    clusters: clusters.map(toCluster),
-    findings: findings.map(toFinding),
+    clusters: clusters.map(clusterRow),
+    findings: findings.map(findingRow),
     rolls: rolls.filter(({ finishedAt }) => finishedAt === null).map(toRoll),
   };
 }

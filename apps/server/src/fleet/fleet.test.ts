@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { CloudScope } from '../auth/cloud-scope.ts';
 import { TopicFeed } from '../stream/topic-feed.ts';
 import { Fleet } from './fleet.ts';
+import { keys } from './keys.ts';
 import { FleetLens } from './lens.ts';
 import { ObjectStore } from './object-store.ts';
 import { TrackedView } from './tracked-view.ts';
@@ -73,6 +74,36 @@ test('a cluster is held back until the kinds that it reads are listed', () => {
   cover(MACHINE, 'complete');
   fleet.flush();
   expect(fleet.clusters()).toHaveLength(1);
+});
+
+test('a sweep of many clusters is spread over flushes, and a change does not wait behind it', async () => {
+  const { clock, store, fleet } = setUp([]);
+  const servers = Array.from({ length: 12 }, (_, n) => `s${n}`);
+  for (const server of servers) for (const raw of SHOP) store.upsert(trim(raw, server));
+  await clock.advance(1000);
+  const before = fleet.clusters();
+  const renewed = () => fleet.clusters().filter((row) => !before.includes(row));
+  for (const { id } of before) fleet.invalidateGradually(keys.nodes(id));
+  store.upsert(trim(machine('c'), 's11'));
+  await clock.advance(0);
+  expect(renewed()).toHaveLength(6);
+  expect(renewed().map(({ sourceId }) => sourceId)).toContain('s11');
+  await clock.advance(80);
+  expect(renewed()).toHaveLength(12);
+});
+
+test('a cluster that waits for a list is not projected again until it comes', () => {
+  let reads = 0;
+  const { store, fleet, cover, pool } = setUp(SHOP, () => (reads++, null));
+  cover(MACHINE, 'loading');
+  fleet.flush();
+  reads = 0;
+  store.upsert(trim(machine('c')));
+  fleet.flush();
+  expect(reads).toBe(0);
+  cover(MACHINE, 'complete');
+  fleet.flush();
+  expect(pool()).toMatchObject({ ready: 3 });
 });
 
 const sick = machine('b', { status: { conditions: [condition('NodeReady', 'False', 1)] } });

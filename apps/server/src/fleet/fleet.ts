@@ -12,6 +12,7 @@ import {
   type FleetObject,
   type FleetView,
   involves,
+  type ObjectType,
   type ProjectedCluster,
   type ProjectedPool,
   type Projection,
@@ -47,10 +48,12 @@ export interface Entry {
   projection: Projection | null;
   read: Set<string>;
   wanted: Wanted;
+  awaited: TrackedView['awaited'];
   cancelRecheck: () => void;
 }
 
 const COALESCE_MS = 40;
+const BACKLOG_PER_FLUSH = 5;
 
 /**
  * The rows of the whole fleet. A change runs again only the projections that read what changed.
@@ -69,7 +72,11 @@ export class Fleet {
   readonly #readers = new Map<string, Set<string>>();
   readonly #clusters = new Map<string, ProjectedCluster>();
   readonly #pools = new Map<string, PoolInCluster>();
+  readonly #poolRows = new Map<string, Pool>();
+  readonly #findings = new Map<string, Finding[]>();
   readonly #dirty = new Set<string>();
+  readonly #backlog = new Set<string>();
+
   #wantedChanged = false;
   #cancelFlush: (() => void) | undefined;
   #flushedAt = -Infinity;
@@ -84,15 +91,15 @@ export class Fleet {
   }
 
   clusters(): Cluster[] {
-    return Array.from(this.#clusters.values(), ({ row }) => row);
+    return [...this.#clusters.values()].map(({ row }) => row);
   }
 
   pools(): Pool[] {
-    return Array.from(this.#pools.values(), ({ row }) => row);
+    return [...this.#poolRows.values()];
   }
 
   findings(): Finding[] {
-    return [...this.#entries.values()].flatMap(({ projection }) => projection?.findings ?? []);
+    return [...this.#findings.values()].flat();
   }
 
   hosts(): Host[] {
@@ -162,22 +169,32 @@ export class Fleet {
     this.publishSoon();
   }
 
+  /** For a sweep of a cloud, which renews hundreds of clusters. Other changes do not wait behind it. */
+  invalidateGradually(key: string): void {
+    for (const root of this.#readers.get(key) ?? []) this.#backlog.add(root);
+    this.publishSoon();
+  }
+
   /** Has `changed` sent with the next flush, even if no row changes. */
   publishSoon(): void {
     if (this.#closed) return;
     const wait = this.#flushedAt + COALESCE_MS - this.#clock.now();
-    this.#cancelFlush ??= this.#clock.after(Math.min(wait, COALESCE_MS), () => this.flush());
+    this.#cancelFlush ??= this.#clock.after(Math.min(wait, COALESCE_MS), () =>
+      this.flush(BACKLOG_PER_FLUSH),
+    );
   }
 
   /** Brings the rows up to date now. */
-  flush(): void {
+  flush(ofBacklog = Infinity): void {
     if (!this.#cancelFlush) return;
     this.#cancelFlush();
     this.#cancelFlush = undefined;
+    for (const root of this.#backlog.values().take(ofBacklog)) this.#dirty.add(root);
     for (const root of this.#dirty) this.#project(root);
     this.#dirty.clear();
     this.#flushedAt = this.#clock.now();
     if (this.#wantedChanged) this.#trackWanted();
+    if (this.#backlog.size > 0) this.publishSoon();
     this.changed.send();
   }
 
@@ -189,8 +206,11 @@ export class Fleet {
   }
 
   #project(root: string): void {
-    this.edition++;
+    this.#backlog.delete(root);
     const previous = this.#entries.get(root);
+    if (previous && this.#isStillPremature(root, previous)) return;
+    this.edition++;
+
     if (previous) this.#forget(root, previous);
     const now = this.#clock.now();
     const view = new TrackedView(this.#store, this.#surroundings, root, now);
@@ -201,11 +221,20 @@ export class Fleet {
       projection: view.isPremature ? (previous?.projection ?? null) : fresh,
       read: view.read,
       wanted: view.wanted,
+      awaited: view.awaited,
+
       cancelRecheck:
         view.recheckAt === Infinity
           ? () => {}
           : this.#clock.after(view.recheckAt - now, () => this.invalidate(root)),
     });
+  }
+
+  /** Otherwise each first list would run every projection again, to no effect. */
+  #isStillPremature(root: string, { awaited }: Entry): boolean {
+    const isLoading = ([type, server]: [ObjectType, string]): boolean =>
+      this.#store.coverage(server, type).state === 'loading';
+    return awaited.some(isLoading) && this.#store.size(root) > 0;
   }
 
   /** A provider that throws gives a row that says so. */
@@ -224,13 +253,20 @@ export class Fleet {
     for (const key of entry.read)
       this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(root));
     const cluster = entry.projection;
+    if (cluster?.findings.length) this.#findings.set(root, cluster.findings);
+
     if (!cluster || 'host' in cluster) return;
     this.#clusters.set(cluster.row.id, cluster);
-    for (const pool of cluster.pools) this.#pools.set(pool.row.id, { ...pool, cluster });
+    for (const pool of cluster.pools) {
+      this.#pools.set(pool.row.id, { ...pool, cluster });
+      this.#poolRows.set(pool.row.id, pool.row);
+    }
   }
 
   #forget(root: string, { read, projection: cluster, cancelRecheck }: Entry): void {
     this.#entries.delete(root);
+    this.#findings.delete(root);
+
     cancelRecheck();
     for (const key of read) {
       const readers = this.#readers.get(key);
@@ -240,7 +276,10 @@ export class Fleet {
     // Another root may have taken over this cluster's id earlier in the same flush.
     if (!cluster || 'host' in cluster || this.#clusters.get(cluster.row.id) !== cluster) return;
     this.#clusters.delete(cluster.row.id);
-    for (const pool of cluster.pools) this.#pools.delete(pool.row.id);
+    for (const { row } of cluster.pools) {
+      this.#pools.delete(row.id);
+      this.#poolRows.delete(row.id);
+    }
   }
 
   #trackWanted(): void {

@@ -2,8 +2,9 @@ import type { ObjectType } from '@rollcall/providers';
 
 /** Names for everything that a projection can read, so that a change can find who read it. */
 export const keys = {
+  // Joined, since a template would give a chain of pieces that takes twice the memory.
   object: (server: string, type: ObjectType, namespace: string | null, name: string): string =>
-    `object|${server}|${type}|${namespace ?? ''}|${name}`,
+    ['object', server, type, namespace ?? '', name].join('|'),
   list: (server: string, type: ObjectType, namespace?: string | null): string =>
     `list|${server}|${type}|${namespace ?? ''}`,
   coverage: (server: string, type: ObjectType): string => `coverage|${server}|${type}`,

@@ -27,7 +27,7 @@ export class ObjectStore {
   readonly #byId = new Map<string, FleetObject>();
   readonly #byKey = new Map<string, FleetObject>();
   readonly #buckets = new Map<string, Map<string, FleetObject>>();
-  readonly #coverage = new Map<string, KindCoverage>();
+  readonly #coverage = new Map<string, Map<ObjectType, KindCoverage>>();
   /** Ordered by each key's latest departure, so that old entries are at the front. */
   readonly #departures = new Map<string, Departure[]>();
 
@@ -57,7 +57,7 @@ export class ObjectStore {
   }
 
   coverage(server: string, type: ObjectType): KindCoverage {
-    return this.#coverage.get(keys.coverage(server, type)) ?? NOT_SERVED;
+    return this.#coverage.get(server)?.get(type) ?? NOT_SERVED;
   }
 
   /** Under a root key, or the list key of a namespace. */
@@ -69,7 +69,8 @@ export class ObjectStore {
   setCoverage(server: string, type: ObjectType, next: KindCoverage): void {
     const { state, message, staleSince } = this.coverage(server, type);
     if (state === next.state && message === next.message && staleSince === next.staleSince) return;
-    this.#coverage.set(keys.coverage(server, type), next);
+    const byType = this.#coverage.get(server) ?? new Map<ObjectType, KindCoverage>();
+    this.#coverage.set(server, byType.set(type, next));
     this.changed.send(keys.coverage(server, type));
   }
 

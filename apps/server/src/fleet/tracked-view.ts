@@ -59,8 +59,9 @@ export class TrackedView implements FleetView {
   readonly azurePortalUrl: string;
   /** The soonest that the passing of time alone would change the result. */
   recheckAt = Infinity;
-  /** It read a kind whose first list has not arrived. */
-  isPremature = false;
+  /** The kinds that it read before their first lists arrived. */
+  readonly awaited: [type: ObjectType, server: string][] = [];
+
   readonly #store: ObjectStore;
   readonly #surroundings: Surroundings;
   readonly #rootKey: string;
@@ -70,6 +71,9 @@ export class TrackedView implements FleetView {
   readonly #blinkers: Blinkers | undefined;
   /** The keys of the resource groups that it asked for and may not reach. */
   readonly #refusedGroups = new Set<string>();
+  /** The server whose coverage of each kind was last noted. It is asked for with every object. */
+  readonly #noted = new Map<ObjectType, string>();
+
   #staleSince = Infinity;
 
   constructor(
@@ -89,6 +93,10 @@ export class TrackedView implements FleetView {
     this.azurePortalUrl = surroundings.azure?.portalUrl ?? 'https://portal.azure.com';
     this.#members = this.#bucket(rootKey);
     for (const { server, type } of this.#members) this.coverage(server, type);
+  }
+
+  get isPremature(): boolean {
+    return this.awaited.length > 0;
   }
 
   project(): Projection | null {
@@ -133,10 +141,14 @@ export class TrackedView implements FleetView {
   }
 
   coverage(server: string, type: ObjectType): Coverage {
-    this.#note(keys.coverage(server, type));
     const coverage = this.#store.coverage(server, type);
-    if (coverage.state === 'loading') this.isPremature = true;
+    if (this.#noted.get(type) !== server) {
+      this.#noted.set(type, server);
+      this.#note(keys.coverage(server, type));
+      if (coverage.state === 'loading') this.awaited.push([type, server]);
+    }
     this.#staleSince = Math.min(this.#staleSince, coverage.staleSince ?? Infinity);
+
     if (!this.#blinkers?.hidden.has(type)) return coverage;
     const kind = type.slice(type.indexOf('/') + 1);
     return { state: 'unreadable', message: `You may not list every ${kind} that this needs.` };

@@ -65,7 +65,7 @@ export async function openSources(
   const azure: AzureInventory | null = options.azure
     ? await connectAzure(options.azure, {
         clock,
-        onChange: (groupKey) => fleet.invalidate(keys.azure(groupKey)),
+        onChange: (groupKey) => fleet.invalidateGradually(keys.azure(groupKey)),
         onSources: () => changed.send(),
       })
     : null;

@@ -11,6 +11,7 @@ import type { ActivityLog } from '../activity/activity-log.ts';
 import type { View } from '../auth/view.ts';
 import { wallRows } from '../displays/wall-rows.ts';
 import type { PoolInCluster } from '../fleet/fleet.ts';
+import { memoized } from '../memoized.ts';
 import type { Catalog } from '../objects/catalog.ts';
 import { ProblemError } from '../problem.ts';
 import type { RollService } from '../rolls/roll-service.ts';
@@ -38,18 +39,6 @@ function split(topic: Topic): [name: keyof TopicRows, id: string] {
   return [name as keyof TopicRows, id];
 }
 
-// A projection is replaced, never changed, so what is derived from one holds as long as it does.
-function memoized<Key extends object, Value>(
-  derive: (key: Key) => Value,
-): (key: Key | undefined) => Value[] {
-  const cache = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!key) return [];
-    if (!cache.has(key)) cache.set(key, derive(key));
-    return [cache.get(key) as Value];
-  };
-}
-
 export interface TopicParts {
   sources: Sources;
   catalog: Catalog;
@@ -62,8 +51,7 @@ export interface TopicParts {
 export function createTopics(parts: TopicParts): (view: View) => Topics {
   let sourceEdition = 0;
   parts.sources.changed.listen(() => sourceEdition++);
-  const topics = memoized((view: View) => topicsOf(view, parts, () => sourceEdition));
-  return (view) => topics(view)[0] as Topics;
+  return memoized((view: View) => topicsOf(view, parts, () => sourceEdition));
 }
 
 const clusterDetails = memoized(clusterDetail);
@@ -99,9 +87,9 @@ function topicsOf(
     kinds: () => ({ kinds: catalog.kinds(sight) }),
     kind: (id) => ({ objects: catalog.objects(sight, id) }),
     object: (id) => ({ objects: present([store.byId(id)]).map(toObjectRow) }),
-    cluster: (id) => ({ details: clusterDetails(fleet.cluster(id)) }),
+    cluster: (id) => ({ details: present([fleet.cluster(id)]).map(clusterDetails) }),
     pool: (id) => ({
-      details: poolDetails(fleet.pool(id)),
+      details: present([fleet.pool(id)]).map(poolDetails),
       instances: fleet.pool(id)?.instances ?? [],
     }),
     roll: (id) => ({ rolls: present([rolls.find(id)]).filter((roll) => view.seesRoll(roll)) }),
