@@ -67,7 +67,8 @@ export async function readList(
   chunks: AsyncIterable<Buffer>,
   onItem: (item: unknown) => void,
 ): Promise<unknown> {
-  const envelope: Buffer[] = [];
+  // Text, since small buffers would each keep alive the pool that they share with the chunks.
+  let envelope = '';
   let item: Buffer[] = [];
   let depth = 0;
   let inItems = false;
@@ -81,7 +82,7 @@ export async function readList(
         // `items` is the only array at the top of a list.
         if (depth === 2) inItems = byte === OPEN_BRACKET;
         if (depth === 3 && inItems) {
-          envelope.push(Buffer.from(`${chunk.toString('latin1', start, at)}0`, 'latin1'));
+          envelope += `${chunk.toString('latin1', start, at)}0`;
           start = at;
         }
       } else {
@@ -94,7 +95,7 @@ export async function readList(
       }
     }
     if (depth >= 3 && inItems) item.push(chunk.subarray(start));
-    else envelope.push(Buffer.from(chunk.subarray(start)));
+    else envelope += chunk.toString('latin1', start);
   }
-  return parse(envelope);
+  return parse([Buffer.from(envelope, 'latin1')]);
 }
