@@ -4,10 +4,18 @@ import { defineConfig } from 'rolldown';
 export default defineConfig({
   input: join(import.meta.dirname, 'src/main.ts'),
   platform: 'node',
+  // Only KubeConfig is used, and without this the whole generated client comes along.
+  treeshake: {
+    moduleSideEffects: [
+      { test: /@kubernetes[\\/]client-node[\\/]dist[\\/](?!index|polyfill)/, sideEffects: false },
+    ],
+  },
   output: {
     // Chunks stay beside the entry, so that the web app is at ../web from any of them.
     dir: join(import.meta.dirname, '../../dist/server'),
     format: 'esm',
     cleanDir: true,
+    // Node keeps the source in memory.
+    comments: { jsdoc: false },
   },
 });

@@ -6,7 +6,7 @@ import { type ReactNode, useEffect, useState } from 'react';
  */
 export function Gradually({ step, children }: { step: number; children: ReactNode[] }): ReactNode {
   const [shown, setShown] = useState(step);
-    if (step > shown) setShown(step);
+  if (step > shown) setShown(step);
   const isBehind = shown < children.length;
   useEffect(() => {
     if (!isBehind) return undefined;
