@@ -1,4 +1,4 @@
-import { setImmediate as turn } from 'node:timers/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import { ManualClock } from '@rollcall/clock/manual';
 import { startAzureSimulator, startSpotSimulator } from '@rollcall/sandbox';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -34,7 +34,7 @@ async function serve({ objects, clock, simulator, kind, poolName }) {
   // A call in flight has its deadline waiting on the clock.
   const pass = async (seconds) => {
     for (let second = 0; second < seconds; second++) {
-      while (!faults.hang && clock.pendingDelays().includes(deadlineMs)) await turn();
+      while (!faults.hang && clock.pendingDelays().includes(deadlineMs)) await pause(1);
       await clock.advance(1000);
     }
   };
@@ -117,6 +117,11 @@ describe('Azure', () => {
 });
 
 describe('Spot', () => {
+  const fleet = seededFleet(new ManualClock().now());
+  const { cloud } = fleet;
+  const objects = fleet.objects.filter(({ apiVersion }) => apiVersion.includes('spot'));
+  const items = objects.filter(({ kind }) => kind === 'OceanAksVng');
+
   test.each([
     ['throttling', { throttle: { retryAfterSeconds: LONG_PAUSE_SECONDS } }],
     ['500 GENERAL_ERROR', { failRolls: true }],
@@ -127,10 +132,7 @@ describe('Spot', () => {
     ['rejected the token', { tokenRevoked: true }],
   ])('keeps the last whole list as unknown, then catches up: %s', async (words, fault) => {
     const clock = new ManualClock();
-    const fleet = seededFleet(clock.now());
-    const { cloud } = fleet;
-    const objects = fleet.objects.filter(({ apiVersion }) => apiVersion.includes('spot'));
-    const items = objects.filter(({ kind }) => kind === 'OceanAksVng');
+
     const options = { client: { request: async () => ({ body: { items } }) }, cloud, clock };
     const simulator = await started(startSpotSimulator(options));
     const elsewhere = fault.redirectTo && (await started(startSpotSimulator(options)));
@@ -142,7 +144,11 @@ describe('Spot', () => {
 
     const none = { ...faults };
     Object.assign(faults, fault, elsewhere && { redirectTo: elsewhere.endpoint });
-    for (const set of cloud.scaleSets()) cloud.addInstance(set, { createdAt: set.createdAt });
+    for (const set of cloud.scaleSets()) {
+      const { instanceId } = cloud.addInstance(set, { createdAt: set.createdAt });
+      onTestFinished(() => cloud.removeInstance(set, instanceId));
+    }
+
     await soon().toMatchObject({
       health: 'unknown',
       ready: null,

@@ -1,4 +1,4 @@
-import { dump } from 'js-yaml';
+import { dump, load } from 'js-yaml';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -132,6 +132,56 @@ test('finds the ends of any JSON values in a row', async () => {
     }),
     { seed: 1 },
   );
+});
+
+describe('seeded fuzzing', () => {
+  const SEEDED = { seed: 7655, numRuns: 2000 };
+  const piece = fc.constantFrom(
+    ...'{}[]",:-#&*!|>%?\\\' \t\r\n\0\uFEFF\ud800'.split(''),
+    ...'\n---\n,\n...\n,\n- ,\nitems:\n,<<: ,&x ,*x ,!!binary ,!!int '.split(','),
+    ...'__proto__: ,null,1e999,0x,%YAML 9\n,!<%> ,"\\U00110000"'.split(','),
+  );
+  const secret = machine('c', { password: 'hunter2', list: ['hunter2', { hunter2: 1 }] });
+  const file = fc.constantFrom(
+    ['x.yaml', kubectl(listOf([a, secret]))],
+    ['x.yaml', `${kubectl(secret)}---\n${json(b)}`],
+    ['x.json', json(listOf([secret, b]))],
+    ['/dev/stdin', `${JSON.stringify(secret)}\n${JSON.stringify(b)}`],
+  );
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(12), piece), { minLength: 1, maxLength: 4 });
+
+  test('a damaged file is read, or refused at a place in it and without being quoted', async () => {
+    const outcomes = new Set();
+    const property = fc.property(file, edits, ([path, sound], changes) => {
+      const text = changes.reduce((whole, [place, length, added]) => {
+        const at = place % whole.length;
+        return whole.slice(0, at) + added + whole.slice(at + length);
+      }, sound);
+      try {
+        read(path, text);
+        outcomes.add('read');
+      } catch (error) {
+        if (!(error instanceof TextError)) throw error;
+        outcomes.add('refused');
+        expect(error.offset).toBeGreaterThanOrEqual(0);
+        expect(error.offset).toBeLessThanOrEqual(text.length);
+        expect(error.message).not.toMatch(/hunter|\p{Cc}/u);
+      }
+    });
+    await fc.assert(property, SEEDED);
+    expect(outcomes.size).toBe(2);
+  });
+
+  test('any text survives in a stream of documents, and in a list that is read in parts', async () => {
+    const notes = fc.array(fc.string({ unit: piece }), { minLength: 1, maxLength: 5 });
+    const property = fc.property(notes, fc.boolean(), (texts, seqNoIndent) => {
+      const items = texts.map((note) => machine('a', { note: note.toWellFormed() }));
+      expect(read('x.yaml', items.map(kubectl).join('---\n'))).toEqual(items);
+      const parts = splitList({ text: dump(listOf(items), { seqNoIndent }), offset: 0 }, 1);
+      expect(parts.flatMap(({ text }) => (load(text) as any).items)).toEqual(items);
+    });
+    await fc.assert(property, { ...SEEDED, numRuns: 300 });
+  });
 });
 
 describe('limits', () => {

@@ -1,0 +1,160 @@
+import { ManualClock } from '@rollcall/clock/manual';
+import {
+  clusterDetail,
+  groupOf,
+  kindOf,
+  poolDetail,
+  toFleetObject,
+  typeOf,
+} from '@rollcall/providers';
+import * as fc from 'fast-check';
+import { pino } from 'pino';
+import { expect, test } from 'vitest';
+import { Fleet } from '../../apps/server/src/fleet/fleet.ts';
+import { keys } from '../../apps/server/src/fleet/keys.ts';
+import { ObjectStore } from '../../apps/server/src/fleet/object-store.ts';
+import { inOrder, rowsOf, TOPICS } from '../support/dashboard.ts';
+import { openStream } from '../support/event-stream.ts';
+import { startRollcall } from '../support/rollcall.ts';
+import { seededFleet } from '../support/seeded-fleet.ts';
+
+const NOW = new ManualClock().now();
+const kindOfRaw = ({ apiVersion, kind }) => kindOf(typeOf({ group: groupOf(apiVersion), kind }));
+const seeded = seededFleet(NOW).objects.filter(kindOfRaw);
+const kinds = [...Map.groupBy(seeded, kindOfRaw).values()];
+
+const withMetadata = (raw, fields) => ({ ...raw, metadata: { ...raw.metadata, ...fields } });
+const flipped = (condition) => ({
+  ...condition,
+  status: condition.status === 'True' ? 'False' : 'True',
+});
+
+/** Each takes an object, another of its kind and the time. Null deletes it. */
+const CHANGES = {
+  restore: (raw) => raw,
+  delete: () => null,
+  recreate: (raw, _other, at) => withMetadata(raw, { uid: at, creationTimestamp: at }),
+  terminate: (raw, _other, at) => withMetadata(raw, { deletionTimestamp: at }),
+  orphan: (raw) => withMetadata(raw, { labels: {}, ownerReferences: [] }),
+  adopt: (raw, { spec, metadata: { labels, ownerReferences } }) => ({
+    ...withMetadata(raw, { labels, ownerReferences }),
+    spec,
+  }),
+  swapStatus: (raw, { status }) => ({ ...raw, status }),
+  sicken: (raw, _other, at) => {
+    const conditions = raw.status?.conditions?.map((one) => ({
+      ...flipped(one),
+      lastTransitionTime: at,
+    }));
+    return { ...raw, status: { ...raw.status, conditions } };
+  },
+};
+
+// By kind first, or Machines would be nearly all that changes.
+const step = fc.record({
+  kind: fc.constantFrom(...kinds.keys()),
+  one: fc.nat(),
+  other: fc.nat(),
+  change: fc.constantFrom(...Object.keys(CHANGES)),
+  // A missed event arrives with its kind's next list.
+  delivery: fc.constantFrom('event', 'event', 'event', 'list', 'missed'),
+  waitMs: fc.constantFrom(0, 0, 0, 40, 20_000, 150_000),
+});
+
+function fleetFrom(objects, coverageFrom, { clock, sources: { cloudScope } }) {
+  const store = new ObjectStore(clock);
+  const surroundings = { azure: null, spot: null, cloudScope, nodes: () => null };
+  const fleet = new Fleet(store, surroundings, clock, pino({ level: 'silent' }));
+  for (const [{ server }, type] of kinds.map(([raw]) => [objects[0], typeOf(kindOfRaw(raw))]))
+    store.setCoverage(server, type, coverageFrom.coverage(server, type));
+  for (const object of objects) store.upsert(object);
+  fleet.flush();
+  fleet.close();
+  return fleet;
+}
+
+function topicOf(fleet, topic) {
+  const [name, id] = topic.split(':');
+  const [cluster, pool] = [fleet.cluster(id), fleet.pool(id)];
+  if (name === 'cluster') return { details: cluster ? [clusterDetail(cluster)] : [] };
+  return {
+    details: pool ? [poolDetail(pool.cluster, pool)] : [],
+    instances: pool?.instances ?? [],
+  };
+}
+
+async function play(steps) {
+  const clock = new ManualClock();
+  const server = await startRollcall({ dump: { name: 'fleet', objects: seeded }, clock });
+  const { store, fleet, objectSources } = server.services.sources;
+  const origin = { sourceId: objectSources[0].id, server: objectSources[0].server };
+  store.stoppedAt = null;
+  fleet.flush();
+  try {
+    const details = [
+      ...fleet.clusters().map(({ id }) => `cluster:${id}`),
+      ...fleet.pools().map(({ id }) => `pool:${id}`),
+    ];
+    const viewers = await Promise.all([
+      openStream(server.url, TOPICS),
+      ...Map.groupBy(details, (_, index) => Math.floor(index / 8))
+        .values()
+        .map((topics) => openStream(server.url, topics.join())),
+    ]);
+
+    const truth = new Map(seeded.map((raw) => [raw, toFleetObject(raw, kindOfRaw(raw), origin)]));
+    const cover = (type, state, staleSince) =>
+      store.setCoverage(origin.server, type, { state, message: null, staleSince });
+    const relist = (raws) => {
+      const type = typeOf(kindOfRaw(raws[0]));
+      store.replace(
+        keys.list(origin.server, type),
+        raws.flatMap((raw) => truth.get(raw) ?? []),
+      );
+      cover(type, 'complete', null);
+    };
+    const expectScratch = async (objects) => {
+      fleet.flush();
+      const scratch = fleetFrom(objects, store, server.services);
+      const rows = inOrder(rowsOf(scratch));
+      expect(inOrder(rowsOf(fleet))).toEqual(rows);
+      const applied = () => {
+        const topics = Object.assign({}, ...viewers.map((viewer) => viewer.topics));
+        const { clusters, pools, findings } = topics.fleet;
+        const whole = inOrder({ clusters, pools, findings, ...topics.hosts });
+        return [whole, ...details.map((topic) => inOrder(topics[topic]))];
+      };
+      await expect
+        .poll(applied, { interval: 10 })
+        .toEqual([rows, ...details.map((topic) => inOrder(topicOf(scratch, topic)))]);
+    };
+
+    for (const [index, { kind, one, other, change, delivery, waitMs }] of steps.entries()) {
+      const raws = kinds[kind];
+      const raw = raws[one % raws.length];
+      const at = new Date(clock.now()).toISOString();
+      const trim = (whole) =>
+        toFleetObject(withMetadata(whole, { resourceVersion: `${index}` }), kindOfRaw(raw), origin);
+      const next = CHANGES[change](raw, raws[other % raws.length], at);
+      truth.set(raw, next && trim(next));
+      if (delivery === 'missed') cover(trim(raw).type, 'stale', clock.now());
+      else if (delivery === 'list') relist(raws);
+      else if (next) store.upsert(truth.get(raw));
+      else store.remove(trim(raw).id);
+      if (waitMs > 0) await clock.advance(waitMs);
+      if (index % 50 === 49) await expectScratch(store.all().toArray());
+    }
+    kinds.forEach(relist);
+    await expectScratch([...truth.values()].filter(Boolean));
+  } finally {
+    await server.close();
+  }
+}
+
+test("after any order of changes to every provider's objects, the fleet and its viewers equal a fleet built from scratch", async () => {
+  await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 100, maxLength: 100 }), play), {
+    seed: 7655,
+    numRuns: 3,
+    endOnFailure: true,
+  });
+});
