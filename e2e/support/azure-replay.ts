@@ -20,7 +20,7 @@ export const listOf = (...value: unknown[]): { value: unknown[] } => ({ value })
 
 export interface Replay {
   azure: AzureInventory;
-    clock: ManualClock;
+  clock: ManualClock;
   endpoint: string;
 
   group: ResourceGroupRef;

@@ -112,7 +112,7 @@ export const CAPI_KINDS: KindSpec[] = [
     secrets: CLASS_SECRETS,
     describe: describeClass,
   },
-    {
+  {
     ...pool,
     kind: 'MachineDeployment',
     keep: [...POOL_FIELDS, 'spec.template.metadata.annotations'],

@@ -284,7 +284,7 @@ test('whatever goes wrong, each original is drained and replaced once, one at a 
           size,
         );
       }
-            // A deletion that is blocked is tried again after this.
+      // A deletion that is blocked is tried again after this.
       model.now += 30_000;
       model.run();
       expect(model.isComplete()).toBe(true);
