@@ -1,7 +1,7 @@
 import { PerformanceObserver } from 'node:perf_hooks';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 
-const YOUNG_BYTES = 16 * 2 ** 20;
+const YOUNG_BYTES = 8 * 2 ** 20;
 
 /**
  * On a machine with memory to spare, V8 lets garbage reach several times the size of the fleet, and
@@ -9,7 +9,7 @@ const YOUNG_BYTES = 16 * 2 ** 20;
  * the young generation is fixed before any script runs, so growth is switched off at ours.
  */
 export function restrainHeap(): void {
-  setFlagsFromString('--heap-growing-percent=20');
+  setFlagsFromString('--heap-growing-percent=15');
   new PerformanceObserver(() => {
     const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
     const mayGrow = (young?.space_size ?? 0) < YOUNG_BYTES;

@@ -79,6 +79,24 @@ export function graphRowToVm(row: GraphRow): AzureVm {
   };
 }
 
+/** A sweep holds thousands of VMs, and those of one pool repeat most of their values. */
+export function withSharedValues(vms: AzureVm[]): AzureVm[] {
+  const copies = new Map<string, unknown>();
+  const share = <Value>(value: Value): Value => {
+    const key = JSON.stringify(value);
+    if (!copies.has(key)) copies.set(key, value);
+    return copies.get(key) as Value;
+  };
+  return vms.map((vm) => ({
+    ...vm,
+    scaleSetId: share(vm.scaleSetId),
+    power: share(vm.power),
+    size: share(vm.size),
+    image: share(vm.image),
+    tags: share(vm.tags),
+  }));
+}
+
 /** Keeps what only a direct read reports, for as long as the VM is in the same state. */
 export function withDirectDetail(fresh: AzureVm[], previous: readonly AzureVm[]): AzureVm[] {
   const known = new Map(previous.map((vm) => [vm.resourceId.toLowerCase(), vm]));

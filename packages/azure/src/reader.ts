@@ -21,7 +21,13 @@ import type {
 import { toQuota, toSizes } from './convert-region.ts';
 import { type InstanceView, toAksCluster, toAksPool, toInstance, toScaleSet } from './convert.ts';
 import { ReadFailure } from './failure.ts';
-import { graphQuery, type GraphRow, graphRowToVm, type GraphTable } from './graph-query.ts';
+import {
+  graphQuery,
+  type GraphRow,
+  graphRowToVm,
+  type GraphTable,
+  withSharedValues,
+} from './graph-query.ts';
 import { isValidName, parseResourceId } from './ids.ts';
 import type { Meter } from './meter.ts';
 import { RollRequests } from './roll-requests.ts';
@@ -163,7 +169,7 @@ export class Reader {
       for (const row of page.data as GraphRow[]) vms.set(row.id.toLowerCase(), graphRowToVm(row));
       pages += 1;
     } while (skipToken);
-    return { vms: [...vms.values()], paged: pages > 1 };
+    return { vms: withSharedValues([...vms.values()]), paged: pages > 1 };
   }
 
   close(): void {

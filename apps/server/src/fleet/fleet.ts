@@ -22,6 +22,7 @@ import type { Logger } from 'pino';
 import { Signal } from '../signal.ts';
 import { isRootKey, keys } from './keys.ts';
 import type { ObjectStore } from './object-store.ts';
+import { Readers } from './readers.ts';
 import { type Alterations, type Surroundings, TrackedView, type Wanted } from './tracked-view.ts';
 
 export interface PoolInCluster extends ProjectedPool {
@@ -69,7 +70,7 @@ export class Fleet {
   readonly #clock: Clock;
   readonly #log: Logger;
   readonly #entries = new Map<string, Entry>();
-  readonly #readers = new Map<string, Set<string>>();
+  readonly #readers = new Readers();
   readonly #clusters = new Map<string, ProjectedCluster>();
   readonly #pools = new Map<string, PoolInCluster>();
   readonly #poolRows = new Map<string, Pool>();
@@ -165,13 +166,13 @@ export class Fleet {
   /** Says that what a key names has changed. */
   invalidate(key: string): void {
     if (isRootKey(key)) this.#dirty.add(key);
-    for (const root of this.#readers.get(key) ?? []) this.#dirty.add(root);
+    for (const root of this.#readers.of(key)) this.#dirty.add(root);
     this.publishSoon();
   }
 
   /** For a sweep of a cloud, which renews hundreds of clusters. Other changes do not wait behind it. */
   invalidateGradually(key: string): void {
-    for (const root of this.#readers.get(key) ?? []) this.#backlog.add(root);
+    for (const root of this.#readers.of(key)) this.#backlog.add(root);
     this.publishSoon();
   }
 
@@ -250,8 +251,7 @@ export class Fleet {
 
   #remember(root: string, entry: Entry): void {
     this.#entries.set(root, entry);
-    for (const key of entry.read)
-      this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(root));
+    for (const key of entry.read) this.#readers.add(key, root);
     const cluster = entry.projection;
     if (cluster?.findings.length) this.#findings.set(root, cluster.findings);
 
@@ -268,11 +268,7 @@ export class Fleet {
     this.#findings.delete(root);
 
     cancelRecheck();
-    for (const key of read) {
-      const readers = this.#readers.get(key);
-      readers?.delete(root);
-      if (readers?.size === 0) this.#readers.delete(key);
-    }
+    for (const key of read) this.#readers.remove(key, root);
     // Another root may have taken over this cluster's id earlier in the same flush.
     if (!cluster || 'host' in cluster || this.#clusters.get(cluster.row.id) !== cluster) return;
     this.#clusters.delete(cluster.row.id);

@@ -25,7 +25,8 @@ export class ObjectStore {
   stoppedAt: number | null = null;
   readonly #clock: Clock;
   readonly #byId = new Map<string, FleetObject>();
-  readonly #byKey = new Map<string, FleetObject>();
+  /** By the two parts of an object's key, so that the long first part is held once. */
+  readonly #byKey = new Map<string, Map<string, FleetObject>>();
   readonly #buckets = new Map<string, Map<string, FleetObject>>();
   readonly #coverage = new Map<string, Map<ObjectType, KindCoverage>>();
   /** Ordered by each key's latest departure, so that old entries are at the front. */
@@ -40,7 +41,8 @@ export class ObjectStore {
   }
 
   byKey(key: string): FleetObject | undefined {
-    return this.#byKey.get(key);
+    const [place, name] = split(key);
+    return this.#byKey.get(place)?.get(name);
   }
 
   all(): IteratorObject<FleetObject> {
@@ -81,7 +83,10 @@ export class ObjectStore {
       previous && previous.uid === given.uid ? this.#withEditTime(given, previous) : given;
     if (previous) this.#unlink(previous);
     this.#byId.set(object.id, object);
-    this.#byKey.set(objectKey(object), object);
+    const [place, name] = split(objectKey(object));
+    const named = this.#byKey.get(place) ?? new Map<string, FleetObject>();
+    // A slice would keep the whole key in memory.
+    this.#byKey.set(place, named.set(name === object.name ? object.name : name, object));
     for (const key of bucketKeys(object)) {
       const bucket = this.#buckets.get(key) ?? new Map<string, FleetObject>();
       this.#buckets.set(key, bucket.set(object.id, object));
@@ -115,7 +120,10 @@ export class ObjectStore {
 
   #unlink(object: FleetObject): void {
     this.#byId.delete(object.id);
-    this.#byKey.delete(objectKey(object));
+    const [place, name] = split(objectKey(object));
+    const named = this.#byKey.get(place);
+    named?.delete(name);
+    if (named?.size === 0) this.#byKey.delete(place);
     for (const key of bucketKeys(object)) {
       const bucket = this.#buckets.get(key);
       bucket?.delete(object.id);
@@ -151,6 +159,11 @@ function isSameState(one: FleetObject, other: FleetObject): boolean {
 
 function objectKey({ server, type, namespace, name }: FleetObject): string {
   return keys.object(server, type, namespace, name);
+}
+
+function split(key: string): [place: string, name: string] {
+  const cut = key.lastIndexOf('|') + 1;
+  return [key.slice(0, cut), key.slice(cut)];
 }
 
 function bucketKeys(object: FleetObject): string[] {

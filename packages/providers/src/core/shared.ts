@@ -1,6 +1,6 @@
 // Tens of thousands of objects repeat the same few labels, types and conditions.
 
-const MOST_CHARACTERS = 4_000_000;
+const MOST_CHARACTERS = 1_000_000;
 
 const copies = new Map<string, unknown>();
 let characters = 0;
