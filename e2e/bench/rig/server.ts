@@ -1,0 +1,93 @@
+import type { Pool } from '@rollcall/model';
+import { startProcess } from '../../support/process.ts';
+import type { Fleet } from './fleet.ts';
+import { connectInspector, type Send } from './inspector.ts';
+import { POOL_SIZE, POOLS_PER_CLUSTER } from './pattern.ts';
+import { until } from './until.ts';
+
+export interface Usage {
+  cpuMs: number;
+  residentBytes: number;
+  peakBytes: number;
+}
+
+export interface Server extends AsyncDisposable {
+  url: string;
+  startedAt: number;
+  /** From the start of the process until it served every pool. */
+  startMs: number;
+  send: Send;
+  usage(): Promise<Usage>;
+  items<Item>(path: string): Promise<Item[]>;
+}
+
+const USAGE = `({
+  cpuMs: (process.cpuUsage().user + process.cpuUsage().system) / 1000,
+  residentBytes: process.memoryUsage.rss(),
+  peakBytes: process.resourceUsage().maxRSS * 1024,
+})`;
+
+/** Starts `serve` in a process of its own, and waits for the complete fleet. */
+export async function startServer(
+  entry: string,
+  { controlPlane, azure, clusters }: Fleet,
+  { withAzure = true } = {},
+): Promise<Server> {
+  const azureFlags = [
+    '--azure-credential=token-file',
+    `--azure-token-file=${azure.tokenFile}`,
+    `--azure-endpoint=${azure.endpoint}`,
+    `--azure-ca-file=${azure.caFile}`,
+  ];
+  const flags = ['--port=0', `--kubeconfig=${controlPlane.kubeconfigPath}`];
+  await using running = new AsyncDisposableStack();
+  const startedAt = performance.now();
+  const started = await startProcess(
+    [
+      process.execPath,
+      '--inspect=127.0.0.1:0',
+      entry,
+      'serve',
+      ...flags,
+      ...(withAzure ? azureFlags : []),
+    ],
+    { env: {} },
+  );
+  running.defer(async () => {
+    await started.stop('SIGKILL');
+  });
+  const { url } = started;
+  const items = async <Item>(path: string): Promise<Item[]> =>
+    ((await (await fetch(`${url}/api/v1/${path}`)).json()) as { items: Item[] }).items;
+
+  const isComplete = async (): Promise<boolean> => {
+    if (!(await fetch(`${url}/readyz`)).ok) return false;
+    const counts = (await items<Pool>('pools')).flatMap((pool) => Object.values(pool.instances));
+    const instances = counts.reduce((sum, count) => sum + count, 0);
+    return instances >= clusters.length * POOLS_PER_CLUSTER * POOL_SIZE;
+  };
+  await until('the complete fleet', isComplete, 50);
+  const startMs = performance.now() - startedAt;
+
+  const { send, close } = await connectInspector(/ws:\/\/\S+/.exec(started.output())?.[0] ?? '');
+  running.defer(close);
+  const owned = running.move();
+  return {
+    url,
+    startedAt,
+    startMs,
+    send,
+    items,
+    async usage() {
+      const answer = await send('Runtime.evaluate', { expression: USAGE, returnByValue: true });
+      return (answer as { result: { value: Usage } }).result.value;
+    },
+    [Symbol.asyncDispose]: () => owned.disposeAsync(),
+  };
+}
+
+/** Only Azure knows the sizes that are running. */
+export function untilAzureIsRead(server: Server): Promise<void> {
+  const isRead = ({ running }: Pool): boolean => running.sizes.length > 0;
+  return until('Azure', async () => (await server.items<Pool>('pools')).every(isRead), 2000);
+}

@@ -1,0 +1,73 @@
+import { type Figure, type Row, TABLE_HEAD, tableLine } from './figure.ts';
+import { azureHour } from './figures/azure-hour.ts';
+import { coldStart } from './figures/cold-start.ts';
+import { cpuPerChange } from './figures/cpu-per-change.ts';
+import { crowd } from './figures/crowd.ts';
+import { fleetPage } from './figures/fleet-page.ts';
+import { idleWall } from './figures/idle-wall.ts';
+import { latency } from './figures/latency.ts';
+import { longLists } from './figures/long-lists.ts';
+import { memory } from './figures/memory.ts';
+import { soak } from './figures/soak.ts';
+import { loadFleet } from './rig/fleet.ts';
+import { type Effort, Rig } from './rig/rig.ts';
+
+/** Those that need an untouched fleet come first. */
+export const FIGURES: Record<string, Figure> = {
+  'cold-start': coldStart,
+  crowd,
+  'idle-wall': idleWall,
+  memory,
+  'fleet-page': fleetPage,
+  'long-lists': longLists,
+  latency,
+  'cpu-per-change': cpuPerChange,
+  soak,
+  'azure-hour': azureHour,
+};
+
+/** These take minutes, and nothing is compared with them. */
+const LAST_FLEET_ONLY = [soak, azureHour];
+
+export interface Run {
+  /** The server's program. */
+  entry: string;
+  /** In clusters. The first is the usual fleet, which some figures compare the others with. */
+  sizes: number[];
+  /** Empty means all. */
+  only: string[];
+  effort: Effort;
+  print: (line: string) => void;
+}
+
+/** Prints a table for each fleet as it goes, and returns the last fleet's rows. */
+export async function runBench({ entry, sizes, only, effort, print }: Run): Promise<Row[]> {
+  const chosen = Object.entries(FIGURES).filter(([name]) => !only.length || only.includes(name));
+  const usual = new Map<string, Row[]>();
+  let rows: Row[] = [];
+  for (const size of sizes) {
+    await using running = new AsyncDisposableStack();
+    const fleet = await loadFleet(size, running);
+    const rig = running.use(new Rig(fleet, effort, entry));
+    const { objects } = fleet.pattern;
+    const megabytes = Math.round((size * JSON.stringify(objects).length) / 1e6);
+    print(`\n${size} clusters: ${size * objects.length} objects, ${megabytes} MB\n\n${TABLE_HEAD}`);
+    rows = [];
+    for (const [name, figure] of chosen) {
+      if (LAST_FLEET_ONLY.includes(figure) && size !== sizes.at(-1)) continue;
+      const measured = await figure(rig, usual.get(name)).catch((error: unknown): Row[] => [
+        {
+          label: `${name} failed: ${String(error)}`,
+          unit: '',
+          value: NaN,
+          baseline: null,
+          limit: 0,
+        },
+      ]);
+      if (!usual.has(name)) usual.set(name, measured);
+      for (const row of measured) print(tableLine(row));
+      rows.push(...measured);
+    }
+  }
+  return rows;
+}

@@ -1,0 +1,32 @@
+import { BUNDLE } from '@rollcall/launcher/checkout';
+import { expect, test } from 'vitest';
+import { runBench } from '../bench/run.ts';
+
+// Timings on a busy machine mean nothing, so only counts are held to their targets.
+test('every benchmark runs, on a tiny fleet', { timeout: 300_000 }, async () => {
+  const lines = [];
+  const rows = await runBench({
+    entry: BUNDLE,
+    sizes: [2],
+    only: [],
+    effort: {
+      repeats: 1,
+      minuteSeconds: 1,
+      latencyViewers: 2,
+      crowd: 5,
+      largePool: 20,
+      changes: 200,
+      azureMinutes: 2,
+    },
+    print: (line) => lines.push(line),
+  });
+  expect(rows.filter(({ value }) => !Number.isFinite(value))).toEqual([]);
+  expect(lines).toHaveLength(rows.length + 1);
+
+  const row = (label) => rows.find((one) => one.label.startsWith(label));
+  for (const label of ['Lists', 'Script before the editor', "The fleet page's data"]) {
+    expect(row(label).value, label).toBeGreaterThan(0);
+    expect(row(label).value, label).toBeLessThanOrEqual(row(label).limit);
+  }
+  expect(row('Azure: scale sets unread')).toMatchObject({ value: 0, baseline: ['in all', 4] });
+});
