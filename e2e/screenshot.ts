@@ -1,4 +1,4 @@
-// Takes the README's picture from the built app, against the sandbox.
+// Takes the pictures in docs/ from the built app, against the sandbox.
 import { join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { startSandbox } from '@rollcall/sandbox';
@@ -6,10 +6,12 @@ import config from './playwright.config.ts';
 import { azureOf, startRollcall } from './support/rollcall.ts';
 
 await using running = new AsyncDisposableStack();
-const sandbox = running.adopt(await startSandbox({ clusters: 2 }), (one) => one.stop());
+const sandbox = running.adopt(await startSandbox(), (one) => one.stop());
+const { endpoint, caFile, tokenFile, account } = sandbox.spot;
 const options = {
   kubeconfig: sandbox.kubeconfigPath,
   azure: azureOf(sandbox),
+  spot: { endpoint, caFile, tokenFile, account },
   workloadAccess: true,
   sandbox: true,
 };
@@ -25,3 +27,9 @@ await page.goto(
 await expect(page.getByText('What joined the cluster')).toBeVisible();
 await expect(page.getByText('6 disagree')).toBeVisible();
 await page.screenshot({ path: join(import.meta.dirname, '../docs/pool.png') });
+
+const wall = await browser.newPage({ viewport: { width: 1440, height: 810 }, colorScheme: 'dark' });
+await wall.goto(`${rollcall.url}/wall`);
+// Azure's findings come last.
+await expect(wall.getByText('VM stopped')).toBeVisible({ timeout: 60_000 });
+await wall.screenshot({ path: join(import.meta.dirname, '../docs/wall.png') });
