@@ -17,6 +17,8 @@ export class Program {
   readonly #child: ChildProcess;
   readonly #closed: Promise<void>;
   #running = true;
+  #isReady = false;
+
   #log = '';
 
   constructor(path: string, args: string[]) {
@@ -27,7 +29,9 @@ export class Program {
       env: {},
     });
     const record = (chunk: unknown): void => {
-      this.#log = `${this.#log}${String(chunk)}`.slice(-KEPT_LOG_CHARACTERS);
+      this.#log += String(chunk);
+      // Until then, a burst of output could push out the line that is being waited for.
+      if (this.#isReady) this.#log = this.#log.slice(-KEPT_LOG_CHARACTERS);
     };
     this.#child.stdout?.on('data', record);
     this.#child.stderr?.on('data', record);
@@ -51,6 +55,7 @@ export class Program {
       if (systemClock.now() > deadline) throw this.#failure('did not become ready');
       await sleep(systemClock, POLL_MS, signal);
     }
+    this.#isReady = true;
   }
 
   /** Its data is disposable, so there is nothing to gain from a graceful stop. */
