@@ -133,7 +133,9 @@ test('a blocked roll says why, and can be paused, resumed and cancelled', async 
     path: '/apis/cluster.x-k8s.io/v1beta2/namespaces/platform/clusters/dev-weu-platform',
     body: { spec: { paused: true } },
   });
-  await expect(page.getByRole('alert')).toContainText(/Blocked.*Someone has paused the Cluster/);
+  await expect(page.getByRole('alert')).toContainText(
+    /Blocked.*Someone has paused the Cluster.*Paused byspec\.paused/s,
+  );
 
   const pool = region(page, 'dev-weu-platform-control-plane');
   await button(page, 'Pause').click();
