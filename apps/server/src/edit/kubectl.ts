@@ -5,10 +5,9 @@ import {
   MASKED_PATTERN,
   versionOf,
 } from '@rollcall/providers';
+import { shellWord } from '../shell-word.ts';
 
-export function quoted(word: string): string {
-  return /^[\w.-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
+export const quoted: typeof shellWord = shellWord;
 
 /**
  * For a POSIX shell. It names its context, since the current one may hold an object of the same
@@ -36,6 +35,6 @@ export function kubectlPatch(
     '--patch',
     json,
   ]
-    .map(quoted)
+    .map(shellWord)
     .join(' ');
 }
