@@ -47,7 +47,6 @@ export {
   type OwnProgress,
   type ProcedurePlan,
   refuse,
-  type RollMethod,
   type RollOrder,
   type RollProcedure,
   type RollStep,
@@ -67,10 +66,10 @@ export { kindOf, KINDS, project, rootOf } from './registry.ts';
 export type { ProjectedCluster, ProjectedPool, Projection } from './rollcall/assemble.ts';
 export { unreadableCluster } from './rollcall/unreadable.ts';
 export { clusterDetail, poolDetail } from './rollcall/details.ts';
-export { plural } from './core/words.ts';
+export { plural, someOf } from './core/words.ts';
 export { type QuickAction, setField } from './editing/actions.ts';
 export { type Change, changesBetween, keysOf, listKeyOf, ownField } from './editing/changes.ts';
-export { type Edit, type EditedPool, ownPools, type Violation } from './editing/edit.ts';
+export { type Edit, ownPools, type Violation } from './editing/edit.ts';
 export { type Assessment, assessImpact, covering } from './editing/impact.ts';
 export { type Overlay, valuesAt, withOverlays } from './editing/overlays.ts';
 export { type Claim, claimsOn, toOwner } from './editing/owners.ts';
