@@ -3,6 +3,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, 
 import { checkBudgets, explainDrain } from '../../apps/server/src/rolls/budgets.ts';
 import { callWorkload, readWorkload } from '../../apps/server/src/rolls/gateways/workload.ts';
 import { openEditor } from '../support/editor.ts';
+import { realPool } from '../support/real-pool.ts';
 import { azureOf, type Rollcall, startRollcall } from '../support/rollcall.ts';
 
 const REAL = { namespace: 'platform', cluster: 'dev-weu-platform' };
@@ -135,10 +136,11 @@ it('checks an edit that replaces nodes against their budgets', async () => {
   expect(impact.checks).toContainEqual(expect.objectContaining({ code: 'budget-blocks' }));
 });
 
-it('blocks a MachineDeployment roll on a real budget, names the pod, and goes on', async () => {
+it('blocks a MachineDeployment roll on a real budget, names the pod, and goes on', async (context) => {
   const { api } = rollcall;
-  const { pool, key, nodes, block, lift } = await poolIn(REAL);
-  await block();
+  const { pool, key, nodes, lift } = await poolIn(REAL);
+  const real = await realPool(context, sandbox, key, { ...REAL, name: pool.row.name });
+  await real.block();
   const poolIds = [pool.row.id];
   const { checks } = (await api.send<any>('POST', '/rolls/plan', { poolIds })).body;
   expect(checks).toContainEqual(expect.objectContaining({ code: 'budget-blocks', level: 'warn' }));
@@ -155,10 +157,13 @@ it('blocks a MachineDeployment roll on a real budget, names the pod, and goes on
   expect(pools[0].blocker.evidence).toMatch(REFUSAL);
   expect(await podsOn(pools[0].blocker.node)).toContain('checkout');
   expect(await explainDrain({ workloads: null }, pool, pools[0].blocker)).toBe(pools[0].blocker);
+  await real.expectHeld();
+
 
   lift();
   await expect.poll(async () => (await roll()).state, { timeout: 60_000 }).toBe('succeeded');
   expect(sandbox.nodes.list(key).filter(({ name }) => nodes.includes(name))).toEqual([]);
+  await real.expectEvicted();
   await sandbox.workloads.settled();
 });
 

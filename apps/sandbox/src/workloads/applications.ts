@@ -5,6 +5,7 @@ import type { Shaped } from '../engine/objects.ts';
 
 export const SHOP = 'shop';
 export const SYSTEM = 'kube-system';
+export const APPS = ['storefront', 'checkout'];
 export const DAEMONS = ['kube-proxy', 'cloud-node-manager'];
 /** On a Node, its pool's name. On a pod, the pool that it belongs in. */
 export const POOL_LABEL = 'sandbox/pool';
@@ -22,7 +23,7 @@ export type Pod = Shaped<
     };
     containers: { name: string; image: string }[];
   },
-  { phase?: string; conditions?: { type: string; status: string }[] }
+  { phase?: string; conditions?: { type: string; status: string; reason?: string }[] }
 >;
 
 export type Budget = Shaped<

@@ -3,6 +3,7 @@ import type { Faults, PoolName } from '../engine/faults.ts';
 import { isSchedulable, type NodeRecord, type Nodes } from '../engine/nodes.ts';
 import { Random, uuidFrom } from '../engine/random.ts';
 import {
+  APPS,
   blockingBudget,
   type Budget,
   containersOf,
@@ -36,7 +37,7 @@ export interface RealContents {
 type Host = Pick<NodeRecord, 'name' | 'pool' | 'state'>;
 
 export const BUDGET_REFUSAL = "Cannot evict pod as it would violate the pod's disruption budget.";
-const APPS = ['storefront', 'checkout'];
+
 
 /**
  * What runs in the workload clusters. Pods are worked out from the Nodes when someone asks, so a

@@ -13,6 +13,7 @@ import type { Faults } from '../engine/faults.ts';
 import { isSchedulable, type NodeChange, type Nodes } from '../engine/nodes.ts';
 import type { Shaped } from '../engine/objects.ts';
 import {
+  APPS,
   blockingBudget,
   type Budget,
   DAEMONS,
@@ -26,6 +27,7 @@ import type { Contents } from './contents.ts';
 import { nodeObject } from './node-object.ts';
 import { runPods } from './pod-runner.ts';
 import { RealDrains } from './real-drains.ts';
+import { spreadPods } from './spread.ts';
 
 export interface WorkloadState {
   nodes: Nodes;
@@ -35,6 +37,7 @@ export interface WorkloadState {
 
 const NODES = { group: '', version: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
 const BUDGETS = `/apis/policy/v1/namespaces/${SHOP}/poddisruptionbudgets`;
+const DEPLOYMENTS = `/apis/apps/v1/namespaces/${SHOP}/deployments`;
 const POLL_MS = 100;
 
 /** Keeps a real API server in step with one simulated cluster, until the signal aborts. */
@@ -70,7 +73,7 @@ export class RealCluster {
       HEALTHY_BUDGET,
       ...DAEMONS.map(daemonSet),
       ...[...pools].flatMap(([pool, { length }]) =>
-        ['storefront', 'checkout'].map((app) => deployment(app, pool, length)),
+        APPS.map((app) => deployment(app, pool, length)),
       ),
     ]);
 
@@ -101,9 +104,26 @@ export class RealCluster {
     }
   }
 
+    async spread(pool: string): Promise<string[]> {
+    for (;;) {
+      this.#signal.throwIfAborted();
+      const names = this.#state.nodes
+        .list(this.#cluster)
+        .filter((node) => node.pool.name === pool && node.state === 'ready' && isSchedulable(node))
+        .map(({ name }) => name);
+      for (const app of APPS) {
+        const owner = deployment(app, pool, names.length);
+        this.#write(`${DEPLOYMENTS}/${owner.metadata.name}`, owner);
+      }
+      await this.settled();
+      if (await spreadPods(this.#plane.client, pool, names)) return names;
+      await sleep(systemClock, POLL_MS, this.#signal);
+    }
+  }
+
   async #isSettled(): Promise<boolean> {
     type Owner = Shaped<{ replicas: number }, { readyReplicas?: number }>;
-    const owners = await this.#list<Owner>(`/apis/apps/v1/namespaces/${SHOP}/deployments`);
+    const owners = await this.#list<Owner>(DEPLOYMENTS);
     const budgets = await this.#list<Budget>(BUDGETS);
     return (
       owners.every(({ spec, status }) => (status?.readyReplicas ?? 0) === spec.replicas) &&

@@ -18,7 +18,13 @@ export interface WorkloadClusters {
   startApiServer(cluster?: string): Promise<ControlPlane>;
   /** Resolves once the real API servers have counted the budgets that faults ask for. */
   settled(): Promise<void>;
+    /**
+   * Rolls leave pods bunched. In a cluster with a real API server and a controller manager, this puts
+   * one of each app on each of the pool's serving Nodes, and gives those Nodes' names.
+   */
+  spread(cluster: string, pool: string): Promise<string[]>;
   contents: Contents;
+
   /** The `namespace/name` of the cluster behind each open watch of the stand-in server. */
   watched(): string[];
   stop(): Promise<void>;
@@ -41,7 +47,7 @@ export async function startWorkloadClusters(
   const stopping = new AbortController();
   const { signal } = stopping;
   const planes: Promise<ControlPlane>[] = [];
-  const real: RealCluster[] = [];
+  const real = new Map<string, RealCluster>();
   const moved = new Map<string, Promise<ControlPlane>>();
 
   const move = async (cluster: KubeObject): Promise<ControlPlane> => {
@@ -50,7 +56,7 @@ export async function startWorkloadClusters(
     const plane = await starting;
     const running = new RealCluster(plane, clusterKey(cluster), state, signal);
     await running.start();
-    real.push(running);
+    real.set(clusterKey(cluster), running);
     const body = secretOf(cluster, await readFile(plane.kubeconfigPath, 'utf8'));
     const path = `/api/v1/namespaces/${body.metadata.namespace}/secrets/${body.metadata.name}`;
     await management.request({ method: 'PUT', path, body, signal });
@@ -66,7 +72,12 @@ export async function startWorkloadClusters(
       return plane;
     },
     async settled() {
-      await Promise.all(real.map((cluster) => cluster.settled()));
+      await Promise.all(real.values().map((cluster) => cluster.settled()));
+    },
+    async spread(name, pool) {
+      const cluster = real.get(name);
+      if (!cluster) throw new Error(`${name} has no real API server.`);
+      return cluster.spread(pool);
     },
     contents: state.contents,
     watched: () => server.watched(),
