@@ -9,6 +9,7 @@ import {
   type Resource,
   resourcePath,
 } from '@rollcall/kube';
+import pLimit from 'p-limit';
 import { parseAllDocuments } from 'yaml';
 
 export interface Crd extends KubeObject {
@@ -22,7 +23,8 @@ export interface Crd extends KubeObject {
 
 const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 const SERVE_LIMIT_MS = 120_000;
-const POLL_MS = 100;
+const POLL_MS = 50;
+const CONCURRENT_CRDS = 8;
 
 /** Installs every CRD in the folders, and waits until each can be discovered and listed. */
 export async function installCrds(client: KubeClient, dirs: string[]): Promise<void> {
@@ -62,23 +64,19 @@ export function storedResource({ spec }: Crd): Resource {
 }
 
 export async function applyCrds(client: KubeClient, crds: Crd[]): Promise<void> {
-  await Promise.all(
-    crds.map(async (crd) => {
-      await client.request({
-        method: 'POST',
-        path: CRDS_PATH,
-        body: crd,
-        silenceLimitMs: SERVE_LIMIT_MS,
-      });
-      const resource = storedResource(crd);
-      const deadline = systemClock.now() + SERVE_LIMIT_MS;
-      while (!(await isServed(client, resource))) {
-        if (systemClock.now() > deadline) throw new Error(`${crd.metadata.name} is not served.`);
-        await sleep(systemClock, POLL_MS);
-      }
-      await backdate(client, crd);
-    }),
+  // Asking about all of them at once costs the API server more than serving them does.
+  const limit = pLimit(CONCURRENT_CRDS);
+  await limit.map(crds, (crd) =>
+    client.request({ method: 'POST', path: CRDS_PATH, body: crd, silenceLimitMs: SERVE_LIMIT_MS }),
   );
+  await limit.map(crds, async (crd) => {
+    const deadline = systemClock.now() + SERVE_LIMIT_MS;
+    while (!(await isServed(client, storedResource(crd)))) {
+      if (systemClock.now() > deadline) throw new Error(`${crd.metadata.name} is not served.`);
+      await sleep(systemClock, POLL_MS);
+    }
+    await backdate(client, crd);
+  });
 }
 
 // For five seconds after a CRD is established, the API server holds each create for two, so that
