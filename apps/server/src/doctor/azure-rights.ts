@@ -1,7 +1,7 @@
 import { AZURE_ACTIONS, type GrantLister, isGranted } from '@rollcall/azure';
 import type { ResourceGroupRef } from '@rollcall/model';
-import { plural } from '@rollcall/providers';
-import { type Check, ok, some } from './check.ts';
+import { plural, someOf } from '@rollcall/providers';
+import { type Check, ok } from './check.ts';
 
 export interface AzureUsage {
   readOnly: boolean;
@@ -84,7 +84,7 @@ export async function checkAzureRights(
     ),
   );
   const names = (listed: typeof answers): string =>
-    some(listed.map(({ group }) => group.resourceGroup));
+    someOf(listed.map(({ group }) => group.resourceGroup));
   const unlisted = answers.filter(({ failure }) => failure !== null);
 
   const checks = PURPOSES.flatMap(({ purpose, actions, without, role, appliesTo }): Check[] => {

@@ -13,20 +13,12 @@ export interface Section {
 
 const MARKS: Record<Check['level'], string> = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
 
-const MOST_NAMED = 4;
-
 export function ok(message: string): Check {
   return { level: 'ok', message };
 }
 
 export function countOf(level: Check['level'], sections: readonly Section[]): number {
   return sections.flatMap(({ checks }) => checks).filter((check) => check.level === level).length;
-}
-
-/** The first few, and how many more. */
-export function some(names: readonly string[]): string {
-  const rest = names.length - MOST_NAMED;
-  return rest > 1 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${rest} more` : names.join(', ');
 }
 
 export function formatSections(sections: readonly Section[]): string {

@@ -1,4 +1,4 @@
-import { quoted } from '../edit/kubectl.ts';
+import { shellWord } from '../shell-word.ts';
 import type { Right } from './needs.ts';
 
 export function resourceName({ resource, group }: Right): string {
@@ -29,10 +29,10 @@ export function grantCommands(role: string, user: string, rights: readonly Right
         title,
         ...scope,
         `--verb=${verbs}`,
-        `--resource=${same.map(resourceName).map(quoted).join()}`,
+        `--resource=${same.map(resourceName).map(shellWord).join()}`,
         ...only,
       ],
-      [`${kind}binding`, title, ...scope, `--${kind}=${title}`, `--user=${quoted(user)}`],
+      [`${kind}binding`, title, ...scope, `--${kind}=${title}`, `--user=${shellWord(user)}`],
     ].map((words) => `kubectl create ${words.join(' ')}`);
   });
 }

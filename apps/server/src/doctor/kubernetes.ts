@@ -6,7 +6,7 @@ import {
   type KubeClient,
 } from '@rollcall/kube';
 import { kindOf, KINDS, text, typeOf } from '@rollcall/providers';
-import { quoted } from '../edit/kubectl.ts';
+import { shellWord } from '../shell-word.ts';
 import { identifyUser } from '../sources/identity.ts';
 import { type Check, ok, type Section } from './check.ts';
 import { needsOf, type Usage } from './needs.ts';
@@ -72,6 +72,6 @@ function unanswered({ context }: KubeClient, error: unknown, signal: AbortSignal
     fix: hasStatus(error, 401, 403)
       ? "Renew this context's credential, until this works:"
       : "Check the network, and this context's address and credential, until this works:",
-    commands: [`kubectl --context ${quoted(context.name)} get --raw /apis`],
+    commands: [`kubectl --context ${shellWord(context.name)} get --raw /apis`],
   };
 }

@@ -1,7 +1,7 @@
 import type { Source } from '@rollcall/model';
-import { plural } from '@rollcall/providers';
+import { plural, someOf } from '@rollcall/providers';
 import type { Fleet } from '../fleet/fleet.ts';
-import { type Check, ok, some } from './check.ts';
+import { type Check, ok } from './check.ts';
 
 const FIXES = {
   azure:
@@ -40,7 +40,7 @@ export function checkWorkloads(fleet: Fleet): Check[] {
     read,
     {
       level: 'fail',
-      message: `No Nodes came from ${some(unread.map(({ name }) => name))}. ${unread[0].message ?? 'There was no answer in time.'}`,
+      message: `No Nodes came from ${someOf(unread.map(({ name }) => name))}. ${unread[0].message ?? 'There was no answer in time.'}`,
       fix: "Allow get on each cluster's kubeconfig Secret, and open the network to its API server.",
     },
   ];

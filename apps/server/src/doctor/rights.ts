@@ -1,6 +1,6 @@
 import type { KubeClient } from '@rollcall/kube';
-import { flag, list, stableId } from '@rollcall/providers';
-import { type Check, ok, some } from './check.ts';
+import { flag, list, someOf, stableId } from '@rollcall/providers';
+import { type Check, ok } from './check.ts';
 import { grantCommands, resourceName } from './grant-commands.ts';
 import type { Need, Right } from './needs.ts';
 
@@ -32,7 +32,7 @@ export async function checkNeed(asker: Asker, need: Need): Promise<Check> {
   const role = `rollcall-${need.id}-${stableId(asker.user, JSON.stringify(missing)).slice(0, 6)}`;
   return {
     level: need.without,
-    message: `May not ${need.purpose}. It lacks ${some([...lacks])}.`,
+    message: `May not ${need.purpose}. It lacks ${someOf([...lacks])}.`,
     fix: `As an administrator of this cluster, ${need.first ? `${need.first}, and ` : ''}run:`,
     commands: grantCommands(role, asker.user, missing),
   };
