@@ -16,9 +16,13 @@ import type { Nodes } from './engine/nodes.ts';
 import { kindKey, kindOf } from './engine/objects.ts';
 import { Random } from './engine/random.ts';
 import { Runner } from './engine/runner.ts';
-import { type FleetOptions, seedFleet } from './seed/fleet.ts';
+import { DEFAULT_SEED, type FleetOptions, seedFleet } from './seed/fleet.ts';
+import { setIdentity } from './seed/identity.ts';
 import { SIMULATIONS } from './simulations.ts';
 import { type SpotSimulator, startSpotSimulator } from './spot/simulator.ts';
+import { startFaultServer } from './switches/fault-server.ts';
+import { faultTargets } from './switches/fault-targets.ts';
+import { Switchboard } from './switches/switchboard.ts';
 import { startWorkloadClusters, type WorkloadClusters } from './workloads/workload-clusters.ts';
 
 export interface SandboxOptions extends FleetOptions, ControlPlaneOptions {
@@ -26,6 +30,10 @@ export interface SandboxOptions extends FleetOptions, ControlPlaneOptions {
   crds?: string[] | undefined;
   /** How long a machine takes over each stage: creation, joining, draining and deletion. */
   stepMs?: number | undefined;
+  /** Sandboxes with the same one pass for one cluster, so their rows have the same ids. */
+  identity?: string;
+  /** Of `faultsUrl`. By default, any free one. */
+  faultsPort?: number | undefined;
 }
 
 export interface Sandbox {
@@ -37,6 +45,9 @@ export interface Sandbox {
   workloads: WorkloadClusters;
   nodes: Nodes;
   faults: Faults;
+  /** Where another process can switch faults. */
+  faultsUrl: string;
+
   /** Leaves no process and no folder. It may be called again. */
   stop(): Promise<void>;
 }
@@ -60,7 +71,9 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   const abandon = signal && addAbortListener(signal, () => void client.close());
 
   try {
+    if (options.identity) await setIdentity(controlPlane.etcdUrl, options.identity);
     await applyCrds(client, install);
+
     const { objects, cloud, faults, nodes, contents } = seedFleet({
       ...options,
       resources,
@@ -73,6 +86,11 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     const spot = keep(await startSpotSimulator({ client, cloud }));
     const workloads = keep(
       await startWorkloadClusters(client, clusters, { nodes, contents, faults }),
+    );
+    const clouds = { azure: azure.faults, spot: spot.faults };
+    const board = new Switchboard(faults, faultTargets(objects), clouds);
+    const { url: faultsUrl } = keep(
+      await startFaultServer(board, options.faultsPort ?? 0, () => workloads.settled()),
     );
     signal?.throwIfAborted();
     const runner = new Runner({
@@ -87,12 +105,23 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
         nodes,
         workloads: contents,
         stepMs,
-        random: new Random(`${options.seed}/live`),
+        random: new Random(`${options.seed ?? DEFAULT_SEED}/live`),
       },
       objects: created,
     });
     running.defer(() => runner.stop());
-    return { controlPlane, kubeconfigPath, client, azure, spot, workloads, nodes, faults, stop };
+    return {
+      controlPlane,
+      kubeconfigPath,
+      client,
+      azure,
+      spot,
+      workloads,
+      nodes,
+      faults,
+      faultsUrl,
+      stop,
+    };
   } catch (error) {
     await stop();
     signal?.throwIfAborted();

@@ -13,6 +13,8 @@ export interface ServerOptions extends ServiceOptions {
   webRoot?: string;
   clock?: Clock;
   log?: Logger;
+  /** Work to finish before the first request is taken. */
+  prepare?: (services: Services) => Promise<void>;
 }
 
 export interface RunningServer {
@@ -46,10 +48,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const close = async (): Promise<void> => {
     await Promise.all([services.close(), app.close()]);
   };
-  await app.listen({ host, port }).catch(async (error: unknown) => {
+  try {
+    await options.prepare?.(services);
+    await app.listen({ host, port });
+  } catch (error) {
     await close();
     throw error;
-  });
+  }
+
   const taken = (app.server.address() as AddressInfo).port;
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${taken}${basePath}`,

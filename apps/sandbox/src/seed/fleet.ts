@@ -24,12 +24,14 @@ export interface Fleet {
   contents: Contents;
 }
 
+export const DEFAULT_SEED = 1;
+
 /** A settled fleet, in the versions that `resources` names. Equal arguments give an equal fleet. */
 export function seedFleet(
   options: FleetOptions & { resources: Map<string, Resource>; now: number },
   families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []),
 ): Fleet {
-  const { clusters = DEFAULT_CLUSTERS, seed = 1, resources, now } = options;
+  const { clusters = DEFAULT_CLUSTERS, seed = DEFAULT_SEED, resources, now } = options;
   const cloud = new AzureCloud();
   const faults = new Faults();
   const nodes = new Nodes();

@@ -1,7 +1,10 @@
-import { systemClock } from '@rollcall/clock';
+import { present } from '@rollcall/providers';
 import { fleetObjects, NoControlPlaneError, type Sandbox, startSandbox } from '@rollcall/sandbox';
+import type { Logger } from 'pino';
+import type { Services } from '../services.ts';
 import type { SourceOptions } from '../sources/sources.ts';
 import { waitForChange } from '../waiting.ts';
+import { editYesterday, startStuckRoll } from './demo-opening.ts';
 import { createLogger, stopSignal, untilAborted } from './process.ts';
 import { listen } from './serve.ts';
 import { serverOptions } from './server-options.ts';
@@ -17,26 +20,21 @@ export async function demo(settings: Settings): Promise<number> {
   try {
     if (signal.aborted) return 0;
     const { clusters, seed } = settings;
+    const log = createLogger(settings['log-level'] ?? 'warn');
     const server = await listen({
       ...options,
       ...(sandbox
         ? connectionTo(sandbox)
         : { dump: { name: 'sandbox', objects: fleetObjects({ clusters, seed }) } }),
       sandbox: true,
-      log: createLogger(settings['log-level'] ?? 'warn'),
-    });
-    // The address is printed once the page behind it is populated.
-    const { sources } = server.services;
-    const until = (): boolean => sources.isSettled();
-    await waitForChange({
-      clock: systemClock,
-      limitMs: FIRST_LISTS_LIMIT_MS,
-      changes: [sources.changed],
-      until,
-      signal,
+      log,
+      prepare: async (services) => {
+        await untilListed(services, signal);
+        if (sandbox && !services.readOnlyReason) await setScene(services, sandbox, log, signal);
+      },
     });
     console.log(`Rollcall is at ${server.url}`);
-    if (sandbox) console.log(`Kubeconfig: ${sandbox.kubeconfigPath}`);
+    if (sandbox) console.log(`Faults: ${sandbox.faultsUrl}\nKubeconfig: ${sandbox.kubeconfigPath}`);
     console.error('Press Ctrl-C to stop. Nothing is kept.');
     if (sandbox) void startRealWorkload(sandbox, signal);
     await untilAborted(signal);
@@ -56,6 +54,8 @@ async function openSandbox(settings: Settings, signal: AbortSignal): Promise<San
       seed,
       crds,
       stepMs: settings['step-ms'],
+      identity: 'demo',
+      faultsPort: settings['faults-port'],
       signal,
       log: console.error,
     });
@@ -65,6 +65,38 @@ async function openSandbox(settings: Settings, signal: AbortSignal): Promise<San
       throw new UsageError(`The sandbox did not start. ${(error as Error).message}`);
     console.error(`${error.message}\nOpening the same fleet read-only instead.`);
     return undefined;
+  }
+}
+
+function untilListed(services: Services, signal: AbortSignal): Promise<void> {
+  const { sources, records, clock } = services;
+  return waitForChange({
+    clock,
+    limitMs: FIRST_LISTS_LIMIT_MS,
+    changes: present([sources.changed, records?.changed]),
+    until: () =>
+      services.unreadiness() === null &&
+      sources.rows().every(({ state }) => state !== 'connecting'),
+    signal,
+  });
+}
+
+/** The fleet is worth seeing without these, as when other CRDs refuse them. */
+async function setScene(
+  services: Services,
+  { faults }: Sandbox,
+  log: Logger,
+  signal: AbortSignal,
+): Promise<void> {
+  const acts = {
+    "yesterday's edit": () => editYesterday(services, log),
+    'its roll': () => startStuckRoll(services, (pool) => faults.enable('drain-blocked', pool)),
+  };
+  for (const [name, act] of Object.entries(acts)) {
+    if (signal.aborted) return;
+    await act().catch((error: Error) =>
+      console.error(`The demo opens without ${name}. ${error.message}`),
+    );
   }
 }
 

@@ -188,6 +188,11 @@ export const SETTINGS = {
     commands: ['demo'],
     help: "How long each stage of a simulated machine's life takes",
   },
+  'faults-port': {
+    ...whole(0, 65_535),
+    commands: ['demo'],
+    help: 'The loopback port where a script can switch faults, if not any free one',
+  },
   'log-level': {
     ...choice(['debug', 'info', 'warn', 'error', 'silent']),
     commands: ['serve', 'demo', 'report'],
