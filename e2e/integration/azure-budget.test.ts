@@ -74,3 +74,15 @@ test.each([false, true])(
     expect(lists.filter((list) => listings(list).length > 20)).toEqual(lists.slice(0, 10));
   },
 );
+
+test('sweeps stretch to keep within a tenth of Graph, and their data does not turn stale', async () => {
+  const { azure, pass, track, instances, calls } = await start();
+  // Each has a fortieth of the pages, so a sweep's two take nearly five minutes to earn.
+  azure.shareAmong(40);
+  await track(shop);
+  for (let second = 0; second < 1200; second += 20) {
+    await pass(20);
+    if (second > 120) expect(instances()).toMatchObject({ value: { length: 3 }, stale: false });
+  }
+  expect(calls('ResourceGraph')).toHaveLength(10);
+});

@@ -103,11 +103,42 @@ test('Graph never replaces a direct reading that is newer than its lag', async (
 test('a paged Graph answer must leave a VM out twice before it goes', async () => {
   const { cloud, pass, track, instances } = await start(shopCloud(1002));
   await track(shop);
+  // A full page is taken in over several turns, with no request under way.
+  await expect.poll(() => instances().value).toHaveLength(1002);
   cloud.removeInstance(web, 0);
-  await pass(60);
+  await pass(90);
   expect(instances().value).toHaveLength(1002);
   await pass(60);
   expect(instances().value).toHaveLength(1001);
+});
+
+test('a read keeps the objects that have not changed, and dates them anew', async () => {
+  const cloud = shopCloud();
+  addSet(cloud, { ...shop, name: 'cheap', spot: true }, 2);
+  const { azure, pass, track, instances } = await start(cloud);
+  await track(shop);
+  azure.focus({ ...shop, scaleSet: 'cheap' });
+  await pass(0);
+  const readings = () => [
+    azure.read(shop).scaleSets,
+    azure.read(shop).vms,
+    instances(),
+    instances('cheap'),
+  ];
+  const before = readings();
+  await pass(300);
+  for (const [index, { value, asOf }] of readings().entries()) {
+    expect(value).toBe(before[index].value);
+    expect(asOf).toBe(before[index].asOf + 300_000);
+  }
+  const old = instances().value;
+  cloud.putInstance(web, { ...cloud.instances(web)[1], power: 'stopped' });
+  await pass(60);
+  expect(instances().value.map((vm) => old.includes(vm) || vm.power)).toEqual([
+    true,
+    'stopped',
+    true,
+  ]);
 });
 
 test('finds a new set through Graph, a focus or a refresh, ahead of the next set list', async () => {

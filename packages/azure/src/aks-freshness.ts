@@ -33,7 +33,7 @@ export class AksFreshness {
   #signs = new Map<string, Signs>();
 
   hasten(groups: ReadonlyMap<string, Group>, now: number): void {
-    const isOld = (slot: Slot<unknown> | null | undefined): boolean =>
+    const isOld = (slot: Slot | null | undefined): boolean =>
       now - (slot?.asOf ?? now) > BUSY_INTERVAL_MS;
     const signs = new Map<string, Signs>();
     for (const { ref, aksClusters } of groups.values()) {

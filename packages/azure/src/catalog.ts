@@ -1,11 +1,13 @@
 import type { Clock } from '@rollcall/clock';
 import type { Budget } from './budget.ts';
 import type { ReadFailure } from './failure.ts';
-import { byGroup, type Group } from './group.ts';
+import type { Group } from './group.ts';
+import { groupKeyOf } from './ids.ts';
 import { fill, type Job } from './job.ts';
 import type { Meter } from './meter.ts';
 import { backgroundDueAt, CATALOG_INTERVAL_MS, noAttempts, wideDueAt } from './schedule.ts';
 import type { Slot } from './slot.ts';
+import type { Resource } from './unchanged.ts';
 
 const MOST_NEW_GROUPS_READ_SINGLY = 2;
 
@@ -16,7 +18,7 @@ export interface CatalogOptions<Item> {
 }
 
 /** A kind of resource that is listed for a whole subscription, and group by group where that shows nothing. */
-export class Catalog<Item extends { resourceId: string }> {
+export class Catalog<Item extends Resource> {
   /** Why the latest subscription-wide list failed. */
   failure: ReadFailure | null = null;
   readonly #options: CatalogOptions<Item>;
@@ -70,7 +72,7 @@ export class Catalog<Item extends { resourceId: string }> {
       groups: () => [...this.#slots.keys()],
       run: async (meter) => {
         const asOf = clock.now();
-        const found = byGroup(await this.#options.list(meter, null));
+        const found = Map.groupBy(await this.#options.list(meter, null), groupKeyOf);
         this.#settle(null);
         for (const [group, slot] of this.#slots) {
           slot.wideSucceeded({ items: found.get(group.key) ?? [], asOf }, clock.now());

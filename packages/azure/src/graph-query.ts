@@ -1,9 +1,10 @@
 import type { ImageReference, VirtualMachineScaleSetVMProtectionPolicy } from '@azure/arm-compute';
 import type { AzureVm } from '@rollcall/model';
 import { isSpot, toImage, toPower, toProtection, toTime } from './convert.ts';
-import { parseResourceId } from './ids.ts';
+import type { ResourceId } from './ids.ts';
 
-export type GraphTable = 'instances' | 'vms';
+export const GRAPH_TABLES = ['instances', 'vms'] as const;
+export type GraphTable = (typeof GRAPH_TABLES)[number];
 
 export interface GraphRow {
   id: string;
@@ -54,15 +55,13 @@ export function graphQuery(table: GraphTable, resourceGroups: readonly string[])
 }
 
 /** Graph has no statuses or fault domain, and does not say whether a Uniform instance is spot. */
-export function graphRowToVm(row: GraphRow): AzureVm {
-  const id = parseResourceId(row.id);
-  if (!id) throw new TypeError('A row has no resource id.');
+export function graphRowToVm(row: GraphRow, id: ResourceId): AzureVm {
   return {
     resourceId: row.id,
     name: id.child ? `${id.name}_${id.child}` : id.name,
     vmId: row.vmId ?? null,
     computerName: row.computerName ?? null,
-    scaleSetId: id.child ? row.id.split('/').slice(0, -2).join('/') : (row.scaleSetId ?? null),
+    scaleSetId: id.child ? row.id.replace(/\/[^/]+\/[^/]+$/, '') : (row.scaleSetId ?? null),
     power: toPower(row.powerCode),
     provisioning: row.provisioningState ?? null,
     changedAt: null,
@@ -77,34 +76,4 @@ export function graphRowToVm(row: GraphRow): AzureVm {
     tags: row.tags ?? {},
     createdAt: toTime(row.timeCreated),
   };
-}
-
-/** A sweep holds thousands of VMs, and those of one pool repeat most of their values. */
-export function withSharedValues(vms: AzureVm[]): AzureVm[] {
-  const copies = new Map<string, unknown>();
-  const share = <Value>(value: Value): Value => {
-    const key = JSON.stringify(value);
-    if (!copies.has(key)) copies.set(key, value);
-    return copies.get(key) as Value;
-  };
-  return vms.map((vm) => ({
-    ...vm,
-    scaleSetId: share(vm.scaleSetId),
-    power: share(vm.power),
-    size: share(vm.size),
-    image: share(vm.image),
-    tags: share(vm.tags),
-  }));
-}
-
-/** Keeps what only a direct read reports, for as long as the VM is in the same state. */
-export function withDirectDetail(fresh: AzureVm[], previous: readonly AzureVm[]): AzureVm[] {
-  const known = new Map(previous.map((vm) => [vm.resourceId.toLowerCase(), vm]));
-  return fresh.map((vm) => {
-    const old = known.get(vm.resourceId.toLowerCase());
-    if (!old || old.vmId !== vm.vmId) return vm;
-    const unchanged = old.provisioning === vm.provisioning && old.power === vm.power;
-    const { faultDomain, changedAt, error } = old;
-    return { ...vm, faultDomain, ...(unchanged && { changedAt, error }) };
-  });
 }

@@ -1,7 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clock } from '@rollcall/clock';
 import { Budget } from './budget.ts';
 import { asFailure, type ReadFailure } from './failure.ts';
-import { byGroup, type Group } from './group.ts';
+import { GraphHarvest } from './graph-harvest.ts';
+import { GRAPH_TABLES, type GraphRow } from './graph-query.ts';
+import type { Group } from './group.ts';
 import { Meter } from './meter.ts';
 import type { Reader } from './reader.ts';
 import {
@@ -9,16 +12,21 @@ import {
   GRAPH_INTERVAL_MS,
   GRAPH_LAG_MS,
   GRAPH_PAGES,
+  graphCostMs,
   noAttempts,
   wideDueAt,
   withStart,
 } from './schedule.ts';
 
 const GROUPS_PER_QUERY = 200;
+/** A few milliseconds' work. */
+const ROWS_PER_TURN = 250;
 
 interface GroupSweep {
   attempts: Attempts;
   failure: ReadFailure | null;
+  /** Its part of the pages of the last query that read it. */
+  pages: number;
 }
 
 /** Reads every tracked group's VMs through Resource Graph, many subscriptions to a query. */
@@ -26,13 +34,17 @@ export class GraphSweep {
   readonly budget: Budget;
   readonly #reader: Reader;
   readonly #clock: Clock;
+  readonly #replicas: () => number;
   readonly #sweeps = new WeakMap<Group, GroupSweep>();
+  /** Each query delays the next by what its pages cost, which stretches a large fleet's sweep. */
+  #paidAt = -Infinity;
   #running = false;
 
   constructor(reader: Reader, clock: Clock, replicas: () => number) {
     this.budget = new Budget(GRAPH_PAGES.limit, GRAPH_PAGES.windowMs, replicas);
     this.#reader = reader;
     this.#clock = clock;
+    this.#replicas = replicas;
   }
 
   failureOf(group: Group): ReadFailure | null {
@@ -43,52 +55,68 @@ export class GraphSweep {
   startDue(groups: readonly Group[]): Promise<Group[]> | null {
     const now = this.#clock.now();
     if (this.#running || !this.budget.hasBackgroundRoom(null, now)) return null;
-    const waiting = groups.toSorted((a, b) => this.#dueAt(a) - this.#dueAt(b) || 0);
-    const [first] = waiting;
-    if (!first || this.#dueAt(first) > now) return null;
+    const dueAt = groups.reduce(
+      (soonest, group) => Math.min(soonest, this.#dueAt(group)),
+      Infinity,
+    );
+    // A group that has never been read does not wait for earlier pages to be paid for.
+    const isNew = dueAt === -Infinity;
+    if (!isNew && Math.max(dueAt, this.#paidAt) > now) return null;
     // Groups tracked at different times would otherwise each keep a query of their own.
-    const horizon = first.swept ? now + GRAPH_INTERVAL_MS / 2 : now;
-    const batch = waiting.filter((group) => this.#dueAt(group) <= horizon);
+    const horizon = isNew ? dueAt : now + GRAPH_INTERVAL_MS / 2;
+    const batch = groups
+      .filter((group) => this.#dueAt(group) <= horizon)
+      .toSorted((a, b) => this.#dueAt(a) - this.#dueAt(b) || 0)
+      .slice(0, GROUPS_PER_QUERY);
     this.#running = true;
-    return this.#read(batch.slice(0, GROUPS_PER_QUERY), now).finally(() => (this.#running = false));
+    return this.#read(batch, now).then(() => {
+      this.#running = false;
+      const pages = groups.reduce((sum, group) => sum + this.#sweepOf(group).pages, 0);
+      const intervalMs = Math.max(GRAPH_INTERVAL_MS, graphCostMs(pages, this.#replicas()));
+      for (const group of groups) group.sweepIntervalMs = intervalMs;
+      return batch;
+    });
   }
 
-  async #read(groups: Group[], startedAt: number): Promise<Group[]> {
+  async #read(groups: Group[], startedAt: number): Promise<void> {
     const { budget } = this;
     const clock = this.#clock;
     const refs = groups.map((group) => group.ref);
+    const meter = new Meter({
+      clock,
+      budget,
+      region: null,
+      background: true,
+      subscriptionBudgets: [],
+      hasRoom: () => budget.hasBackgroundRoom(null, clock.now()),
+    });
+    const harvest = new GraphHarvest(groups);
+    const take = async (rows: GraphRow[]): Promise<void> => {
+      for (const [index, row] of rows.entries()) {
+        if (rows.length > ROWS_PER_TURN && index % ROWS_PER_TURN === 0) await nextTurn();
+        harvest.add(row);
+      }
+    };
     let failure: ReadFailure | null = null;
     try {
-      const meter = new Meter({
-        clock,
-        budget,
-        region: null,
-        background: true,
-        subscriptionBudgets: [],
-        hasRoom: () => budget.hasBackgroundRoom(null, clock.now()),
-      });
-      const instances = await this.#reader.graph(meter, 'instances', refs);
-      const vms = await this.#reader.graph(meter, 'vms', refs);
-      const [instancesByGroup, vmsByGroup] = [byGroup(instances.vms), byGroup(vms.vms)];
+      for (const table of GRAPH_TABLES) await this.#reader.graph(meter, table, refs, take);
+      const paged = meter.pages > GRAPH_TABLES.length;
+      const asOf = startedAt - GRAPH_LAG_MS;
       for (const group of groups) {
-        group.graphSucceeded(
-          instancesByGroup.get(group.key) ?? [],
-          { items: vmsByGroup.get(group.key) ?? [], asOf: startedAt - GRAPH_LAG_MS },
-          instances.paged || vms.paged,
-          clock.now(),
-        );
+        group.graphSucceeded({ lists: harvest.listsOf(group), asOf, paged }, clock.now());
       }
     } catch (error) {
       failure = asFailure(error);
       for (const group of groups) group.graphFailed(failure, clock.now());
     }
+    this.#paidAt = Math.max(this.#paidAt, startedAt) + graphCostMs(meter.pages, this.#replicas());
     for (const group of groups) {
-      const { attempts } = this.#sweepOf(group);
-      const failures = failure ? attempts.failures + 1 : 0;
-      const starts = withStart(attempts, startedAt);
-      this.#sweeps.set(group, { attempts: { starts, failures }, failure });
+      const sweep = this.#sweepOf(group);
+      sweep.attempts.starts = withStart(sweep.attempts, startedAt);
+      sweep.attempts.failures = failure ? sweep.attempts.failures + 1 : 0;
+      sweep.failure = failure;
+      if (!failure) sweep.pages = meter.pages / groups.length;
     }
-    return groups;
   }
 
   #dueAt(group: Group): number {
@@ -97,6 +125,8 @@ export class GraphSweep {
   }
 
   #sweepOf(group: Group): GroupSweep {
-    return this.#sweeps.get(group) ?? { attempts: noAttempts(), failure: null };
+    const sweep = this.#sweeps.get(group) ?? { attempts: noAttempts(), failure: null, pages: 0 };
+    this.#sweeps.set(group, sweep);
+    return sweep;
   }
 }

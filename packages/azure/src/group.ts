@@ -8,29 +8,46 @@ import {
   unread,
 } from '@rollcall/model';
 import type { ReadFailure } from './failure.ts';
-import { withDirectDetail } from './graph-query.ts';
+
 import { parseResourceId } from './ids.ts';
 import { CATALOG_INTERVAL_MS, GRAPH_INTERVAL_MS } from './schedule.ts';
-import { Slot, type Snapshot } from './slot.ts';
+import { Slot } from './slot.ts';
 
-function setNameOf(vm: AzureVm): string | undefined {
-  return parseResourceId(vm.scaleSetId ?? '')?.name.toLowerCase();
+const spotLists = new WeakMap<AzureVm[], AzureVm[]>();
+
+/** Only a set's model says that its instances are spot. */
+function asSpot(instances: AzureVm[]): AzureVm[] {
+  const list = spotLists.get(instances) ?? instances.map((vm) => ({ ...vm, spot: true }));
+  spotLists.set(instances, list);
+  return list;
 }
 
-function losesAny(previous: readonly AzureVm[], fresh: readonly AzureVm[]): boolean {
-  const ids = new Set(fresh.map((vm) => vm.resourceId.toLowerCase()));
-  return previous.some((vm) => !ids.has(vm.resourceId.toLowerCase()));
+/** A list before a query and in its rows, both by lower-cased id. Graph can repeat a row. */
+export interface GraphList {
+  previous: Map<string, AzureVm>;
+  fresh: Map<string, AzureVm>;
+}
+
+/** What one Resource Graph query found in a group. */
+interface GraphAnswer {
+  /** By a Uniform set's lower-cased name, or null for the ordinary VMs. */
+  lists: ReadonlyMap<string | null, GraphList>;
+  asOf: number;
+  /** Changes between pages can make Graph skip a row. */
+  paged: boolean;
 }
 
 /** Everything known about one tracked resource group. */
 export class Group {
   readonly ref: ResourceGroupRef;
   readonly key: string;
-  readonly scaleSets = new Slot<AzureScaleSet>(CATALOG_INTERVAL_MS);
-  readonly vms = new Slot<AzureVm>(GRAPH_INTERVAL_MS);
+  readonly scaleSets = new Slot<AzureScaleSet>(() => CATALOG_INTERVAL_MS);
+  readonly vms = new Slot<AzureVm>(() => this.sweepIntervalMs);
   aksClusters: Slot<AzureAksCluster> | null = null;
   /** Whether Resource Graph has been asked about it, and has answered or failed. */
   swept = false;
+  /** How often Resource Graph gets round to it. */
+  sweepIntervalMs = GRAPH_INTERVAL_MS;
   readonly #instances = new Map<string, Slot<AzureVm>>();
   readonly #doubted = new WeakSet<Slot<AzureVm>>();
 
@@ -49,7 +66,7 @@ export class Group {
 
   instancesOf(name: string): Slot<AzureVm> {
     const key = name.toLowerCase();
-    const slot = this.#instances.get(key) ?? new Slot<AzureVm>(GRAPH_INTERVAL_MS);
+    const slot = this.#instances.get(key) ?? new Slot<AzureVm>(() => this.sweepIntervalMs);
     this.#instances.set(key, slot);
     return slot;
   }
@@ -58,7 +75,7 @@ export class Group {
     return [this.vms, ...this.uniformSets().map((set) => this.instancesOf(set.name))];
   }
 
-  slots(): Slot<unknown>[] {
+  slots(): Slot[] {
     return [this.scaleSets, ...this.vmSlots(), ...(this.aksClusters ? [this.aksClusters] : [])];
   }
 
@@ -83,15 +100,20 @@ export class Group {
     return true;
   }
 
-  graphSucceeded(instances: AzureVm[], vms: Snapshot<AzureVm>, paged: boolean, now: number): void {
-    const bySet = Map.groupBy(instances, (vm) => setNameOf(vm) ?? '');
-    for (const name of bySet.keys()) this.instancesOf(name);
-    for (const [name, slot] of this.#instances) {
-      this.#takeFromGraph(slot, { items: bySet.get(name) ?? [], asOf: vms.asOf }, paged, now);
-    }
-    this.#takeFromGraph(this.vms, vms, paged, now);
+  graphSucceeded(answer: GraphAnswer, now: number): void {
+    for (const name of answer.lists.keys()) if (name) this.instancesOf(name);
+    for (const name of [null, ...this.#instances.keys()]) this.#takeFromGraph(name, answer, now);
     this.swept = true;
-    const named = [...bySet.keys(), ...new Set(vms.items.map(setNameOf))];
+    const owners = new Set(
+      answer.lists
+        .get(null)
+        ?.fresh.values()
+        .map((vm) => vm.scaleSetId),
+    );
+    const named = [
+      ...answer.lists.keys(),
+      ...[...owners].map((id) => parseResourceId(id ?? '')?.name),
+    ];
     if (this.scaleSets.items && named.some((name) => name && !this.findSet(name))) {
       this.scaleSets.wantDirect(now, true);
     }
@@ -108,8 +130,7 @@ export class Group {
     for (const set of this.uniformSets()) {
       const slot = this.instancesOf(set.name);
       const reading = slot.reading(now);
-      // Only the set's model says that its instances are spot.
-      if (set.spot) reading.value &&= reading.value.map((vm) => ({ ...vm, spot: true }));
+      if (set.spot) reading.value &&= asSpot(reading.value);
       if (slot.missing) gone.add(set);
       else instances.set(set.name.toLowerCase(), reading);
     }
@@ -124,17 +145,14 @@ export class Group {
   }
 
   /** A paged answer can skip a row, so it must leave a VM out twice running to be believed. */
-  #takeFromGraph(slot: Slot<AzureVm>, fresh: Snapshot<AzureVm>, paged: boolean, now: number): void {
-    const previous = slot.items ?? [];
+  #takeFromGraph(setName: string | null, { lists, asOf, paged }: GraphAnswer, now: number): void {
+    const slot = setName ? this.instancesOf(setName) : this.vms;
+    const list = lists.get(setName);
+    const losesAny = list
+      ? list.previous.keys().some((id) => !list.fresh.has(id))
+      : slot.items?.length;
     const wasDoubted = this.#doubted.delete(slot);
-    if (paged && !wasDoubted && losesAny(previous, fresh.items)) this.#doubted.add(slot);
-    else slot.wideSucceeded({ ...fresh, items: withDirectDetail(fresh.items, previous) }, now);
+    if (paged && !wasDoubted && losesAny) this.#doubted.add(slot);
+    else slot.wideSucceeded({ items: [...(list?.fresh.values() ?? [])], asOf }, now);
   }
-}
-
-export function byGroup<Item extends { resourceId: string }>(items: Item[]): Map<string, Item[]> {
-  return Map.groupBy(items, ({ resourceId }) => {
-    const id = parseResourceId(resourceId);
-    return id ? resourceGroupKey(id) : '';
-  });
 }

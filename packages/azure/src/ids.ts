@@ -1,4 +1,4 @@
-import type { RegionRef, ResourceGroupRef } from '@rollcall/model';
+import { type RegionRef, resourceGroupKey, type ResourceGroupRef } from '@rollcall/model';
 
 const SUBSCRIPTION = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 // No name ends in a dot, which rules out the "." and ".." that would change a URL's meaning.
@@ -54,4 +54,9 @@ export function parseResourceId(id: string): ResourceId | null {
   const [, subscriptionId, resourceGroup, name, child] = RESOURCE_ID.exec(id) ?? [];
   if (!subscriptionId || !resourceGroup || !name) return null;
   return { subscriptionId, resourceGroup, name, child: child ?? null };
+}
+
+export function groupKeyOf({ resourceId }: { resourceId: string }): string | null {
+  const id = parseResourceId(resourceId);
+  return id && resourceGroupKey(id);
 }

@@ -5,6 +5,7 @@ import type { Group } from './group.ts';
 import type { Meter } from './meter.ts';
 import type { Attempts } from './schedule.ts';
 import type { Slot, Snapshot } from './slot.ts';
+import type { Resource } from './unchanged.ts';
 
 /** One list that could be read now. Its `attempts` also identify it from one tick to the next. */
 export interface Job {
@@ -22,7 +23,7 @@ export interface Job {
 }
 
 /** Fills a slot directly. A list whose group or set does not exist is empty. */
-export async function fill<Item>(
+export async function fill<Item extends Resource>(
   slot: Slot<Item>,
   clock: Clock,
   read: () => Promise<Item[] | Snapshot<Item>>,

@@ -18,6 +18,8 @@ export interface MeterOptions {
 
 /** Charges one read's pages to a budget. The first is paid at once, so that two reads cannot both take the last place. */
 export class Meter {
+  /** How many it has charged. */
+  pages = 0;
   readonly #options: MeterOptions;
   #prepaid = true;
 
@@ -58,5 +60,6 @@ export class Meter {
   #spend(): void {
     const { clock, budget, region, background } = this.#options;
     budget.spend(region, clock.now(), background);
+    this.pages += 1;
   }
 }

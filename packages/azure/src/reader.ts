@@ -21,13 +21,7 @@ import type {
 import { toQuota, toSizes } from './convert-region.ts';
 import { type InstanceView, toAksCluster, toAksPool, toInstance, toScaleSet } from './convert.ts';
 import { ReadFailure } from './failure.ts';
-import {
-  graphQuery,
-  type GraphRow,
-  graphRowToVm,
-  type GraphTable,
-  withSharedValues,
-} from './graph-query.ts';
+import { graphQuery, type GraphRow, type GraphTable } from './graph-query.ts';
 import { isValidName, parseResourceId } from './ids.ts';
 import type { Meter } from './meter.ts';
 import { RollRequests } from './roll-requests.ts';
@@ -35,12 +29,6 @@ import type { Transport } from './transport.ts';
 
 /** Instance views by lower-cased VM id. */
 export type Views = Map<string, InstanceView | undefined>;
-
-export interface GraphAnswer {
-  vms: AzureVm[];
-  /** Changes between pages can make Graph skip a row. */
-  paged: boolean;
-}
 
 const GRAPH_PAGE_ROWS = 1000;
 
@@ -142,20 +130,20 @@ export class Reader {
     return Array.fromAsync(rows, toQuota);
   }
 
+  /** Hands over each page's rows as it arrives. */
   async graph(
     meter: Meter,
     table: GraphTable,
     groups: readonly ResourceGroupRef[],
-  ): Promise<GraphAnswer> {
+    take: (rows: GraphRow[]) => Promise<void>,
+  ): Promise<void> {
     // The query names the subscriptions, and the client's own is unused.
     const options = this.#transport.optionsFor(meter);
     const graph = createResourceGraph(this.#transport.credential, '', options);
     const subscriptions = [...new Set(groups.map((group) => group.subscriptionId))];
     const names = groups.map((group) => segment(group.resourceGroup));
     const query = graphQuery(table, names);
-    const vms = new Map<string, AzureVm>();
     let skipToken: string | undefined;
-    let pages = 0;
     do {
       const page = await resources(graph, {
         subscriptions,
@@ -166,10 +154,8 @@ export class Reader {
       if (page.resultTruncated === 'true' && !skipToken) {
         throw new ReadFailure('refused', 'Resource Graph cut its answer short.');
       }
-      for (const row of page.data as GraphRow[]) vms.set(row.id.toLowerCase(), graphRowToVm(row));
-      pages += 1;
+      await take(page.data as GraphRow[]);
     } while (skipToken);
-    return { vms: withSharedValues([...vms.values()]), paged: pages > 1 };
   }
 
   close(): void {

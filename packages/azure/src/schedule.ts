@@ -15,6 +15,9 @@ export const AKS_PAGES_A_MINUTE = 6;
 /** Under half of Graph's quota, which belongs to the credential. */
 export const GRAPH_PAGES = { limit: 7, windowMs: 5 * SECOND_MS };
 
+/** Under a tenth of its refill, on average. */
+const GRAPH_PAGES_A_MINUTE = 17;
+
 export const SIZES_REUSE_MS = 6 * 60 * MINUTE_MS;
 export const QUOTAS_REUSE_MS = 15 * SECOND_MS;
 
@@ -117,13 +120,20 @@ export function wideDueAt(attempts: Attempts, intervalMs: number, refused: boole
   return last + (attempts.failures > 0 ? retryDelayMs(attempts.failures, MINUTE_MS) : intervalMs);
 }
 
+/** How long some pages of Resource Graph take to earn. */
+export function graphCostMs(pages: number, replicas: number): number {
+  return (pages * replicas * MINUTE_MS) / GRAPH_PAGES_A_MINUTE;
+}
+
 /** Pages a minute left for background reads once the focused lists have theirs. */
 export function backgroundShare(focused: number): number {
   return Math.min(MOST_BACKGROUND_PAGES, COMPUTE_PAGES_A_MINUTE - 1 - focused * LISTINGS_A_MINUTE);
 }
 
 export function overdueAfterMs({ uncoveredAt }: SlotTiming, wideIntervalMs: number): number {
-  return uncoveredAt === Infinity ? 3 * wideIntervalMs + 2 * MINUTE_MS : ROTATION_OVERDUE_MS;
+  if (uncoveredAt !== Infinity) return ROTATION_OVERDUE_MS;
+  const minutes = Math.ceil((3 * wideIntervalMs) / MINUTE_MS) + 2;
+  return Math.min(minutes * MINUTE_MS, ROTATION_OVERDUE_MS);
 }
 
 /** The longer a subscription's status list, the longer it is reused, so that it cannot take the whole budget. */

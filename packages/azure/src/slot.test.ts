@@ -4,29 +4,30 @@ import { backgroundDueAt } from './schedule.ts';
 import { Slot } from './slot.ts';
 
 const broken = new ReadFailure('failed', 'Broken.');
+const [a, b] = [{ resourceId: 'a' }, { resourceId: 'b' }];
 
 function covered() {
-  const slot = new Slot(60_000);
-  slot.wideSucceeded({ items: ['a'], asOf: 0 }, 0);
+  const slot = new Slot(() => 60_000);
+  slot.wideSucceeded({ items: [a], asOf: 0 }, 0);
   return slot;
 }
 
 test('a reading that is long overdue is stale', () => {
   expect(covered().reading(300_000).stale).toBe(false);
-  expect(covered().reading(300_001)).toMatchObject({ value: ['a'], stale: true });
+  expect(covered().reading(300_001)).toMatchObject({ value: [a], stale: true });
 });
 
 test('a wide read that finds nothing asks for a direct one and removes nothing', () => {
   const slot = covered();
   slot.wideSucceeded({ items: [], asOf: 1000 }, 1000);
-  expect([slot.items, backgroundDueAt(slot)]).toEqual([['a'], 1000]);
+  expect([slot.items, backgroundDueAt(slot)]).toEqual([[a], 1000]);
 });
 
 test('direct failures stop mattering once a wide read is newer than the first', () => {
   const slot = covered();
   slot.directFailed(broken, 1000);
   expect(slot.problem(1000)).toBe('Broken.');
-  slot.wideSucceeded({ items: ['b'], asOf: 2000 }, 3000);
+  slot.wideSucceeded({ items: [b], asOf: 2000 }, 3000);
   slot.directFailed(broken, 4000);
   expect(slot.problem(4000)).toBeNull();
 });

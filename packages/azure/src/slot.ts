@@ -7,6 +7,7 @@ import {
   overdueAfterMs,
   type SlotTiming,
 } from './schedule.ts';
+import { keepUnchanged, type Resource } from './unchanged.ts';
 
 export interface Snapshot<Item> {
   items: Item[];
@@ -24,7 +25,8 @@ interface Trouble {
  * many lists at once (Resource Graph, or a subscription-wide list). A wide read silently leaves out
  * what the credential may not see, so only a direct read can establish that a list is empty.
  */
-export class Slot<Item> implements SlotTiming {
+export class Slot<Item extends Resource = Resource> implements SlotTiming {
+  /** The list, and each item in it, stays the same object for as long as it is equal. */
   items: Item[] | null = null;
   asOf: number | null = null;
   lastSuccessAt: number | null = null;
@@ -33,11 +35,11 @@ export class Slot<Item> implements SlotTiming {
   /** From when direct reads are needed. Infinity while a wide read covers the list or is expected to. */
   uncoveredAt = Infinity;
   readonly attempts: Attempts = noAttempts();
-  readonly #wideIntervalMs: number;
+  readonly #wideIntervalMs: () => number;
   #directTrouble: Trouble | null = null;
   #wideTrouble: Trouble | null = null;
 
-  constructor(wideIntervalMs: number) {
+  constructor(wideIntervalMs: () => number) {
     this.#wideIntervalMs = wideIntervalMs;
   }
 
@@ -86,7 +88,7 @@ export class Slot<Item> implements SlotTiming {
     const wide = this.#wideTrouble;
     if (direct && asOf <= direct.since) return direct.message;
     if (wide && readAt < wide.since) return wide.message;
-    const limitMs = overdueAfterMs(this, this.#wideIntervalMs);
+    const limitMs = overdueAfterMs(this, this.#wideIntervalMs());
     if (this.asOf === null || now - asOf <= limitMs) return null;
     return (
       (direct ?? wide)?.message ??
@@ -100,7 +102,7 @@ export class Slot<Item> implements SlotTiming {
   }
 
   #record({ items, asOf }: Snapshot<Item>, now: number, missing: boolean): void {
-    this.items = items;
+    this.items = keepUnchanged(this.items, items);
     this.asOf = asOf;
     this.lastSuccessAt = now;
     this.missing = missing;

@@ -140,7 +140,7 @@ export class Subscription {
       const key = resourceGroupKey(ref);
       const group = groups.get(key) ?? this.groups.get(key) ?? new Group(ref);
       groups.set(key, group);
-      if (ref.aks) aksSlots.set(group, group.aksClusters ?? new Slot(CATALOG_INTERVAL_MS));
+      if (ref.aks) aksSlots.set(group, group.aksClusters ?? new Slot(() => CATALOG_INTERVAL_MS));
     }
     for (const group of groups.values()) group.aksClusters = aksSlots.get(group) ?? null;
     this.groups = groups;
