@@ -13,7 +13,10 @@ export const SearchHit = Type.Object({
   poolName: nullable(Type.String(), 'Of an instance.'),
   objectId: nullable(Id, 'Of a host.'),
   matched: Type.String({ description: 'The name, address or ID that matched.' }),
-  exact: Type.Boolean({ description: 'The query is the whole of what matched.' }),
+  exact: Type.Boolean({
+    description:
+      'The query is the whole of what matched, or a longer text that names this instance or host.',
+  }),
 });
 export type SearchHit = Static<typeof SearchHit>;
 

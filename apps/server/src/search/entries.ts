@@ -1,4 +1,5 @@
 import type { Cluster, Host, Instance, Pool, SearchHit } from '@rollcall/model';
+import type { ProjectedPool } from '@rollcall/providers';
 import type { FleetReader } from '../fleet/fleet.ts';
 import { canonical } from './words.ts';
 
@@ -36,12 +37,18 @@ function remember(
   return entry;
 }
 
-function ofInstance(row: Instance, { id: poolId, name: poolName, clusterName }: Pool): Entry {
+function computerNamesOf({ draft }: ProjectedPool): Map<string | null, string | null> {
+  return new Map(draft.vmSide.vms?.map((vm) => [vm.resourceId, vm.computerName]));
+}
+
+function ofInstance(row: Instance, pool: Pool, computerName: string | null): Entry {
+  const { id: poolId, name: poolName, clusterName } = pool;
   const { summary, machine, vm, node, addresses, providerId } = row;
   return remember(row, { type: 'instance', summary, clusterName, poolId, poolName }, [
     node.name,
     machine.name,
     vm.name,
+    computerName,
     ...addresses,
     providerId,
     vm.resourceId,
@@ -63,8 +70,13 @@ export function* entriesOf(fleet: Searchable): Generator<Entry> {
   for (const pool of fleet.pools()) {
     const { summary, clusterName } = pool;
     yield entries.get(pool) ?? remember(pool, { type: 'pool', summary, clusterName });
-    for (const row of fleet.pool(pool.id)?.instances ?? [])
-      yield entries.get(row) ?? ofInstance(row, pool);
+    const projected = fleet.pool(pool.id);
+    if (!projected) continue;
+    let computerNames: ReturnType<typeof computerNamesOf> | undefined;
+    const computerNameOf = ({ vm }: Instance): string | null =>
+      (computerNames ??= computerNamesOf(projected)).get(vm.resourceId) ?? null;
+    for (const row of projected.instances)
+      yield entries.get(row) ?? ofInstance(row, pool, computerNameOf(row));
   }
   for (const row of fleet.hosts()) yield entries.get(row) ?? ofHost(row);
 }

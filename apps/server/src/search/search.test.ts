@@ -17,11 +17,12 @@ const instance = (name: string, fields = {}) =>
   row(name, { machine: {}, vm: {}, node: {}, addresses: [], providerId: null, ...fields });
 
 function fleetOf(instances: object[]): Searchable {
+  const vms = [{ resourceId: `${SET}/virtualMachines/25`, computerName: 'web00000P' }];
   const interfaces = [{ addresses: ['192.168.1.7/24'], macAddress: '00:0D:3A:00:00:07' }];
   return {
     clusters: () => [row('shop')],
     pools: () => [row('web', { clusterName: 'shop' })],
-    pool: () => ({ instances }),
+    pool: () => ({ instances, draft: { vmSide: { vms } } }),
     hosts: () => [row('rack-7', { interfaces, message: null, objectId: 'o7' })],
   } as unknown as Searchable;
 }
@@ -38,7 +39,10 @@ const fleet = fleetOf([
     addresses: ['10.0.0.41', '10.0.0.51'],
     providerId: `azure://${SET}/virtualMachines/12`,
   }),
-  instance('web-25', { providerId: `azure://${SET}/virtualMachines/25` }),
+  instance('web-25', {
+    vm: { resourceId: `${SET}/virtualMachines/25` },
+    providerId: `azure://${SET}/virtualMachines/25`,
+  }),
   instance('shoot-z1-abc', { providerId: 'azure:///westeurope/shoot-z1-abc' }),
 ]);
 const names = (query: string) => search(fleet, query).items.map(({ name }) => name);
@@ -50,6 +54,18 @@ test.each([
   'web000001:10250',
   '10.0.0.4',
   '(10.0.0.4).',
+  '“web000001”',
+  '*web000001*',
+  'Node: web000001',
+  'IP: 10.0.0.4',
+  'host:web000001',
+  'web000001.internal.cloudapp.net',
+  'https://web000001:10250/metrics',
+  '{"node":"web000001"}',
+  'kube_node_status_condition{condition="Ready",node="web000001",status="true"} == 0',
+  '[FIRING:1] KubeNodeNotReady (warning) For more than 15 minutes it has been unready: WEB000001.',
+  `Alert fired on ${SET}/virtualMachines/1/extensions/bootstrap at 03:00`,
+
   'instance="10.0.0.4:9100"',
   'FD00::4',
   '[fd00::4]:9100',
@@ -67,6 +83,22 @@ test.each([
 test('the address or ID of a machine that is gone does not find its neighbour', () => {
   expect(names('10.0.0.5')).toEqual([]);
   expect(names(`azure://${SET}/virtualMachines/2`)).toEqual([]);
+});
+
+test('a VM that has no Node is found by its computer name', () => {
+  expect(search(fleet, 'web00000p').items).toMatchObject([{ id: 'web-25', exact: true }]);
+});
+
+test('an alert leads to the node that it names, before an address, its pool or its cluster', () => {
+  const alert = 'NotReady cluster=shop pool=web instance="10.0.0.41:8080" node=web000001';
+  expect(search(fleet, alert).items.map(({ name, exact }) => [name, exact])).toEqual([
+    ['web-1', true],
+    ['web-12', false],
+    ['web', false],
+    ['shop', false],
+  ]);
+  expect(names('Get "https://10.0.0.4:10250/healthz": timeout')).toEqual(['web-1']);
+  expect(names('Node web-2 at 10.0.0.5 is unreachable')).toEqual([]);
 });
 
 test('an exact match leads, then larger things, then the worst', () => {

@@ -1,16 +1,20 @@
 import { byHealth, type SearchHit, type SearchResult } from '@rollcall/model';
 import { entriesOf, type Entry, type Searchable } from './entries.ts';
-import { matcherOf, vmNameIn, wordsOf } from './words.ts';
+import { type Mentions, mentionsIn } from './mentions.ts';
+import { matcherOf, wordsOf } from './words.ts';
 
 export const MOST_HITS = 20;
-// Each word is a pass over every row, and a whole alert pasted by mistake has many.
+// Each word is a pass over every row, and a whole alert has many.
 const MOST_WORDS = 8;
 const TYPES: SearchHit['type'][] = ['cluster', 'pool', 'instance', 'host'];
+const SMALLEST_FIRST: SearchHit['type'][] = ['instance', 'host', 'pool', 'cluster'];
 
 interface Match {
   entry: Entry;
   key: string;
   exact: boolean;
+  /** Lower comes first, among those that are equally exact. */
+  rank: number;
 }
 
 type Judge = (entry: Entry) => Match | null;
@@ -26,22 +30,32 @@ function byWords(words: string[]): Judge {
     }
     const whole = words.find((word) => entry.keys.has(word));
     const key = whole ?? matched;
-    return key === undefined ? null : { entry, key, exact: words.length === 1 && key === whole };
+    if (key === undefined) return null;
+    const exact = words.length === 1 && key === whole;
+    return { entry, key, exact, rank: TYPES.indexOf(entry.hit.type) };
   };
 }
 
-function byVmName(name: string): Judge {
-  return (entry) =>
-    entry.hit.type === 'instance' && entry.keys.has(name)
-      ? { entry, key: name, exact: false }
-      : null;
+/** An alert is about the smallest thing that it names, in the cluster that it names. */
+function byMentions({ sure, doubtful }: Mentions): Judge {
+  return (entry) => {
+    const { type, clusterName } = entry.hit;
+    const named = entry.keys.keys().find((key) => sure.has(key));
+    const isMachine = type === 'instance' || type === 'host';
+    const key =
+      named ?? (isMachine ? entry.keys.keys().find((one) => doubtful.has(one)) : undefined);
+    if (key === undefined) return null;
+    const isPlaced = clusterName !== null && sure.has(clusterName.toLowerCase());
+    const rank = SMALLEST_FIRST.indexOf(type) * 2 + Number(!isPlaced);
+    return { entry, key, exact: isMachine && key === named, rank };
+  };
 }
 
 function compare(one: Match, other: Match): number {
   const [a, b] = [one.entry.hit, other.entry.hit];
   return (
     Number(other.exact) - Number(one.exact) ||
-    TYPES.indexOf(a.type) - TYPES.indexOf(b.type) ||
+    one.rank - other.rank ||
     byHealth(a.health, b.health) ||
     Number(a.name > b.name) - Number(a.name < b.name) ||
     (a.id < b.id ? -1 : 1)
@@ -67,13 +81,14 @@ function collect(fleet: Searchable, judge: Judge): SearchResult {
   return { items, total };
 }
 
-/** Exact matches first, then clusters, pools, instances and hosts, each worst first. */
+/** What matches every word, or else what the text names. Exact matches first, and then the worst. */
 export function search(fleet: Searchable, query: string): SearchResult {
-  const words = wordsOf(query).slice(0, MOST_WORDS);
-  const [first] = words;
-  if (first === undefined) return { items: [], total: 0 };
-  const result = collect(fleet, byWords(words));
-  // A Node's provider ID can differ in form from its Machine's, as Gardener's do.
-  const vmName = result.total === 0 && words.length === 1 && vmNameIn(first);
-  return vmName ? collect(fleet, byVmName(vmName)) : result;
+  const words = wordsOf(query);
+  if (words.length === 0) return { items: [], total: 0 };
+  const result = collect(fleet, byWords(words.slice(0, MOST_WORDS)));
+  if (result.total > 0) return result;
+  const mentions = mentionsIn(query);
+  // One word beside an address narrows it, and must not find that address in another cluster.
+  if (words.length === 2) mentions.doubtful.clear();
+  return collect(fleet, byMentions(mentions));
 }

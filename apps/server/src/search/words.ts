@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 
 // What an alert, a log line or kubectl puts around a name.
 const WRAPPING = /^["'`(<]+|["'`)>,;.]+$/g;
-const LABEL = /^(?:[a-z_]+=["']?|nodes?\/(?=.))/;
+const LABEL = /^(?:[a-z_]+=["']?|[a-z_]+:$|nodes?\/(?=.))/;
 const PORT = /^\[(.+)\](?::\d+)?$|^([^:]+):\d+$/;
 
 /** The form in which names, addresses and IDs are compared. */

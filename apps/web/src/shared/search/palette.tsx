@@ -97,7 +97,7 @@ export function Palette({ hint, onClose }: { hint: string; onClose: () => void }
     }
   };
 
-  const idle = q === '' ? 'Type part of a name, or paste from an alert' : 'Searching…';
+  const idle = q === '' ? 'Type part of a name, or paste a line of an alert' : 'Searching…';
   return (
     <dialog
       ref={dialog}
