@@ -22,12 +22,21 @@ export const TreeRow = Type.Object({
 });
 export type TreeRow = Static<typeof TreeRow>;
 
+export const Writer = Type.Object({
+  manager: Type.String({ description: 'The name that the tool gave itself.' }),
+  at: nullable(Time, 'Its last write.'),
+  fields: Type.Array(Type.String(), { description: 'Those that it still owns.' }),
+});
+export type Writer = Static<typeof Writer>;
+
 export const ObjectDocument = Type.Object({
   ...ObjectRow.properties,
   yaml: Type.String({ description: 'What can be edited, with secrets masked.' }),
   statusYaml: nullable(Type.String(), 'The status, with secrets masked.'),
   readOnlyReason: Text,
   owners: Type.Array(Owner),
+  writers: Type.Array(Writer, { description: 'From `managedFields`, newest first.' }),
+  production: Type.Boolean({ description: 'It is part of a production cluster.' }),
   clusterId: nullable(Id),
   poolId: nullable(Id),
   sections: Type.Array(Section),

@@ -4,6 +4,7 @@ import {
   conditionRows,
   editedPools,
   type FleetObject,
+  isProduction,
   type JsonRecord,
   kindOf,
   type KindSpec,
@@ -13,6 +14,7 @@ import {
   toOwner,
   toWholeObject,
 } from '@rollcall/providers';
+import { writersOf } from '../activity/writers.ts';
 import { editableFields } from '../edit/editable.ts';
 import { Masks } from '../edit/masks.ts';
 import { withoutNulls } from '../edit/merge.ts';
@@ -108,6 +110,8 @@ export class Documents {
         pools: editedPools(drafts, drafts),
         view: fleet.view(),
       }).map(toOwner),
+      writers: writersOf(masked),
+      production: drafts.some(isProduction),
       clusterId: clusters[0]?.row.id ?? null,
       poolId: pool && !otherPool ? pool.row.id : null,
       sections: present(kind.describe?.(whole, fleet.view()) ?? []),
