@@ -7,8 +7,6 @@ import {
 } from '@rollcall/providers';
 import { shellWord } from '../shell-word.ts';
 
-export const quoted: typeof shellWord = shellWord;
-
 /**
  * For a POSIX shell. It names its context, since the current one may hold an object of the same
  * name. Null where running it would write a placeholder over a secret.
