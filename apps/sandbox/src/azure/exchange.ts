@@ -9,6 +9,8 @@ export interface AzureFaults {
   failLaterPages: boolean;
   /** Accepts requests and never answers them. */
   hang: boolean;
+  /** Answers everything with 503. */
+  unavailable: boolean;
   graphRefused: boolean;
   subscriptionListsRefused: boolean;
   aksForbidden: boolean;
@@ -29,6 +31,7 @@ export function noFaults(): AzureFaults {
     throttle: null,
     failLaterPages: false,
     hang: false,
+    unavailable: false,
     graphRefused: false,
     subscriptionListsRefused: false,
     aksForbidden: false,

@@ -4,9 +4,11 @@ import { answerOperation } from './operations.ts';
 import { answerQuery } from './resource-graph.ts';
 import { answerRead } from './resource-manager.ts';
 import { deleteInstances, getScaleSet } from './scale-set-api.ts';
+import { metered } from './throttling.ts';
 
 const GRAPH_PATH = '/providers/Microsoft.ResourceGraph/resources';
 const PERMISSIONS = '/providers/Microsoft.Authorization/permissions';
+const SUBSCRIPTION = /^\/subscriptions\/([^/]+)$/;
 const OPERATION = /\/locations\/[^/]+\/operations\/([^/]+)$/;
 const RESOURCE =
   /^\/subscriptions\/([^/]+)\/resourceGroups\/([^/]+)\/providers\/([^/]+\/[^/]+)\/([^/]+)(.*)$/i;
@@ -39,6 +41,13 @@ function answerResource(world: World, method: string, url: URL, body: unknown): 
 }
 
 function answerGet(world: World, url: URL): Reply {
+  const subscriptionId = SUBSCRIPTION.exec(url.pathname)?.[1];
+  if (subscriptionId && world.faults.subscriptionListsRefused)
+    return errorReply(403, 'AuthorizationFailed', 'The sandbox client may not read this.');
+  if (subscriptionId) {
+    const body = { subscriptionId, state: 'Enabled' };
+    return metered(world, subscriptionId, [], () => ({ status: 200, body }));
+  }
   if (url.pathname.endsWith(PERMISSIONS)) {
     const value = [{ actions: world.faults.grantedActions, notActions: [] }];
     return { status: 200, body: { value } };
@@ -50,6 +59,7 @@ function answerGet(world: World, url: URL): Reply {
 
 /** Null where the reply is to be lost. */
 export function route(world: World, method: string, url: URL, body: unknown): Reply | null {
+  if (world.faults.unavailable) return errorReply(503, 'ServiceUnavailable', 'Try again later.');
   if (method === 'GET') return answerGet(world, url);
   if (method === 'POST' && url.pathname === GRAPH_PATH) return answerQuery(world, body);
   const fault = world.faults.writes.shift();

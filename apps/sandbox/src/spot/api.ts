@@ -21,6 +21,8 @@ export interface SpotFaults {
   redirectTo: string | null;
   /** Accepts requests and never answers them. */
   hang: boolean;
+  /** Answers everything with 503. */
+  unavailable: boolean;
   /** Carries out each write, then cuts the connection. */
   loseReplies: boolean;
   /** Answers writes with 403. */
@@ -66,6 +68,7 @@ export interface Request {
 export async function answer(account: Account, request: Request): Promise<Reply> {
   const { client, cloud, faults } = account;
   const { at, method, url, authorization } = request;
+  if (faults.unavailable) return errorReply(503, 'SERVICE_UNAVAILABLE', 'Try again later.');
   if (faults.tokenRevoked || authorization !== `Bearer ${account.token}`) {
     return errorReply(401, 'UNAUTHORIZED', 'The token is missing or wrong.');
   }

@@ -84,6 +84,7 @@ export async function startSpotSimulator(options: SpotSimulatorOptions): Promise
     notFound: false,
     redirectTo: null,
     hang: false,
+    unavailable: false,
     loseReplies: false,
     readOnlyToken: false,
   };
