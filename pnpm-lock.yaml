@@ -456,11 +456,20 @@ importers:
       '@rollcall/clock':
         specifier: workspace:*
         version: link:../clock
+      '@rollcall/cloud':
+        specifier: workspace:*
+        version: link:../cloud
       '@rollcall/model':
         specifier: workspace:*
         version: link:../model
 
   packages/clock: {}
+
+  packages/cloud:
+    dependencies:
+      '@rollcall/clock':
+        specifier: workspace:*
+        version: link:../clock
 
   packages/kube:
     dependencies:
@@ -502,15 +511,15 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   packages/spot:
     dependencies:
       '@rollcall/clock':
         specifier: workspace:*
         version: link:../clock
+      '@rollcall/cloud':
+        specifier: workspace:*
+        version: link:../cloud
       '@rollcall/model':
         specifier: workspace:*
         version: link:../model
