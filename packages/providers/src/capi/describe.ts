@@ -18,10 +18,11 @@ type Sections = (Section | null)[];
 
 export function describeCluster(cluster: FleetObject, view: FleetView): Sections {
   const host = text(cluster, 'spec.controlPlaneEndpoint.host');
+  const port = count(cluster, 'spec.controlPlaneEndpoint.port');
   return [
     ...topologySections(cluster, view),
     section('Cluster network', [
-      fact('API server', host && `${host}:${count(cluster, 'spec.controlPlaneEndpoint.port')}`),
+      fact('API server', host && present([host, port]).join(':')),
       fact('Pods', texts(cluster, 'spec.clusterNetwork.pods.cidrBlocks')),
       fact('Services', texts(cluster, 'spec.clusterNetwork.services.cidrBlocks')),
       fact('Service domain', text(cluster, 'spec.clusterNetwork.serviceDomain')),

@@ -1,5 +1,6 @@
 import { type JsonRecord, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
+import { under } from '../core/patterns.ts';
 import type { KindSpec } from '../core/provider.ts';
 import {
   describeClass,
@@ -35,15 +36,14 @@ function clusterRoot(object: FleetObject): string | null {
 const member = { group: CAPI, versions, root: clusterRoot, impact: METADATA };
 
 const POOL_FIELDS = [
-  ...['clusterName', 'replicas', 'paused', 'rollout', 'rolloutAfter', 'strategy'].map(
-    (field) => `spec.${field}`,
-  ),
-  ...['version', 'failureDomain', 'infrastructureRef', 'bootstrap.configRef'].map(
-    (field) => `spec.template.spec.${field}`,
-  ),
-  ...['phase', 'replicas', 'readyReplicas', 'upToDateReplicas', 'updatedReplicas'].map(
-    (field) => `status.${field}`,
-  ),
+  ...under('spec', ['clusterName', 'replicas', 'paused', 'rollout', 'rolloutAfter', 'strategy']),
+  ...under('spec.template.spec', [
+    'version',
+    'failureDomain',
+    'infrastructureRef',
+    'bootstrap.configRef',
+  ]),
+  ...under('status', ['phase', 'replicas', 'readyReplicas', 'upToDateReplicas', 'updatedReplicas']),
 ];
 
 const pool = {
@@ -82,14 +82,14 @@ export const CAPI_KINDS: KindSpec[] = [
     ...member,
     kind: 'Cluster',
     keep: [
-      ...[
+      ...under('spec', [
         'paused',
         'infrastructureRef',
         'controlPlaneRef',
         'controlPlaneEndpoint',
         'clusterNetwork',
         'topology',
-      ].map((field) => `spec.${field}`),
+      ]),
       'status.phase',
       'status.failureDomains',
     ],
@@ -125,10 +125,14 @@ export const CAPI_KINDS: KindSpec[] = [
     ...member,
     kind: 'Machine',
     keep: [
-      ...['clusterName', 'version', 'providerID', 'failureDomain', 'infrastructureRef'].map(
-        (field) => `spec.${field}`,
-      ),
-      ...[
+      ...under('spec', [
+        'clusterName',
+        'version',
+        'providerID',
+        'failureDomain',
+        'infrastructureRef',
+      ]),
+      ...under('status', [
         'phase',
         'nodeRef.name',
         'nodeInfo.kubeletVersion',
@@ -136,7 +140,7 @@ export const CAPI_KINDS: KindSpec[] = [
         'failureDomain',
         'deletion',
         'certificatesExpiryDate',
-      ].map((field) => `status.${field}`),
+      ]),
     ],
     secrets: BOOTSTRAP_DATA,
     describe: describeMachine,
@@ -159,13 +163,13 @@ export const CAPI_KINDS: KindSpec[] = [
     kind: 'KubeadmControlPlane',
     keep: [
       ...POOL_FIELDS,
-      ...[
+      ...under('spec', [
         'version',
         'machineTemplate',
         'infrastructureTemplate',
         'rolloutStrategy',
         'upgradeAfter',
-      ].map((field) => `spec.${field}`),
+      ]),
       'status.version',
     ],
     secrets: KUBEADM_SECRETS,

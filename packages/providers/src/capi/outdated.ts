@@ -2,17 +2,18 @@ import type { Difference } from '@rollcall/model';
 import { conditionOf } from '../core/conditions.ts';
 import { text } from '../core/json.ts';
 import { type FleetObject, ownerOfKind } from '../core/object.ts';
+import { under } from '../core/patterns.ts';
 import { versionsDiffer } from '../core/versions.ts';
 import type { FleetView } from '../core/view.ts';
 import { kubernetesVersionOf, rollTimeOf } from './fields.ts';
 import type { MachineGroup } from './grouping.ts';
 
-const REPLACING_FIELDS = [
+const REPLACING_FIELDS = under('spec.template.spec', [
   'version',
   'failureDomain',
   'infrastructureRef.name',
   'bootstrap.configRef.name',
-].map((field) => `spec.template.spec.${field}`);
+]);
 
 /** Whether the pool's controller means to replace a Machine. Null when nothing says. */
 export function plannedDifferences(

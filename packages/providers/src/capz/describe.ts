@@ -1,5 +1,6 @@
 import type { Section } from '@rollcall/model';
-import { at, count, flag, list, present, record, text, textMap, texts } from '../core/json.ts';
+import { at, count, flag, list, present, record, text, texts } from '../core/json.ts';
+import { pairsAt, taintsOf } from '../core/notation.ts';
 import type { FleetObject } from '../core/object.ts';
 import { cell, fact, section } from '../core/sections.ts';
 import { imageLabel } from '../rollcall/sides.ts';
@@ -139,16 +140,8 @@ export function describeAgentPool(pool: FleetObject): Sections {
       fact('Zones', texts(spec, 'availabilityZones')),
       fact('Priority', text(spec, 'scaleSetPriority')),
       fact('Most pods per node', count(spec, 'maxPods')),
-      fact(
-        'Labels',
-        Object.entries(textMap(spec, 'nodeLabels')).map(([key, value]) => `${key}=${value}`),
-      ),
-      fact(
-        'Taints',
-        list(spec, 'taints').map(
-          (one) => `${text(one, 'key')}=${text(one, 'value') ?? ''}:${text(one, 'effect')}`,
-        ),
-      ),
+      fact('Labels', pairsAt(spec, 'nodeLabels')),
+      fact('Taints', taintsOf(spec)),
     ]),
     embeddedResources(pool),
   ];

@@ -1,6 +1,7 @@
 import { topologyClaims } from '../capi/editing/claims.ts';
 import { METADATA } from '../capi/editing/metadata.ts';
 import { skewViolations } from '../capi/editing/skew.ts';
+import { under } from '../core/patterns.ts';
 import type { KindSpec } from '../core/provider.ts';
 import {
   describeAgentPool,
@@ -68,16 +69,13 @@ const aso = {
     'status.resources',
   ],
   secrets: ['spec.**.resources.**'],
-  notSecret: [
-    'apiVersion',
-    'kind',
-    'metadata.name',
-    ...ASO_SPEC_FIELDS.map((field) => `spec.${field}`),
-  ].flatMap((field) => [`spec.resources.*.${field}`, `spec.template.spec.resources.*.${field}`]),
+  notSecret: ['apiVersion', 'kind', 'metadata.name', ...under('spec', ASO_SPEC_FIELDS)].flatMap(
+    (field) => [`spec.resources.*.${field}`, `spec.template.spec.resources.*.${field}`],
+  ),
 };
 
 function vmFields(prefix: string): string[] {
-  const fields = [
+  return under(prefix, [
     'vmSize',
     'image',
     'osDisk',
@@ -85,8 +83,7 @@ function vmFields(prefix: string): string[] {
     'spotVMOptions',
     'subnetName',
     'networkInterfaces',
-  ];
-  return fields.map((field) => `${prefix}.${field}`);
+  ]);
 }
 
 const vm = { ...base, secrets: VM_SECRETS, describe: describeMachineSpec };
@@ -154,9 +151,13 @@ export const CAPZ_KINDS: KindSpec[] = [
   {
     ...base,
     kind: 'AzureCluster',
-    keep: ['location', 'resourceGroup', 'subscriptionID', 'networkSpec', 'identityRef'].map(
-      (field) => `spec.${field}`,
-    ),
+    keep: under('spec', [
+      'location',
+      'resourceGroup',
+      'subscriptionID',
+      'networkSpec',
+      'identityRef',
+    ]),
     describe: describeAzureCluster,
   },
   { ...vm, kind: 'AzureMachine', keep: ['spec.providerID', 'spec.osDisk.osType'] },
@@ -174,9 +175,13 @@ export const CAPZ_KINDS: KindSpec[] = [
     kind: 'AzureMachinePoolMachine',
     keep: [
       'spec.providerID',
-      ...['nodeRef.name', 'ready', 'version', 'provisioningState', 'latestModelApplied'].map(
-        (field) => `status.${field}`,
-      ),
+      ...under('status', [
+        'nodeRef.name',
+        'ready',
+        'version',
+        'provisioningState',
+        'latestModelApplied',
+      ]),
     ],
     describe: describePoolMachine,
   },

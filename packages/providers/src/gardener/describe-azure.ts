@@ -1,5 +1,6 @@
 import type { Cell, Section } from '@rollcall/model';
-import { at, count, flag, list, present, record, text, texts, unique } from '../core/json.ts';
+import { at, count, flag, list, present, text, texts, unique } from '../core/json.ts';
+import { pairsAt } from '../core/notation.ts';
 import { cell, fact, section } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import { portalLink } from '../rollcall/azure-ids.ts';
@@ -27,12 +28,6 @@ function inGroup(resource: unknown): Omit<Cell, 'text'> {
 function linked(resource: unknown, { azurePortalUrl }: FleetView): Omit<Cell, 'text'> {
   const id = text(resource, 'id');
   return id?.startsWith('/subscriptions/') ? { url: portalLink(azurePortalUrl, id) } : {};
-}
-
-export function pairs(value: unknown, path: string): string[] {
-  return Object.entries(record(value, path) ?? {}).map(
-    ([key, one]) => `${key}=${typeof one === 'string' ? one : JSON.stringify(one)}`,
-  );
 }
 
 function natGateway(gateway: unknown): Cell {
@@ -131,7 +126,7 @@ export function infrastructureStatus(document: unknown, view: FleetView): Sectio
 export function controlPlaneConfig(document: unknown): Section | null {
   const config = onAzure(document);
   if (!config) return null;
-  const gates = pairs(config, 'cloudControllerManager.featureGates');
+  const gates = pairsAt(config, 'cloudControllerManager.featureGates');
   return section('Cloud controller manager', [
     fact('Feature gates', gates.length > 0 ? gates : 'Defaults'),
   ]);
@@ -140,8 +135,8 @@ export function controlPlaneConfig(document: unknown): Section | null {
 export function workerConfig(document: unknown, title: string): Section | null {
   const config = onAzure(document);
   return section(title, [
-    fact('Capacity when scaling from zero', pairs(config, 'nodeTemplate.capacity')),
-    fact('Virtual capacity', pairs(config, 'nodeTemplate.virtualCapacity')),
+    fact('Capacity when scaling from zero', pairsAt(config, 'nodeTemplate.capacity')),
+    fact('Virtual capacity', pairsAt(config, 'nodeTemplate.virtualCapacity')),
     fact('Boot diagnostics', flag(config, 'diagnosticsProfile.enabled')),
     fact('Data volumes with settings', names(config, 'dataVolumes')),
   ]);

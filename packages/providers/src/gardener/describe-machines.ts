@@ -1,9 +1,10 @@
 import type { Section } from '@rollcall/model';
 import { at, count, flag, list, present, text } from '../core/json.ts';
+import { pairsAt, taintsOf } from '../core/notation.ts';
 import { counter, type FleetObject } from '../core/object.ts';
 import { cell, fact, section } from '../core/sections.ts';
 import { imageReferenceOf } from './azure.ts';
-import { pairs, type Sections, workerConfig } from './describe-azure.ts';
+import { type Sections, workerConfig } from './describe-azure.ts';
 import { classNameOf } from './grouping.ts';
 import { amount, boundsOf, imageNameOf, type PoolSpec } from './pool-spec.ts';
 
@@ -14,9 +15,6 @@ function volume(disk: unknown): string {
 /** `behind` is the Worker's entry, where Gardener has yet to bring it up to the Shoot's. */
 export function describePool(pool: PoolSpec, behind: PoolSpec | undefined): Sections {
   const { raw } = pool;
-  const taints = list(raw, 'taints').map(
-    (one) => `${text(one, 'key')}=${text(one, 'value') ?? ''}:${text(one, 'effect')}`,
-  );
   return [
     section('Worker pool', [
       fact('Bounds', boundsOf(pool)),
@@ -31,8 +29,8 @@ export function describePool(pool: PoolSpec, behind: PoolSpec | undefined): Sect
       fact('Drain timeout', text(raw, 'machineControllerManager.machineDrainTimeout')),
       fact('Root volume', volume(at(raw, 'volume'))),
       fact('Data volumes', list(raw, 'dataVolumes').map(volume)),
-      fact('Labels', pairs(raw, 'labels')),
-      fact('Taints', taints),
+      fact('Labels', pairsAt(raw, 'labels')),
+      fact('Taints', taintsOf(raw)),
     ]),
     workerConfig(at(raw, 'providerConfig'), 'Azure settings'),
   ];

@@ -1,3 +1,4 @@
+import { under } from '../core/patterns.ts';
 import type { KindSpec } from '../core/provider.ts';
 import { describeClass, describeMachine, describeReplicas } from './describe-machines.ts';
 import {
@@ -14,10 +15,6 @@ import { validateProfile } from './editing/validate-profile.ts';
 import { validateShoot } from './editing/validate-shoot.ts';
 import { namespaceRoot, shootRoot } from './identity.ts';
 import { EXTENSIONS, GARDEN, MCM } from './names.ts';
-
-function under(prefix: string, paths: string[]): string[] {
-  return paths.map((path) => `${prefix}.${path}`);
-}
 
 const OPERATION = under('status', ['lastOperation', 'lastError', 'lastErrors']);
 

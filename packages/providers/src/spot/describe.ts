@@ -1,5 +1,6 @@
 import type { Section } from '@rollcall/model';
-import { at, count, flag, list, present, text, textMap, texts } from '../core/json.ts';
+import { at, count, flag, list, present, text, texts } from '../core/json.ts';
+import { pairsAt, taintsOf } from '../core/notation.ts';
 import type { FleetObject } from '../core/object.ts';
 import { fact, section } from '../core/sections.ts';
 import { describeManagement } from './crossplane.ts';
@@ -44,19 +45,11 @@ function range(filters: unknown, field: string, unit: string = ''): string | nul
   return least ? `At least ${least}${unit}` : most && `At most ${most}${unit}`;
 }
 
-function pairs(settings: unknown, path: string): string[] {
-  return Object.entries(textMap(settings, path)).map(([key, value]) => `${key}=${value}`);
-}
-
 function describeNodes(object: FleetObject, title: string): Sections {
   const settings = settingsOf(object);
   const filters = at(settings, 'filters.0');
   const subnets = (path: string): string[] =>
     texts(settings, path).map((id) => id.replace(/^.*\/virtualNetworks\/(.*)\/subnets/i, '$1'));
-  const taints = list(settings, 'taints').map((taint) => {
-    const pair = present([text(taint, 'key'), text(taint, 'value')]).join('=');
-    return present([pair, text(taint, 'effect')]).join(':');
-  });
   return [
     section(title, [
       fact('Name in Spot', text(settings, 'name')),
@@ -99,9 +92,9 @@ function describeNodes(object: FleetObject, title: string): Sections {
       fact('Public IPs', flag(settings, 'enableNodePublicIp')),
       fact('Node subnets', subnets('vnetSubnetIds')),
       fact('Pod subnets', subnets('podSubnetIds')),
-      fact('Labels', pairs(settings, 'labels')),
-      fact('Taints', present(taints)),
-      fact('Tags', pairs(settings, 'tags')),
+      fact('Labels', pairsAt(settings, 'labels')),
+      fact('Taints', taintsOf(settings)),
+      fact('Tags', pairsAt(settings, 'tags')),
       fact('sysctl vm.max_map_count', count(settings, 'linuxOsConfig.0.sysctls.0.vmMaxMapCount')),
     ]),
   ];

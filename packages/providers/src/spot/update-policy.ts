@@ -9,6 +9,7 @@ const ROLLING_FIELDS =
   'Kubernetes version, zones, subnets, pods per node, public IPs, OS SKU, OS disk, labels, tags and taints';
 const NO_CONFIG = 'With no rollConfig, expect the provider to crash after it saves an edit';
 
+export const DEFAULT_BATCH_PERCENTAGE = 20;
 export const SCOPES = ['vngIds', 'nodePoolNames', 'nodeNames'];
 
 export interface UpdatePolicy {
@@ -72,7 +73,7 @@ export function describeUpdatePolicy(object: FleetObject): Section | null {
           health: isGroup(object) ? 'degraded' : undefined,
           note: config ? undefined : NO_CONFIG,
         }),
-    fact('Batches', `${percent('batchSizePercentage', 20)} of the nodes`, {
+    fact('Batches', `${percent('batchSizePercentage', DEFAULT_BATCH_PERCENTAGE)} of the nodes`, {
       note: `Fails if under ${percent('batchMinHealthyPercentage', 50)} of a batch is healthy`,
     }),
     fact('Disruption budgets', budgets ? 'Respected' : 'Ignored', {

@@ -1,15 +1,12 @@
 import type { PoolDraft } from '../../core/draft.ts';
+import { annotationPattern } from '../../core/patterns.ts';
 import { type Edit, type EditedPool, ownPools } from '../../editing/edit.ts';
 import type { ImpactRule } from '../../editing/impact.ts';
 import { isPaused } from '../fields.ts';
 import { ANNOTATIONS, CAPI } from '../names.ts';
 
-export function annotationPath(key: string): string {
-  return `metadata.annotations.${key.replaceAll('.', '\\.')}`;
-}
-
 /** A Cluster's edit reaches all of its pools, and any other object's only those that it configures. */
-export function reachedPools(edit: Edit): EditedPool[] {
+function reachedPools(edit: Edit): EditedPool[] {
   return edit.before.kind === 'Cluster' ? edit.pools : ownPools(edit);
 }
 
@@ -20,7 +17,7 @@ export function awaiting({ members }: PoolDraft): number {
   ).length;
 }
 
-export const PAUSE = ['spec.paused', annotationPath(ANNOTATIONS.paused)];
+export const PAUSE = ['spec.paused', annotationPattern(ANNOTATIONS.paused)];
 
 /** For every kind under Cluster API. */
 export const METADATA: ImpactRule[] = [
@@ -54,7 +51,7 @@ export const METADATA: ImpactRule[] = [
     pools: reachedPools,
   },
   {
-    paths: [ANNOTATIONS.autoscalerMin, ANNOTATIONS.autoscalerMax].map(annotationPath),
+    paths: [ANNOTATIONS.autoscalerMin, ANNOTATIONS.autoscalerMax].map(annotationPattern),
     verdict: 'in-place',
     reason: 'The autoscaler works within the new bounds.',
   },
@@ -92,13 +89,13 @@ const oneMachine = {
 export const MACHINE_IMPACT: ImpactRule[] = [
   {
     ...oneMachine,
-    paths: [annotationPath(`${CAPI}/delete-machine`)],
+    paths: [annotationPattern(`${CAPI}/delete-machine`)],
     when: (edit, { after }) => after !== undefined && inMachinePool(edit),
     reason:
       "In a MachinePool this deletes the Machine at once, whatever the pool's maxUnavailable.",
   },
   {
-    paths: [annotationPath(`${CAPI}/delete-machine`)],
+    paths: [annotationPattern(`${CAPI}/delete-machine`)],
     verdict: 'in-place',
     reason: 'It only decides which Machine goes first in a scale-down.',
     pools: poolsOfMachine,

@@ -1,15 +1,12 @@
 import { at, count } from '../../core/json.ts';
 import { versionOf } from '../../core/object.ts';
+import { under } from '../../core/patterns.ts';
 import { minorsAhead } from '../../core/versions.ts';
 import { plural } from '../../core/words.ts';
 import { type Edit, instancesOf, ownPools } from '../../editing/edit.ts';
 import type { ImpactRule } from '../../editing/impact.ts';
 import { kubernetesVersionOf, replacesOnlyOnDelete, rollTimeOf } from '../fields.ts';
 import { awaiting, METADATA } from './metadata.ts';
-
-export function under(prefix: string, fields: readonly string[]): string[] {
-  return fields.map((field) => `${prefix}.${field}`);
-}
 
 export function scalingReason(before: unknown, after: unknown): string {
   if (typeof before !== 'number' || typeof after !== 'number')

@@ -1,5 +1,6 @@
 import { count, list, record } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
+import { annotationPattern, under } from '../../core/patterns.ts';
 import { compareVersions } from '../../core/versions.ts';
 import type { Change } from '../../editing/changes.ts';
 import { type Edit, type EditedPool, instancesOf, type Violation } from '../../editing/edit.ts';
@@ -7,13 +8,7 @@ import type { ImpactRule } from '../../editing/impact.ts';
 import { isPaused, kubernetesVersionOf, replacesOnlyOnDelete, topologyPathOf } from '../fields.ts';
 import { ANNOTATIONS, LABELS } from '../names.ts';
 import { awaiting, METADATA, PAUSE } from './metadata.ts';
-import {
-  LEAVING_ON_DELETE,
-  minorsMoved,
-  scalingReason,
-  under,
-  upgradeRules,
-} from './pool-impact.ts';
+import { LEAVING_ON_DELETE, minorsMoved, scalingReason, upgradeRules } from './pool-impact.ts';
 
 const ENTRIES = ['spec.topology.controlPlane', 'spec.topology.workers.*.*'];
 const inEntries = (...fields: string[]): string[] =>
@@ -60,7 +55,7 @@ function waitingAside(edit: Edit): string {
 }
 
 const HOLDS = [ANNOTATIONS.deferUpgrade, ANNOTATIONS.holdUpgrade].map(
-  (key) => `spec.topology.workers.*.*.metadata.annotations.${key.replaceAll('.', '\\.')}`,
+  (key) => `spec.topology.workers.*.*.${annotationPattern(key)}`,
 );
 const released = (edit: Edit): EditedPool[] =>
   upgrading(edit).filter(({ draft }) => isWaiting(draft.object, edit.before));

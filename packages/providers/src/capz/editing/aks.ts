@@ -1,8 +1,8 @@
 import { METADATA } from '../../capi/editing/metadata.ts';
-import { under } from '../../capi/editing/pool-impact.ts';
 import { kubernetesVersionOf } from '../../capi/fields.ts';
 import { at, count, flag, list, text } from '../../core/json.ts';
 import type { FleetObject } from '../../core/object.ts';
+import { under } from '../../core/patterns.ts';
 import { MASKED_PATTERN } from '../../core/secrets.ts';
 import { compareVersions } from '../../core/versions.ts';
 import { boundsAction, type QuickAction, setField } from '../../editing/actions.ts';

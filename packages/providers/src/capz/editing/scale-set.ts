@@ -1,9 +1,9 @@
 import { awaiting, METADATA } from '../../capi/editing/metadata.ts';
-import { under } from '../../capi/editing/pool-impact.ts';
 import { followsCloud } from '../../capi/fields.ts';
 import type { PoolDraft } from '../../core/draft.ts';
 import { text } from '../../core/json.ts';
 import { type FleetObject, versionOf } from '../../core/object.ts';
+import { under } from '../../core/patterns.ts';
 import { type Edit, type EditedPool, instancesOf, ownPools } from '../../editing/edit.ts';
 import type { ImpactRule } from '../../editing/impact.ts';
 

@@ -1,4 +1,5 @@
 import { flag } from '../../core/json.ts';
+import { annotationPattern } from '../../core/patterns.ts';
 import { parseVersion } from '../../core/versions.ts';
 import type { Change } from '../../editing/changes.ts';
 import type { Edit, EditedPool } from '../../editing/edit.ts';
@@ -9,7 +10,7 @@ import { gardenerVersionOf, rolloutObstacle } from '../rolling/rollout-support.t
 import { type Reach, renewing, switches } from './rolling.ts';
 import { CONFINED, hasFailed, HIBERNATION, isInPlace, poolNamed, poolsUnder } from './shoot.ts';
 
-const paths = [`metadata.annotations.${OPERATION_ANNOTATION.replaceAll('.', '\\.')}`];
+const paths = [annotationPattern(OPERATION_ANNOTATION)];
 const ROTATIONS = ['ca', 'serviceaccount-key', 'credentials'].map((one) => `rotate-${one}-start`);
 
 function operationOf({ after }: Edit): string {

@@ -1,14 +1,15 @@
 import { VERDICTS } from '@rollcall/model';
 import { at, present, text, unique } from '../../core/json.ts';
+import { annotationPattern } from '../../core/patterns.ts';
 import { type Change, ownField } from '../../editing/changes.ts';
 import { type Edit, ownPools } from '../../editing/edit.ts';
 import { covering, type ImpactRule } from '../../editing/impact.ts';
-import { isPaused } from '../crossplane.ts';
+import { isPaused, PAUSED } from '../crossplane.ts';
 import { fieldsAt, isGroup, settingsOf, spotIdOf } from '../settings.ts';
 import { type Outcome, outcomeOf, plain, type Situation, situationOf } from './outcome.ts';
 import { isHeld, type Update, updateOf } from './update.ts';
 
-const HOLDS = ['metadata.annotations.crossplane\\.io/paused', 'spec.managementPolicies'];
+const HOLDS = [annotationPattern(PAUSED), 'spec.managementPolicies'];
 const isHold = covering(HOLDS);
 const IDENTITY = /^(oceanId|controllerClusterId|aks[A-Z].*)$/;
 
@@ -122,7 +123,7 @@ export const IMPACT: ImpactRule[] = [
     reason: 'initProvider is read only at creation. To change an existing one, set forProvider.',
   },
   {
-    paths: ['metadata.annotations.crossplane\\.io/external-name', 'spec.providerConfigRef'],
+    paths: [annotationPattern('crossplane.io/external-name'), 'spec.providerConfigRef'],
     verdict: 'unknown',
     reason: 'This chooses what it stands for in Spot. Crossplane may change or create another.',
   },

@@ -1,5 +1,6 @@
 import type { Verdict } from '@rollcall/model';
 import { present } from '../../core/json.ts';
+import { someOf } from '../../core/words.ts';
 import type { Edit, EditedPool } from '../../editing/edit.ts';
 import { isPaused } from '../crossplane.ts';
 import { isGroup, spotIdOf } from '../settings.ts';
@@ -157,6 +158,5 @@ function scopeOf({ before, pools }: Edit, { targets }: UpdatePolicy): string {
     target === spotIdOf(before)
       ? 'this group'
       : (pools.find(({ draft }) => spotIdOf(draft.object) === target)?.draft.name ?? target);
-  const more = targets.length > 3 ? ` and ${targets.length - 3} more` : '';
-  return `${targets.slice(0, 3).map(nameOf).join(', ')}${more}`;
+  return someOf(targets.map(nameOf));
 }

@@ -4,9 +4,7 @@ import { type Edit, type EditedPool, ownPools } from '../../editing/edit.ts';
 import type { Pace } from '../../editing/pace.ts';
 import { isRunning } from '../rolls.ts';
 import { isGroup, oceanIdOf, spotIdOf } from '../settings.ts';
-import type { UpdatePolicy } from '../update-policy.ts';
-
-const DEFAULT_BATCH_PERCENTAGE = 20;
+import { DEFAULT_BATCH_PERCENTAGE, type UpdatePolicy } from '../update-policy.ts';
 
 /** The cluster as Spot lists it. */
 export interface Nodes {

@@ -1,6 +1,6 @@
 import { at, flag, list, present, record, text, texts } from '../../core/json.ts';
 import { type FieldPath, formatPath } from '../../core/paths.ts';
-import { minorsAhead, parseVersion } from '../../core/versions.ts';
+import { allowedLag, minorsAhead, parseVersion } from '../../core/versions.ts';
 import type { Edit, Violation } from '../../editing/edit.ts';
 import { fieldsAt, settingsOf } from '../settings.ts';
 import { SCOPES } from '../update-policy.ts';
@@ -115,7 +115,7 @@ function policyFaults(policy: unknown): Fault[] {
 function versionFaults(version: string | null, controlPlane: string | null): Fault[] {
   const path = ['kubernetesVersion'];
   const ahead = minorsAhead(version, controlPlane) ?? 0;
-  const allowed = (parseVersion(controlPlane)?.minor ?? 0) >= 28 ? 3 : 2;
+  const allowed = allowedLag(controlPlane);
   const against = `the control plane at ${controlPlane}`;
   return [
     version !== null &&
