@@ -13,6 +13,7 @@ import { witness } from '../rollcall/vm-side.ts';
 import { azureImageOf, type Site } from './azure.ts';
 import { deploymentsSection, describePool } from './describe-machines.ts';
 import { poolActions } from './editing/actions.ts';
+import { isInPlace } from './editing/shoot.ts';
 import { paceOf } from './editing/zones.ts';
 import type { ShootObjects } from './gather.ts';
 import { deploymentOf, hasOldTemplate, type PoolGroup } from './grouping.ts';
@@ -22,6 +23,7 @@ import { MACHINE } from './names.ts';
 import { amount, boundsOf, isAhead, type PoolSpec, withV } from './pool-spec.ts';
 import { classReference } from './references.ts';
 import { poolRolls } from './rolling/procedure.ts';
+import { runningMinorOf } from './running-version.ts';
 
 const NO_SEED = "Machines are in the shoot's seed. Add its context to see them.";
 
@@ -58,6 +60,7 @@ export function toPool(
     size: spec?.size ?? text(properties, 'hardwareProfile.vmSize'),
     image: imageOf(spec, properties, site),
     version: withV(spec?.version ?? text(objects.shoot, 'spec.kubernetes.version')),
+    cloudVersions: present([runningMinorOf(objects.worker, group)]),
     replicaOwner: spec ? replicaOwner(spec) : null,
     reported: {
       total: total(scalers, (scaler) => counter(scaler, 'status.replicas')),
@@ -117,8 +120,9 @@ function isReplacing(group: PoolGroup): boolean {
 /** Azure's name for the image where VMs can be compared with it, and Gardener's where there are none. */
 function imageOf(spec: PoolSpec | undefined, properties: unknown, site: Site): AzureImage | null {
   // A VM that was updated in place still names the image that it was made from.
-  const inPlace = spec?.strategy?.includes('InPlace');
-  const known = inPlace ? null : azureImageOf(at(properties, 'storageProfile.imageReference'));
+  const known = isInPlace(spec)
+    ? null
+    : azureImageOf(at(properties, 'storageProfile.imageReference'));
   if (known || site.group) return known;
   return spec?.imageName ? { name: spec.imageName, version: spec.imageVersion } : null;
 }
