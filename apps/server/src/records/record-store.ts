@@ -1,10 +1,9 @@
 import type { Clock } from '@rollcall/clock';
-import { type KubeObject, listAndWatch } from '@rollcall/kube';
 import type { Logger } from 'pino';
 import { ProblemError } from '../problem.ts';
-import { Signal } from '../signal.ts';
-import { waitForChange } from '../waiting.ts';
-import { seal, TYPE_LABEL, unseal } from './seal.ts';
+import type { Signal } from '../signal.ts';
+import { type Entry, RecordMirror } from './record-mirror.ts';
+import { seal, TYPE_LABEL } from './seal.ts';
 import { SigningKey } from './signing-key.ts';
 import { CONFIG_MAPS, type Draft, type StateNamespace } from './state-namespace.ts';
 
@@ -23,90 +22,42 @@ export interface RecordType<Value> {
   isFinal?(value: Value): boolean;
 }
 
-interface Entry {
-  configMap: KubeObject;
-  /** Undefined when its signature does not hold. */
-  stored: Record<string, unknown> | undefined;
-}
-
 const MOST_ATTEMPTS = 10;
-const MIRROR_WAIT_MS = 2000;
 
 /** Signed records in ConfigMaps, mirrored by a watch. A record whose signature fails does not exist. */
 export class RecordStore {
-  readonly changed = new Signal();
+  readonly changed: Signal;
   readonly key: SigningKey;
   readonly namespace: StateNamespace;
-  /** Whether the first list has ended, either way. */
-  isSettled = false;
-  /** Why the mirror is empty or may be out of date. */
-  problem: ProblemError | null = null;
-  readonly #clock: Clock;
-  readonly #log: Logger;
-  readonly #closing = new AbortController();
-  readonly #entries = new Map<string, Entry>();
-  #keyProblem: ProblemError | null = null;
-  #loadingKey: Promise<void> | undefined;
+  readonly #mirror: RecordMirror;
 
   constructor(namespace: StateNamespace, clock: Clock, log: Logger) {
     this.namespace = namespace;
     this.key = new SigningKey(namespace);
-    this.#clock = clock;
-    this.#log = log;
-    const settle = (problem: ProblemError | null): void => {
-      this.problem = problem;
-      this.isSettled = true;
-      this.changed.send();
-    };
-    void listAndWatch(
-      {
-        client: namespace.client,
-        resource: CONFIG_MAPS,
-        namespace: namespace.name,
-        labelSelector: TYPE_LABEL,
-        clock,
-        signal: this.#closing.signal,
-      },
-      {
-        trim: (configMap) => configMap,
-        onList: (configMaps) => {
-          this.#entries.clear();
-          for (const configMap of configMaps) this.#accept(configMap);
-          void this.#loadKey().then(() => settle(null));
-        },
-        onUpsert: (configMap) => {
-          if (!this.#accept(configMap).stored) void this.#loadKey();
-          this.changed.send();
-        },
-        onDelete: ({ metadata }) => {
-          this.#entries.delete(metadata.name);
-          this.changed.send();
-        },
-        onContact: () => {
-          if (this.#keyProblem && this.#entries.size > 0) void this.#loadKey();
-          if (this.problem) settle(null);
-        },
-        onFailure: (error) => settle(namespace.explain(error)),
-      },
-    );
+    this.#mirror = new RecordMirror(namespace, this.key, clock, log);
+    this.changed = this.#mirror.changed;
+  }
+
+  get isSettled(): boolean {
+    return this.#mirror.isSettled;
+  }
+
+  get problem(): ProblemError | null {
+    return this.#mirror.problem;
   }
 
   /** Throws where an empty answer would be a lie. */
   assertReadable(): void {
-    const problem = this.#entries.size > 0 ? this.#keyProblem : this.problem;
-    if (problem) throw problem;
+    this.#mirror.assertReadable();
   }
 
   all<Value>(type: RecordType<Value>): Value[] {
-    const entries = [...this.#entries.values()].filter(
-      ({ configMap }) => configMap.metadata.labels?.[TYPE_LABEL] === type.name,
-    );
-    return entries.flatMap((entry) => valueOf(type, entry) ?? []);
+    return this.#mirror.ofType(type.name).flatMap((entry) => valueOf(type, entry) ?? []);
   }
 
   /** From the mirror, which can lag a write by a moment. */
   get<Value>(type: RecordType<Value>, id: string): Value | undefined {
-    return valueOf(type, this.#entries.get(nameOf(type, id)));
+    return valueOf(type, this.#mirror.get(nameOf(type, id)));
   }
 
   /** From the API server. */
@@ -116,20 +67,19 @@ export class RecordStore {
 
   /** False when the id is taken. */
   async create<Value>(type: RecordType<Value>, id: string, value: Value): Promise<boolean> {
-    await this.key.ensure();
-    if (this.#keyProblem) this.#reopen();
+    await this.#mirror.ensureKey();
     const created = await this.namespace.create(CONFIG_MAPS, this.#draft(type, id, value));
     if (!type.isMandate?.(value)) {
-      if (created) this.#wrote(created);
+      if (created) this.#mirror.note(created);
       return created !== undefined;
     }
     // Its UID is known only now. Whoever took the id may be at this same point.
     const bound =
       created &&
       (await this.namespace.update(CONFIG_MAPS, this.#draft(type, id, value, created.metadata)));
-    if (bound) this.#wrote(bound);
+    if (bound) this.#mirror.note(bound);
     else if (created) throw new ProblemError(409, `The record ${nameOf(type, id)} was altered.`);
-    else await this.#mirrored(() => this.get(type, id) !== undefined);
+    else await this.#mirror.catchUp(() => this.get(type, id) !== undefined);
     return bound !== undefined;
   }
 
@@ -149,7 +99,7 @@ export class RecordStore {
       const draft = this.#draft(type, id, next, entry.configMap.metadata);
       const updated = await this.namespace.update(CONFIG_MAPS, draft);
       if (!updated) continue;
-      this.#wrote(updated);
+      this.#mirror.note(updated);
       return next;
     }
     throw new ProblemError(409, `The record ${nameOf(type, id)} keeps changing. Try again.`);
@@ -170,12 +120,12 @@ export class RecordStore {
   async delete(type: RecordType<unknown>, id: string): Promise<void> {
     // By name alone, so that no write to the record can make it miss.
     await this.namespace.delete(CONFIG_MAPS, { metadata: { name: nameOf(type, id) } });
-    await this.#mirrored(() => this.get(type, id) === undefined);
-    if (this.#entries.delete(nameOf(type, id))) this.changed.send();
+    await this.#mirror.catchUp(() => this.get(type, id) === undefined);
+    this.#mirror.forget(nameOf(type, id));
   }
 
   close(): void {
-    this.#closing.abort();
+    this.#mirror.close();
   }
 
   /** Throws for a record that cannot be judged, which must not be taken for absent or forged. */
@@ -183,12 +133,7 @@ export class RecordStore {
     const name = nameOf(type, id);
     const configMap = await this.namespace.get(CONFIG_MAPS, name);
     if (!configMap) return undefined;
-    let entry = this.#open(configMap);
-    if (!entry.stored) {
-      await this.key.load();
-      this.#reopen();
-      entry = this.#open(configMap);
-    }
+    const entry = await this.#mirror.verify(configMap);
     if (entry.stored && !type.read(entry.stored))
       throw new ProblemError(409, `The record ${name} is from a later release of Rollcall.`);
     return entry;
@@ -203,57 +148,6 @@ export class RecordStore {
     const binding = type.isMandate?.(value) && { boundTo: metadata.uid ?? null };
     const data = seal(this.key.bytes, metadata, { ...value, ...binding, format: type.format });
     return { metadata, data, ...(type.isFinal?.(value) && { immutable: true }) };
-  }
-
-  #mirrored(until: () => boolean): Promise<void> {
-    const { signal } = this.#closing;
-    const changes = [this.changed];
-    return waitForChange({ clock: this.#clock, limitMs: MIRROR_WAIT_MS, changes, until, signal });
-  }
-
-  #open(configMap: KubeObject): Entry {
-    return { configMap, stored: unseal(this.key.bytes, configMap) };
-  }
-
-  #wrote(configMap: KubeObject): void {
-    this.#accept(configMap);
-    this.changed.send();
-  }
-
-  #accept(configMap: KubeObject): Entry {
-    const known = this.#entries.get(configMap.metadata.name);
-    // The watch replays this server's own writes, and must not undo a later one.
-    const version = ({ metadata }: KubeObject): number => Number(metadata.resourceVersion);
-    if (known && version(known.configMap) > version(configMap)) return known;
-    const entry = this.#open(configMap);
-    this.#entries.set(configMap.metadata.name, entry);
-    return entry;
-  }
-
-  #loadKey(): Promise<void> {
-    return (this.#loadingKey ??= this.key
-      .load()
-      .then(
-        () => this.#reopen(),
-        (error: ProblemError) => void (this.#keyProblem = error),
-      )
-      .finally(() => (this.#loadingKey = undefined)));
-  }
-
-  #reopen(): void {
-    const ignored: string[] = [];
-    for (const [name, { configMap }] of this.#entries) {
-      const entry = this.#open(configMap);
-      this.#entries.set(name, entry);
-      if (!entry.stored) ignored.push(name);
-    }
-    this.#keyProblem = ignored.length > 0 && !this.key.isStored ? this.key.missing() : null;
-    if (ignored.length > 0)
-      this.#log.warn(
-        { records: ignored },
-        'Records are ignored because their signatures do not hold',
-      );
-    this.changed.send();
   }
 }
 

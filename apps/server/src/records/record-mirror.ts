@@ -1,0 +1,163 @@
+import type { Clock } from '@rollcall/clock';
+import { type KubeObject, listAndWatch } from '@rollcall/kube';
+import type { Logger } from 'pino';
+import type { ProblemError } from '../problem.ts';
+import { Signal } from '../signal.ts';
+import { waitForChange } from '../waiting.ts';
+import { TYPE_LABEL, unseal } from './seal.ts';
+import type { SigningKey } from './signing-key.ts';
+import { CONFIG_MAPS, type StateNamespace } from './state-namespace.ts';
+
+export interface Entry {
+  configMap: KubeObject;
+  /** Undefined when its signature does not hold. */
+  stored: Record<string, unknown> | undefined;
+}
+
+const CATCH_UP_MS = 2000;
+
+/** A watched copy of the records' ConfigMaps, each with its signature checked. */
+export class RecordMirror {
+  readonly changed = new Signal();
+  /** Whether the first list has ended, either way. */
+  isSettled = false;
+  /** Why it is empty or may be out of date. */
+  problem: ProblemError | null = null;
+  readonly #key: SigningKey;
+  readonly #clock: Clock;
+  readonly #log: Logger;
+  readonly #closing = new AbortController();
+  readonly #entries = new Map<string, Entry>();
+  #keyProblem: ProblemError | null = null;
+  #loadingKey: Promise<void> | undefined;
+
+  constructor(namespace: StateNamespace, key: SigningKey, clock: Clock, log: Logger) {
+    this.#key = key;
+    this.#clock = clock;
+    this.#log = log;
+    void listAndWatch(
+      {
+        client: namespace.client,
+        resource: CONFIG_MAPS,
+        namespace: namespace.name,
+        labelSelector: TYPE_LABEL,
+        clock,
+        signal: this.#closing.signal,
+      },
+      {
+        trim: (configMap) => configMap,
+        onList: (configMaps) => {
+          this.#entries.clear();
+          for (const configMap of configMaps) this.#accept(configMap);
+          void this.#loadKey().then(() => this.#settle(null));
+        },
+        onUpsert: (configMap) => {
+          if (!this.#accept(configMap).stored) void this.#loadKey();
+          this.changed.send();
+        },
+        onDelete: ({ metadata }) => this.forget(metadata.name),
+        onContact: () => {
+          if (this.#keyProblem && this.#entries.size > 0) void this.#loadKey();
+          if (this.problem) this.#settle(null);
+        },
+        onFailure: (error) => this.#settle(namespace.explain(error)),
+      },
+    );
+  }
+
+  assertReadable(): void {
+    const problem = this.#entries.size > 0 ? this.#keyProblem : this.problem;
+    if (problem) throw problem;
+  }
+
+  get(name: string): Entry | undefined {
+    return this.#entries.get(name);
+  }
+
+  ofType(type: string): Entry[] {
+    return [...this.#entries.values()].filter(
+      ({ configMap }) => configMap.metadata.labels?.[TYPE_LABEL] === type,
+    );
+  }
+
+  /** Takes in this server's own write, ahead of the watch. */
+  note(configMap: KubeObject): void {
+    this.#accept(configMap);
+    this.changed.send();
+  }
+
+  forget(name: string): void {
+    if (this.#entries.delete(name)) this.changed.send();
+  }
+
+  /** Waits a moment at most, since the watch may be failing. */
+  catchUp(until: () => boolean): Promise<void> {
+    const { signal } = this.#closing;
+    const changes = [this.changed];
+    return waitForChange({ clock: this.#clock, limitMs: CATCH_UP_MS, changes, until, signal });
+  }
+
+  /** Judges a ConfigMap that was read directly. If its signature fails, the key may be what is old. */
+  async verify(configMap: KubeObject): Promise<Entry> {
+    const entry = this.#open(configMap);
+    if (entry.stored) return entry;
+    await this.#key.load();
+    this.#reopen();
+    return this.#open(configMap);
+  }
+
+  async ensureKey(): Promise<void> {
+    await this.#key.ensure();
+    if (this.#keyProblem) this.#reopen();
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  #settle(problem: ProblemError | null): void {
+    this.problem = problem;
+    this.isSettled = true;
+    this.changed.send();
+  }
+
+  #open(configMap: KubeObject): Entry {
+    return { configMap, stored: unseal(this.#key.bytes, configMap) };
+  }
+
+  #accept(configMap: KubeObject): Entry {
+    const known = this.#entries.get(configMap.metadata.name);
+    // The watch replays this server's own writes, and must not undo a later one.
+    const version = ({ metadata }: KubeObject): number => Number(metadata.resourceVersion);
+    if (known && version(known.configMap) > version(configMap)) return known;
+    const entry = this.#open(configMap);
+    this.#entries.set(configMap.metadata.name, entry);
+    return entry;
+  }
+
+  #loadKey(): Promise<void> {
+    return (this.#loadingKey ??= this.#key
+      .load()
+      .then(
+        () => this.#reopen(),
+        (error: ProblemError) => void (this.#keyProblem = error),
+      )
+      .finally(() => (this.#loadingKey = undefined)));
+  }
+
+  #reopen(): void {
+    const ignored: string[] = [];
+    for (const [name, { configMap }] of this.#entries) {
+      const entry = this.#open(configMap);
+      this.#entries.set(name, entry);
+      if (!entry.stored) ignored.push(name);
+    }
+    this.#keyProblem = ignored.length > 0 && !this.#key.isStored ? this.#key.missing() : null;
+    if (ignored.length > 0)
+      this.#log.warn(
+        { records: ignored },
+        'Records are ignored because their signatures do not hold',
+      );
+    this.changed.send();
+  }
+}
