@@ -59,7 +59,7 @@ export class Authenticator {
     const user =
       this.#proxies?.identify(request.raw) ??
       (await this.oidc?.sessions.find(request.cookies[SESSION_COOKIE]));
-    return user ?? (await this.#displays.authenticate(request)) ?? { kind: 'anonymous' };
+    return user ?? this.#displays.authenticate(request) ?? { kind: 'anonymous' };
   }
 
   describe(caller: Caller): Session {

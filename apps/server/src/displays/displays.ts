@@ -32,7 +32,7 @@ export class Displays {
     return record && opens(token, record) ? record : undefined;
   }
 
-  async authenticate({ cookies }: FastifyRequest): Promise<DisplayCaller | null> {
+  authenticate({ cookies }: FastifyRequest): DisplayCaller | null {
     const record = this.verify(cookies[DISPLAY_COOKIE] ?? '');
     return record
       ? { kind: 'display', id: record.id, name: record.name, actor: record.actor }

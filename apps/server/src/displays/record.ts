@@ -17,7 +17,6 @@ export const DISPLAY: RecordType<DisplayRecord> = {
   name: 'display',
   format: 1,
   isMandate: () => true,
-
   read: ({ format, ...record }) =>
     format === 1 ? (record as unknown as DisplayRecord) : undefined,
 };

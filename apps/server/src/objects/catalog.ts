@@ -1,22 +1,18 @@
 import { type Clock, sleep } from '@rollcall/clock';
 import { explainFailure } from '@rollcall/kube';
 import type { KindRow, KindTable, ObjectRow } from '@rollcall/model';
-import {
-  type FleetObject,
-  type KindSpec,
-  KINDS,
-  present,
-  toObjectRow,
-  typeOf,
-} from '@rollcall/providers';
+import { type KindSpec, KINDS, present, toObjectRow, typeOf } from '@rollcall/providers';
 import type { Sight } from '../auth/sight.ts';
 import { keys } from '../fleet/keys.ts';
+import { memoized } from '../memoized.ts';
 import { ProblemError } from '../problem.ts';
 import type { ObjectSource } from '../sources/object-source.ts';
 import type { Sources } from '../sources/sources.ts';
 
 // However many viewers ask, each API server lists a kind at most this often, and only after a change.
 const TABLE_REUSE_MS = 2000;
+
+const rowOf = memoized(toObjectRow);
 
 function kindId({ kind, group }: KindSpec): string {
   return `${kind}.${group}`;
@@ -38,7 +34,7 @@ export function assertWatched(name: string): void {
 export class Catalog {
   readonly #sources: Sources;
   readonly #clock: Clock;
-  readonly #rows = new WeakMap<FleetObject, ObjectRow>();
+
   readonly #tables = new Map<
     string,
     { table: Promise<Omit<KindTable, 'message'>>; at: number; current: boolean }
@@ -90,10 +86,7 @@ export class Catalog {
       )
       .flatMap((key) => this.#sources.store.bucket(key))
       .filter((object) => sight.sees(object))
-      .map((object) => {
-        if (!this.#rows.has(object)) this.#rows.set(object, toObjectRow(object));
-        return this.#rows.get(object) as ObjectRow;
-      });
+      .map(rowOf);
   }
 
   /**
