@@ -1,10 +1,8 @@
 import { plural } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { TurnContext } from './advance.ts';
-import { describeChange, saveChange } from './carried-change.ts';
 import { lockPool } from './locks.ts';
 import { floorOf, objectionTo } from './objection.ts';
-import { storePart } from './part.ts';
 import { planPool } from './plan-pool.ts';
 import type { PlannedPool, PoolRecord, RollRecord } from './record-shapes.ts';
 import { poolRecordId, ROLL_POOL } from './records.ts';
@@ -37,7 +35,6 @@ export async function beginTurn(
   await records.create(ROLL_POOL, id, {
     ...roster,
     unwinds,
-
     change: roll.change && { isSaved: false, isSelfRolling },
     memo: {},
     done: false,
@@ -49,28 +46,6 @@ export async function beginTurn(
     ],
   });
   return (await records.read(ROLL_POOL, id)) ?? lostRecord(name);
-}
-
-/** The pool's record holds its originals by now, and the change is a value, so a second try is safe. */
-export async function carryChange(
-  context: TurnContext,
-  roll: RollRecord,
-  pool: PoolInCluster,
-  part: PoolRecord,
-): Promise<Verdict | null> {
-  if (!roll.change || !part.change) return null;
-  const reason = `Roll ${roll.id}: ${roll.reason}`.slice(0, 1000);
-  const refusal = await saveChange(context, pool, roll.change, reason, () => context.mayWrite());
-  if (refusal) return blocked(refusal);
-  const at = new Date(context.clock.now()).toISOString();
-  await storePart(
-    context.records,
-    poolRecordId(roll.id, pool.row.id),
-    part,
-    { change: { ...part.change, isSaved: true }, progressAt: at },
-    [{ at, level: 'info', message: `${pool.row.name}: set ${describeChange(roll.change)}` }],
-  );
-  return null;
 }
 
 export function lostRecord(name: string): Verdict {

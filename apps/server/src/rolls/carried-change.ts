@@ -79,6 +79,19 @@ export async function saveChange(
   return null;
 }
 
+/** Whether the live spec has the change's value, or why that cannot be told. */
+export async function hasChange(
+  acting: Acting,
+  pool: PoolInCluster,
+  change: RollChange,
+): Promise<boolean | string> {
+  const prepared = await prepare(acting, pool, change);
+  if (typeof prepared === 'string') return prepared;
+  const { valid, patch, problems } = prepared.preview;
+  if (Object.keys(patch).length > 0) return false;
+  return valid || (problems[0]?.message ?? 'The change is not valid.');
+}
+
 export function judgeChange(
   { valid, problems, patch, impact }: Preview,
   poolId: string,

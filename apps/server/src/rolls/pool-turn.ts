@@ -3,7 +3,8 @@ import type { PoolInCluster } from '../fleet/fleet.ts';
 import { KubernetesSource } from '../sources/kubernetes-source.ts';
 import type { Sources } from '../sources/sources.ts';
 import { Advance, type TurnContext } from './advance.ts';
-import { beginTurn, carryChange, lostRecord } from './begin-turn.ts';
+import { beginTurn, lostRecord } from './begin-turn.ts';
+import { carryChange } from './change-turn.ts';
 import { DEPTH, observe } from './observe.ts';
 import { orderOf, procedureOf } from './order.ts';
 import { blindness } from './progress.ts';
@@ -32,9 +33,9 @@ export async function takeTurn(
   const pool = server === planned.server && type === planned.type ? seen : undefined;
   if (wish === 'cancel' && stored) {
     const ending = await cancelAtOnce(context, roll, planned, pool, stored);
-    if (ending) return ending;
+    if (ending !== undefined) return ending;
   }
-  if (wish === 'pause' && (!stored || stored.change?.isSaved === false)) return PAUSED;
+  if (wish === 'pause' && !stored) return PAUSED;
   if (!pool) return missing(sources, planned);
   // A pause needs only the pool's own object, so it is tried even when the rest cannot be seen.
   const obstacle =
@@ -49,7 +50,7 @@ export async function takeTurn(
     const at = part.events[0]?.at ?? new Date(clock.now()).toISOString();
     await records.update(ROLL, roll.id, (current) => withStart(current, poolId, at));
   }
-  if (part.change?.isSaved === false) return carryChange(context, roll, pool, part);
+  if (part.change?.isSaved === false) return carryChange(context, roll, wish, pool, part);
   const procedure = procedureFor(context, roll, planned, pool, part);
   if (typeof procedure === 'string') return blocked(procedure);
   const live = await observe(context, pool, needsOf(procedure, part.memo), DEPTH.owner);
@@ -90,22 +91,26 @@ async function missing(sources: Sources, planned: PlannedPool): Promise<Verdict 
       );
 }
 
-/** Undefined where there is a surge or a cordon to give back first. */
+/** As `takeTurn`, but undefined where there is a surge or a cordon to give back first. */
 async function cancelAtOnce(
   context: TurnContext,
   roll: RollRecord,
   planned: PlannedPool,
   pool: PoolInCluster | undefined,
   part: PoolRecord,
-): Promise<Verdict | undefined> {
+): Promise<Verdict | null | undefined> {
   const { name, uid } = planned;
   const cancelled = (...said: (string | null | false)[]): Verdict => ({
     state: 'cancelled',
     message: present(said).join(' ') || null,
   });
-  if (part.change?.isSaved === false)
-    return cancelled(`The change was not seen on ${name}. If it appears there, it stays.`);
   const unread = `${name} could not be read.`;
+  if (part.change?.isSaved === false) {
+    if (!pool) throw new Error(unread);
+    if (pool.draft.object.uid !== uid) return cancelled();
+    return carryChange(context, roll, 'cancel', pool, part);
+  }
+
   const procedure = pool && procedureFor(context, roll, planned, pool, part);
   // A server that has just started sees little. Failed steps are tried again for about a minute.
   if (part.unwinds && (!pool || typeof procedure !== 'object' || blindness(pool)))
