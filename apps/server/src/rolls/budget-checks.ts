@@ -8,8 +8,8 @@ import {
   type Obstacle,
   type Pod,
 } from '@rollcall/kube';
-import { type Check, type ProcedurePlan, refuse, warn } from '@rollcall/providers';
-import { CONSEQUENCES, someOf } from './drain-blockers.ts';
+import { type Check, type ProcedurePlan, refuse, someOf, warn } from '@rollcall/providers';
+import { CONSEQUENCES } from './drain-blockers.ts';
 
 export type Drainer = NonNullable<ProcedurePlan['drainer']>;
 

@@ -11,11 +11,10 @@ import {
   readiness,
 } from '@rollcall/kube';
 import type { Blocker } from '@rollcall/model';
-import { plural } from '@rollcall/providers';
+import { plural, someOf } from '@rollcall/providers';
+import { shellWord } from '../shell-word.ts';
 
 export type DrainWords = Pick<Blocker, 'message' | 'evidence' | 'facts' | 'nextStep' | 'command'>;
-
-const MOST_NAMED = 3;
 
 /** What goes wrong for the pods concerned. */
 export const CONSEQUENCES: Record<Consent, string> = {
@@ -25,11 +24,6 @@ export const CONSEQUENCES: Record<Consent, string> = {
   'node-unreachable':
     'Pods on an unreachable node cannot be stopped cleanly, and would die with its VM',
 };
-
-export function someOf(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return `${names.slice(0, MOST_NAMED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-}
 
 /** Reads what else the words need: for a budget, the other pods that it covers. */
 export async function explainObstacle(
@@ -94,7 +88,7 @@ function ownWords(
         message: `The drain of ${node} needs a consent that this roll does not have. ${CONSEQUENCES[obstacle.consent]}: ${names}.`,
         facts: [{ label: obstacle.pods.length > 1 ? 'Pods' : 'Pod', value: names }],
         nextStep: `${obstacle.consent === 'node-unreachable' ? 'Bring the node back' : 'Remove those pods yourself'}, or cancel, plan the roll again and accept its warning.`,
-        command: kubectl(`get pods -A --field-selector spec.nodeName=${quoted(node)}`),
+        command: kubectl(`get pods -A --field-selector spec.nodeName=${shellWord(node)}`),
       };
     }
     case 'volumes':
@@ -133,14 +127,9 @@ function budgetAdvice(budget: Budget, near: readonly Pod[]): Pick<Blocker, 'next
 }
 
 function describe(kind: string, { metadata }: Pod | Budget): string {
-  return kubectl(`describe ${kind} ${quoted(metadata.name)}`, metadata.namespace);
+  return kubectl(`describe ${kind} ${shellWord(metadata.name)}`, metadata.namespace);
 }
 
 function kubectl(words: string, namespace?: string): string {
-  return `kubectl ${words}${namespace ? ` -n ${quoted(namespace)}` : ''}`;
-}
-
-// The command is pasted into a shell, and a budget's name may hold almost any character.
-function quoted(name: string): string {
-  return /^[a-z\d][a-z\d.-]*$/.test(name) ? name : `'${name.replaceAll("'", String.raw`'\''`)}'`;
+  return `kubectl ${words}${namespace ? ` -n ${shellWord(namespace)}` : ''}`;
 }

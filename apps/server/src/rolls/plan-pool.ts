@@ -5,7 +5,7 @@ import {
   present,
   type ProcedurePlan,
   refuse,
-  type RollOrder,
+  type RollProcedure,
 } from '@rollcall/providers';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import type { Acting } from './acting.ts';
@@ -73,16 +73,19 @@ export async function planPool(
   if (row.staleSince || roster.originals.length === 0) return stop(...common);
 
   const carried = change && (await planChange(acting, pool, change));
+  const isSelfRolling = Boolean(carried?.selfRoll);
+  const followed = isSelfRolling ? procedureOf(draft, order, true) : procedure;
   const usual = procedure.plan(await observe(acting, pool, needsOf(procedure)));
   const {
     checks,
     drainer = 'controller',
     ...plan
-  } = carried?.selfRoll ? await planSelfRoll(acting, pool, order, usual, carried.selfRoll) : usual;
+  } = carried?.selfRoll
+    ? await planSelfRoll(acting, pool, followed, usual, carried.selfRoll)
+    : usual;
+
   const names = new Set(roster.originals.map(({ name }) => name));
   const nodes = present(pool.instances.map(({ name, node }) => names.has(name) && node.name));
-  const isSelfRolling = Boolean(carried?.selfRoll);
-  const followed = procedureOf(draft, order, isSelfRolling);
   // A controller that replaces only some instances for a change surges on top of the roll.
   if (carried && !isSelfRolling && plan.highestCapacity !== null)
     plan.highestCapacity += carried.surge;
@@ -111,11 +114,10 @@ export async function planPool(
 async function planSelfRoll(
   acting: Acting,
   pool: PoolInCluster,
-  order: RollOrder,
+  procedure: RollProcedure | string,
   usual: ProcedurePlan,
   { batch, lowestCapacity, highestCapacity }: NonNullable<PlannedChange['selfRoll']>,
 ): Promise<ProcedurePlan> {
-  const procedure = procedureOf(pool.draft, order, true);
   if (typeof procedure === 'string')
     return { ...usual, checks: [refuse('unsupported', procedure)] };
   const own = procedure.plan(await observe(acting, pool, needsOf(procedure)));

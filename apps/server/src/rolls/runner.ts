@@ -1,21 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { backoffDelay, type Clock, sleep } from '@rollcall/clock';
 import { explainFailure } from '@rollcall/kube';
-import type { Blocker } from '@rollcall/model';
 import type { Logger } from 'pino';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { Lease } from '../records/lease.ts';
 import type { RecordStore } from '../records/record-store.ts';
 import { waitForChange } from '../waiting.ts';
 import type { Means } from './acting.ts';
-import { explainDrain } from './budgets.ts';
 import { unlockPools } from './locks.ts';
 import { takeTurn } from './pool-turn.ts';
 import type { PlannedPool, RollRecord } from './record-shapes.ts';
 import { poolRecordId, ROLL, ROLL_POOL } from './records.ts';
 import { isBetweenWaves, verdictOf, withPoolVerdict, withVerdict } from './settle.ts';
 import { afterSoak, judgeSoak } from './soak.ts';
-import { afterFailures, blockedBy, FAILURES_TO_BLOCK, type Verdict } from './verdict.ts';
+import { StandingAnswers } from './standing-answers.ts';
+import { afterFailures, FAILURES_TO_BLOCK, type Verdict } from './verdict.ts';
 import { turnsOf, wishFor } from './waves.ts';
 
 export interface RunnerOptions extends Means {
@@ -27,17 +26,9 @@ export interface RunnerOptions extends Means {
   signal: AbortSignal;
 }
 
-interface Refusal {
-  verdict: Verdict;
-  pool: PoolInCluster | undefined;
-  at: number;
-}
-
-const REFUSAL_REUSE_MS = 30_000;
 const SHORTEST_REST_MS = 1000;
 /** Each step renews the Lease, so this must stay well inside its term. */
 const LONGEST_REST_MS = 5000;
-const EXPLANATION_REUSE_MS = 15_000;
 /** In `#failures`, for those of no one pool. */
 const WHOLE_ROLL = '';
 
@@ -50,15 +41,15 @@ export class Runner {
   readonly #options: RunnerOptions;
   readonly #lease: Lease;
   readonly #failures = new Map<string, number>();
-  readonly #explained = new Map<string, { blocker: Blocker; at: number }>();
-  readonly #refused = new Map<string, Refusal>();
+  readonly #standing: StandingAnswers;
   #renewal: Promise<boolean> | undefined;
 
   constructor(id: string, options: RunnerOptions) {
-    const { records, clock, holder } = options;
+    const { sources, records, clock, holder } = options;
     this.#id = id;
     this.#options = options;
     this.#lease = new Lease(records.namespace, `roll-${id}`, holder, clock);
+    this.#standing = new StandingAnswers(sources, clock);
   }
 
   async run(): Promise<void> {
@@ -103,9 +94,8 @@ export class Runner {
   }
 
   async #turn(roll: RollRecord, planned: PlannedPool): Promise<Verdict | null> {
-    const { sources, records, clock } = this.#options;
+    const { records } = this.#options;
     const { poolId } = planned;
-
     const wish = wishFor(roll, poolId);
     const mayWrite = async (): Promise<boolean> => {
       const latest = await records.read(ROLL, this.#id);
@@ -113,42 +103,21 @@ export class Runner {
       // The Lease is asked last, so that as little as possible comes between it and the write.
       return isWanted && !this.#options.signal.aborted && this.#hold();
     };
-    const refused = this.#refused.get(poolId);
-    if (refused && wish === 'run' && !this.#isWorthReplanning(poolId, refused))
-      return refused.verdict;
-    this.#refused.delete(poolId);
+    const refusal = wish === 'run' && this.#standing.refusal(poolId);
+    if (refusal) return refusal;
+    this.#standing.dropRefusal(poolId);
     const context = { ...this.#options, actor: roll.canceller ?? roll.actor, mayWrite };
     try {
       const verdict = await takeTurn(context, roll, planned);
       this.#failures.delete(poolId);
       const part = records.get(ROLL_POOL, poolRecordId(this.#id, poolId));
-      if (verdict?.state === 'blocked' && (!part || part.change?.isSaved === false))
-        this.#refused.set(poolId, { verdict, pool: sources.fleet.pool(poolId), at: clock.now() });
-
-      return verdict?.blocker ? await this.#explain(poolId, verdict, verdict.blocker) : verdict;
+      const hasBegun = part && part.change?.isSaved !== false;
+      if (wish === 'run' && verdict?.state === 'blocked' && !hasBegun)
+        this.#standing.keepRefusal(poolId, verdict);
+      return verdict && (await this.#standing.explain(poolId, verdict));
     } catch (error) {
       return afterFailures(this.#count(poolId, error), wish, explainFailure(error));
     }
-  }
-
-  /** A plan lists pods and makes dry runs, which is too much for every step of a roll that stands still. */
-  #isWorthReplanning(poolId: string, { pool, at }: Refusal): boolean {
-    const { sources, clock } = this.#options;
-    const hasChanged = sources.fleet.pool(poolId) !== pool;
-    return clock.now() - at >= (hasChanged ? LONGEST_REST_MS : REFUSAL_REUSE_MS);
-  }
-
-  /** Adds what only the workload cluster knows of a drain that a controller reports as blocked. */
-  async #explain(poolId: string, verdict: Verdict, blocker: Blocker): Promise<Verdict> {
-    const { sources, clock } = this.#options;
-    const pool = sources.fleet.pool(poolId);
-    if (!pool || blocker.code !== 'drain-blocked') return verdict;
-    let known = this.#explained.get(poolId);
-    if (known?.blocker.node !== blocker.node || clock.now() - known.at > EXPLANATION_REUSE_MS) {
-      known = { blocker: await explainDrain(sources, pool, blocker), at: clock.now() };
-      this.#explained.set(poolId, known);
-    }
-    return blockedBy(known.blocker);
   }
 
   #soakOf({ pools, wave }: RollRecord): [poolId: string, Verdict | null][] {
