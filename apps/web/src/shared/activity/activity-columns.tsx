@@ -2,13 +2,12 @@ import type { Activity, Health } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { refusedBy, useRefusal } from '../api/permissions.ts';
-import { utcMoment } from '../format/time.ts';
 import { capitalise, dotted } from '../format/words.ts';
-import { Age } from '../ui/age.tsx';
 import { Badge } from '../ui/health.tsx';
 import { Quote } from '../ui/quote.tsx';
 import type { Column } from '../ui/table.tsx';
 import { Changes } from './changes.tsx';
+import { WhenAndWho } from './entry-table.tsx';
 
 const OUTCOME_TONES: Record<Activity['outcome'], Health> = {
   pending: 'rolling',
@@ -56,14 +55,7 @@ export function activityColumns(
     {
       title: 'When and who',
       width: 240,
-      cell: ({ at, user }) => (
-        <>
-          <p>
-            <Age since={at} ago /> by {user}
-          </p>
-          <p className="caption">{utcMoment(at)}</p>
-        </>
-      ),
+      cell: ({ at, user }) => <WhenAndWho at={at} who={user} />,
     },
     {
       title: 'What',

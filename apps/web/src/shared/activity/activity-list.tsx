@@ -14,9 +14,10 @@ import { useTopic } from '../stream/use-topic.ts';
 import { MenuFilter, TextFilter } from '../ui/controls.tsx';
 import { Blank, Loading, RequestFailure } from '../ui/notice.tsx';
 import { NoMatch } from '../ui/pending.tsx';
-import { Table } from '../ui/table.tsx';
 import { activityColumns } from './activity-columns.tsx';
 import { Changes } from './changes.tsx';
+import { EntryTable } from './entry-table.tsx';
+import { OtherWriters } from './other-writers.tsx';
 
 const MENUS = ['action', 'user', 'outcome'] as const;
 
@@ -84,7 +85,7 @@ function Entries({ entries }: { entries: Activity[] }): ReactNode {
         ))}
       </div>
       {rows.length > 0 ? (
-        <Table wrap fixedOrder label="Activity" columns={columns} rows={rows} />
+        <EntryTable label="Activity" columns={columns} rows={rows} />
       ) : (
         <NoMatch noun="entry" />
       )}
@@ -93,11 +94,26 @@ function Entries({ entries }: { entries: Activity[] }): ReactNode {
   );
 }
 
-export function ActivityList(scope: {
-  objectId?: string;
-  poolId?: string;
-  clusterId?: string;
-}): ReactNode {
+type Scope = Partial<Record<'objectId' | 'poolId' | 'clusterId', string>>;
+
+function PoolWriters({ id }: { id: string }): ReactNode {
+  const objects = useTopic(`pool:${id}`)?.details[0]?.objects;
+  return objects && <OtherWriters objectIds={objects.map((object) => object.id)} />;
+}
+
+function Writers({ objectId, poolId, clusterId }: Scope): ReactNode {
+  const cluster = useTopic('fleet')?.clusters.find(({ id }) => id === clusterId);
+  const id = objectId ?? cluster?.objectId;
+  if (poolId) return <PoolWriters id={poolId} />;
+  if (id) return <OtherWriters objectIds={[id]} />;
+  return (
+    <p className="caption">
+      For writes made with other tools, see the Activity tab of a pool or an object.
+    </p>
+  );
+}
+
+export function ActivityList(scope: Scope): ReactNode {
   const query = useQuery({
     queryKey: ['activity', scope],
     queryFn: ({ signal }) => get<{ items: Activity[] }>(['activity'], signal, scope),
@@ -109,10 +125,11 @@ export function ActivityList(scope: {
       {error && <RequestFailure what="the activity" error={error} retry={refetch} />}
       {data ? <Entries entries={data.items} /> : !error && <Loading what="the activity" />}
       <p className="caption">
-        Only writes made through Rollcall are listed, with secrets masked. Edits are kept for{' '}
+        These are the writes made through Rollcall, with secrets masked. Edits are kept for{' '}
         {ACTIVITY_RETENTION.days} days, up to the newest {count(ACTIVITY_RETENTION.entries)}. Rolls
         do not expire.
       </p>
+      <Writers {...scope} />
     </>
   );
 }
