@@ -33,14 +33,14 @@ function DraftReview({
   const review = useReview(work, { onApplied, onMerged });
   return (
     <>
-      <section aria-label="Review" className="border-t">
+      <section aria-label="Review" className="border-t **:scroll-mb-36">
         <ReviewSteps review={review} />
         <ImpactView review={review} />
-        <div className="flex flex-col gap-3 border-t px-5 py-4">
-          <ApplyFields review={review} reason={reason} setReason={setReason} />
-        </div>
       </section>
       <DialogButtons>
+        <div className="mb-1 flex basis-full flex-col gap-3">
+          <ApplyFields review={review} reason={reason} setReason={setReason} />
+        </div>
         <OpenInEditor work={work} disabled={review.busy} />
         {close}
         <ApplyButton review={review} />

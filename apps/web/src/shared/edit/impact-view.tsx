@@ -15,7 +15,7 @@ function Field({ field: { path, verdict, reason } }: { field: FieldImpact }): Re
     <li>
       <p className="flex items-baseline justify-between gap-3">
         <span className="quote">
-          {path.split(/(?<=\.)/).map((part, place) => (
+          {path.split(/(?<=\.)(?![^[]*\])|(?=\[\D)/).map((part, place) => (
             <span key={place} className="inline-block">
               {part}
             </span>

@@ -3,7 +3,9 @@ import { ChevronDown, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { refusedBy, usePermissions } from '../api/permissions.ts';
 import { useCanWrite } from '../api/server-info.ts';
+import { useTopic } from '../stream/use-topic.ts';
 import { Menu, MENU_ITEM } from '../ui/menu.tsx';
+import { adviseOnBounds } from './bounds-advice.ts';
 import { DraftDialog } from './draft-dialog.tsx';
 
 interface Target {
@@ -16,6 +18,18 @@ interface DialogProps {
   target: Target;
   action: Action;
   onClose: () => void;
+}
+
+/** Scaling takes a count, or an autoscaler's two bounds. */
+function BoundsAdvice({ target, action }: Omit<DialogProps, 'onClose'>): ReactNode {
+  const pool = useTopic('fleet')?.pools.find(({ id }) => id === target.id);
+  const [, maximum] = action.inputs;
+  if (action.name !== 'scale' || !maximum || !pool) return null;
+  return (
+    <p className="rounded-md bg-band px-3 py-2">
+      {adviseOnBounds(pool.desired ?? pool.ready, Number(maximum.value))}
+    </p>
+  );
 }
 
 function ActionDialog({ target, action, onClose }: DialogProps): ReactNode {
@@ -34,7 +48,7 @@ function ActionDialog({ target, action, onClose }: DialogProps): ReactNode {
       <p className="wrap-anywhere">{action.description}</p>
       <div className="flex gap-3 empty:hidden">
         {action.inputs.map(({ name, label, type, value }) => (
-          <label key={name} className="flex w-48 flex-col gap-1">
+          <label key={name} className="flex w-48 min-w-0 flex-col gap-1">
             <span className="caption">
               {label}
               {value && `, now ${value}`}
@@ -49,6 +63,7 @@ function ActionDialog({ target, action, onClose }: DialogProps): ReactNode {
           </label>
         ))}
       </div>
+      <BoundsAdvice target={target} action={action} />
     </DraftDialog>
   );
 }

@@ -10,7 +10,7 @@ import type { Review } from './use-review.ts';
 const CARD = 'quote rounded-md bg-raised px-2.5 py-1.5 text-left';
 
 /** What an editor adds to a review: its own schema check, and lines to go to. */
-export interface EditorLink {
+interface EditorLink {
   schema: { isPending: boolean; error: Error | null };
   problems: LineProblem[];
   goTo: (line: number) => void;

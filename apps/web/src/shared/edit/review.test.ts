@@ -44,6 +44,7 @@ test.each([
   ['Replaces 12 of 12 nodes, 1 at a time', impact('replaces', 12, [pool()])],
   ['Replaces 24 of 24 nodes, 1 at a time in each pool', impact('replaces', 24, [pool(), pool()])],
   ['Replaces 24 of 24 nodes', impact('replaces', 24, [pool(), pool({ batch: null })])],
+  ['Adds 3 nodes', impact('in-place', 0, [pool({ replaces: 0, highestCapacity: 15 })])],
   ['Removes 2 nodes', impact('in-place', 0, [pool({ replaces: 0, lowestCapacity: 10 })])],
   ['Replaces an unknown number of nodes', impact('replaces', null)],
   [

@@ -42,6 +42,17 @@ function removedFrom(pools: PoolImpact[]): number | null {
   );
 }
 
+function describeResizing(pools: PoolImpact[]): string {
+  const removed = removedFrom(pools);
+  if (removed) return `Removes ${plural(removed, 'node')}`;
+  const added = total(pools, ({ instances, highestCapacity }) =>
+    instances === null || highestCapacity === null
+      ? null
+      : Math.max(highestCapacity - instances, 0),
+  );
+  return added ? `Adds ${plural(added, 'node')}` : 'No node is replaced';
+}
+
 export function describeReplaced(replaces: number | null, instances: number | null): string {
   if (replaces === null) return 'Replaces an unknown number of nodes';
   if (replaces === 0) return 'No node is replaced';
@@ -75,14 +86,13 @@ export function describeImpact(impact: Impact): string {
     replaces,
     total(pools, ({ instances }) => instances),
   );
-  const removed = removedFrom(pools);
   const headlines: Record<Verdict, string> = {
     rejected: 'This change is not allowed',
     reverted: 'Its owner will undo this change',
     replaces: replaced + describePace(pools),
     'needs-roll': `${replaced}; ${describeKept(impact)}`,
     unknown: 'The effect on nodes is not known',
-    'in-place': removed ? `Removes ${plural(removed, 'node')}` : 'No node is replaced',
+    'in-place': describeResizing(pools),
   };
   return headlines[verdict];
 }
