@@ -8,6 +8,7 @@ const consent = { accepted: new Set([checkKey(warning)]), reason: 'Patch', typed
 
 test('a roll needs every warning accepted, a reason and the exact name', () => {
   expect(obstacleTo(plan, consent)).toBeNull();
+  expect(obstacleTo(plan, { ...consent, typedName: 'prod ' })).toBeNull();
   expect(obstacleTo(plan, { ...consent, accepted: new Set() })).toBe('Accept each warning');
   expect(obstacleTo(plan, { ...consent, reason: '  ' })).toBe('Give a reason');
   expect(obstacleTo(plan, { ...consent, typedName: 'Prod' })).toBe('Type the name');

@@ -29,5 +29,7 @@ export function obstacleTo(
   if (!warningsOf(plan).every((check) => accepted.has(checkKey(check))))
     return 'Accept each warning';
   if (!reason.trim()) return 'Give a reason';
-  return plan.confirmName !== null && typedName !== plan.confirmName ? 'Type the name' : null;
+  return plan.confirmName !== null && typedName.trim() !== plan.confirmName
+    ? 'Type the name'
+    : null;
 }

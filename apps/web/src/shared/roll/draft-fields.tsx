@@ -1,7 +1,9 @@
 import type { RollChange, RollOption, RollOptionValues } from '@rollcall/model';
 import type { ReactNode } from 'react';
+import { useTopic } from '../stream/use-topic.ts';
 import { ChoiceField, NumberField, SwitchField, TextField } from '../ui/fields.tsx';
 import { CHANGE_LABELS, type Revise } from './draft.ts';
+import { newerImageVersions } from './newer-images.ts';
 import type { Planning } from './use-plan.ts';
 
 const EXAMPLES: Record<RollChange['field'], string> = {
@@ -13,7 +15,7 @@ const EXAMPLES: Record<RollChange['field'], string> = {
 export function ChangeFields(props: { change?: RollChange; revise: Revise }): ReactNode {
   const { change, revise } = props;
   return (
-    <div className="grid grid-cols-2 gap-3">
+    <div className="grid gap-x-3 gap-y-2 sm:grid-cols-2">
       <ChoiceField
         label="Change as it rolls"
         choices={[
@@ -34,6 +36,31 @@ export function ChangeFields(props: { change?: RollChange; revise: Revise }): Re
         />
       )}
     </div>
+  );
+}
+
+/** A roll alone does not leave an old image behind, where the spec names that image. */
+export function NewerImage({
+  planning: { draft },
+  revise,
+}: {
+  planning: Planning;
+  revise: Revise;
+}): ReactNode {
+  const [newest] = newerImageVersions(draft.poolIds, useTopic('fleet')?.pools ?? []);
+  if (!newest || (draft.scope ?? 'all') !== 'all' || draft.change) return null;
+  return (
+    <p className="rounded-md bg-band px-3 py-2">
+      A newer image runs in the fleet. A pool whose spec names its image keeps that one, unless the
+      roll changes it.{' '}
+      <button
+        type="button"
+        className="link"
+        onClick={() => revise({ change: { field: 'image', value: newest } })}
+      >
+        Change it to {newest}
+      </button>
+    </p>
   );
 }
 
@@ -73,7 +100,7 @@ export function OptionFields(props: { planning: Planning; revise: Revise }): Rea
   const options = [...new Map(offered.map((option) => [option.name, option])).values()];
   return (
     options.length > 0 && (
-      <fieldset aria-label="Options" className="grid gap-3 sm:grid-cols-2">
+      <fieldset aria-label="Options" className="grid gap-3 *:only:col-span-full sm:grid-cols-2">
         {options.map((option) => (
           <OptionField
             key={option.name}

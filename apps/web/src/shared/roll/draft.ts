@@ -8,7 +8,7 @@ export const CHANGE_LABELS: Record<RollChange['field'], string> = {
   version: 'Kubernetes version',
 };
 
-export const MOST_POOLS = 500;
+const MOST_POOLS = 500;
 
 const PACING_LIMITS: [Exclude<keyof RollPacing, 'stopOnFailure'>, number, number, string][] = [
   ['canary', 0, MOST_POOLS, `The canary is 0 to ${MOST_POOLS} pools`],

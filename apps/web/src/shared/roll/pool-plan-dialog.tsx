@@ -2,7 +2,7 @@ import type { Instance, Pool, RollPlanRequest, RollScope } from '@rollcall/model
 import { type ReactNode, useState } from 'react';
 import { count, dotted, shortPoolName, someOf } from '../format/words.ts';
 import { Dialog } from '../ui/dialog.tsx';
-import { ChangeFields, OptionFields } from './draft-fields.tsx';
+import { ChangeFields, NewerImage, OptionFields } from './draft-fields.tsx';
 import type { Revise } from './draft.ts';
 import { PlanForm } from './plan-form.tsx';
 import { PlanSummary } from './plan-summary.tsx';
@@ -71,6 +71,7 @@ export function PoolPlanDialog({ pool, aim: { chosen, ...aim }, onClose }: Props
           </p>
         )}
         {scope === 'all' && <ChangeFields change={change} revise={revise} />}
+        <NewerImage planning={planning} revise={revise} />
         <OptionFields planning={planning} revise={revise} />
         {poolPlan && (
           <div
