@@ -9,9 +9,10 @@ import { ImpactView } from '../../shared/edit/impact-view.tsx';
 import { Owners } from '../../shared/edit/owners.tsx';
 import { ReviewSteps } from '../../shared/edit/review-steps.tsx';
 import { type Applied, useReview } from '../../shared/edit/use-review.ts';
-import { dotted, qualifiedName } from '../../shared/format/words.ts';
+import { dotted } from '../../shared/format/words.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import { Segmented } from '../../shared/ui/controls.tsx';
+import { Tag } from '../../shared/ui/health.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
 import { PageHeading } from '../../shared/ui/page.tsx';
 import { DiscardButton, LeaveGuard } from './draft-guards.tsx';
@@ -98,7 +99,8 @@ export function EditSession({ opened }: { opened: ObjectDocument }): ReactNode {
       <div className="flex flex-col gap-2 border-b px-4 py-3 md:px-6">
         <PageHeading
           title={`Edit ${object.name}`}
-          note={dotted(object.kind, qualifiedName(object))}
+          badge={object.production && <Tag>Production</Tag>}
+          note={dotted(object.kind, object.namespace)}
         >
           {keeping.state === 'saved' && <DraftSaved savedAt={keeping.savedAt} />}
           <Segmented label="View" options={['editor', 'diff']} value={view} onChange={setView} />

@@ -35,16 +35,16 @@ export function EditorPanes({
         <div ref={editorHost} hidden={view !== 'editor'} />
         <div ref={diffHost} hidden={view !== 'diff'} />
       </div>
-      <div className="caption flex h-8 shrink-0 items-center gap-1.5 border-t px-4">
-        <EyeOff size={14} />
-        <span className="mr-auto truncate">
+      <div className="caption flex min-h-8 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-t px-4 py-1.5">
+        <p className="mr-auto flex items-center gap-1.5">
+          <EyeOff size={14} />
           Status and managed fields are hidden.
           {text.includes('<masked:') && ' Secrets left as <masked:…> keep their values.'}
-        </span>
-        <span className="flex shrink-0 items-center gap-1.5 max-md:hidden">
+        </p>
+        <p className="flex items-center gap-1.5">
           <kbd className="key">Ctrl Space</kbd> complete
-          <kbd className="key ml-2">Ctrl M</kbd> let Tab leave
-        </span>
+          <kbd className="key ml-2">Esc</kbd> then <kbd className="key">Tab</kbd> leave
+        </p>
       </div>
     </div>
   );

@@ -1,5 +1,6 @@
 import type { Draft, Preview } from '@rollcall/model';
 import { type LineProblem, VERDICTS } from '../../shared/edit/review.ts';
+import { letTabLeave } from './let-tab-leave.ts';
 import { DRAFT_FILE, monaco } from './monaco.ts';
 
 export type View = 'editor' | 'diff';
@@ -29,11 +30,15 @@ const OPTIONS = {
   fixedOverflowWidgets: true,
   // Object text is untrusted, and Monaco would link any scheme.
   links: false,
+  // It needs no worker, so that what opens folded is folded at once.
+  foldingStrategy: 'indentation',
   occurrencesHighlight: 'off',
   wordBasedSuggestions: 'off',
   quickSuggestions: { other: true, strings: true, comments: false },
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
 } as const;
+
+const WAY_OUT = 'To leave, press Escape and then Tab.';
 
 let opened = 0;
 
@@ -44,6 +49,7 @@ export class Workbench {
   readonly #plain: monaco.editor.IStandaloneCodeEditor;
   readonly #diff: monaco.editor.IStandaloneDiffEditor;
   readonly #markers: monaco.IDisposable;
+  readonly #disposal = new AbortController();
   #verdicts: string[] = [];
 
   constructor(
@@ -68,12 +74,12 @@ export class Workbench {
     this.#plain = monaco.editor.create(hosts.editor, {
       ...OPTIONS,
       model: this.#draft,
-      ariaLabel: 'YAML',
+      ariaLabel: `YAML. ${WAY_OUT}`,
     });
     this.#diff = monaco.editor.createDiffEditor(hosts.diff, {
       ...OPTIONS,
       originalAriaLabel: 'YAML as opened',
-      modifiedAriaLabel: 'Your draft',
+      modifiedAriaLabel: `Your draft. ${WAY_OUT}`,
       // Monaco stops wrapping the left side once the editor has been hidden.
       diffWordWrap: 'off',
       ignoreTrimWhitespace: false,
@@ -83,6 +89,14 @@ export class Workbench {
       renderSideBySideInlineBreakpoint: 640,
     });
     this.#diff.setModel({ original: this.#base, modified: this.#draft });
+    for (const host of Object.values(hosts)) letTabLeave(host, this.#disposal.signal);
+    this.#foldProviderIds();
+  }
+
+  /** A controller writes that list, and it takes several lines for each node. */
+  #foldProviderIds(): void {
+    const line = this.#draft.getLinesContent().indexOf('  providerIDList:');
+    if (line >= 0) this.#plain.trigger(null, 'editor.fold', { levels: 1, selectionLines: [line] });
   }
 
   /** Starts again from these texts, as after a save or a merge. */
@@ -159,6 +173,7 @@ export class Workbench {
   }
 
   dispose(): void {
+    this.#disposal.abort();
     this.#diff.setModel(null);
     for (const part of [this.#markers, this.#diff, this.#plain, this.#draft, this.#base])
       part.dispose();
