@@ -4,6 +4,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isUnderWay, ROLL_TONES } from '../../shared/fleet/roll-state.ts';
 import { capitalise, count, poolLabel, shortPoolName } from '../../shared/format/words.ts';
+import { useServerTime } from '../../shared/stream/use-server-time.ts';
 import { CutName } from '../../shared/ui/cut-name.tsx';
 import { usePages } from '../../shared/ui/pager.tsx';
 import { Square } from '../../shared/ui/square.tsx';
@@ -11,6 +12,7 @@ import { numbered } from '../../shared/ui/table.tsx';
 import { StageBar } from './progress-summary.tsx';
 import { LOOKS, marksOf, type RollPool, tally } from './stages.ts';
 import { standsStill } from './standstills.tsx';
+import { timeLeft } from './time-left.ts';
 
 const MOST_SQUARES = 72;
 const NAMES_A_PAGE = 20;
@@ -60,6 +62,7 @@ function Marks({ pool }: { pool: RollPool }): ReactNode {
 export function PoolRow({ pool, alone }: { pool: RollPool; alone: boolean }): ReactNode {
   const [open, setOpen] = useState(alone);
   const { state, message } = pool;
+  const left = useServerTime((now) => timeLeft(pool, now) ?? '');
   const { originals = [], replacements = [] } = Object.groupBy(pool.instances, ({ stage }) =>
     stage === 'replacing' || stage === 'new' ? 'replacements' : 'originals',
   );
@@ -95,11 +98,16 @@ export function PoolRow({ pool, alone }: { pool: RollPool; alone: boolean }): Re
         </span>
         <span
           data-tone={standsStill(pool) || state === 'paused' ? ROLL_TONES[state] : 'unknown'}
-          className="w-17 shrink-0 text-right text-caption text-tone"
+          title={
+            left
+              ? "Rolling. The estimate is from this pool's pace so far, waits included."
+              : undefined
+          }
+          className="w-19 shrink-0 text-right text-caption text-tone"
         >
           {state === 'cancelled' && !pool.startedAt
             ? 'Not begun'
-            : (STATE_WORDS[state] ?? capitalise(state))}
+            : left || (STATE_WORDS[state] ?? capitalise(state))}
         </span>
       </div>
       {saysMore && message && (

@@ -2,6 +2,7 @@ import type { Blocker, RollState, Wave } from '@rollcall/model';
 import { expect, test } from 'vitest';
 import { causeOf } from './cause.ts';
 import { marksOf, tally } from './stages.ts';
+import { timeLeft } from './time-left.ts';
 import { describeWave } from './wave-words.ts';
 
 test('a blocked instance is counted once, and one that is gone not at all', () => {
@@ -76,3 +77,17 @@ test.each<[RollState, Partial<Wave>, string, string]>([
   const now = Date.parse(minute(30));
   expect(waves.map((wave) => describeWave({ state, pacing, waves }, wave, now))).toEqual(words);
 });
+
+test.each<[RollState, number, string | null]>([
+  ['running', 1, null],
+  ['running', 10, '~45 min left'],
+  ['running', 39, '<1 min left'],
+  ['running', 40, null],
+  ['blocked', 10, null],
+])(
+  'a %s pool with %i of 40 replaced in 15 minutes has the estimate %j',
+  (state, replaced, words) => {
+    const pool = { state, replaced, total: 40, startedAt: minute(0) };
+    expect(timeLeft(pool, Date.parse(minute(15)))).toBe(words);
+  },
+);

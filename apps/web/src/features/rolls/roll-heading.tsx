@@ -29,7 +29,8 @@ function describeOrder(roll: Roll): string {
     `started ${utcMoment(createdAt)} by ${roll.user}`,
     finishedAt && `took ${duration(Date.parse(finishedAt) - Date.parse(createdAt))}`,
     pools.length > 1 && describePacing(roll.pacing),
-    roll.acknowledged.length > 0 && `accepted ${roll.acknowledged.join(', ')}`,
+    roll.acknowledged.length > 0 &&
+      `warnings accepted: ${roll.acknowledged.join(', ').replaceAll('-', ' ')}`,
   );
 }
 

@@ -35,6 +35,7 @@ const COLUMNS: Column<RolledInstance>[] = [
   {
     title: 'Pool',
     width: 252,
+    phoneWidth: 0,
 
     cell: ({ poolId, pool, cluster }) => (
       <Link to="/pools/$id" params={{ id: poolId }} className="name">
@@ -44,16 +45,20 @@ const COLUMNS: Column<RolledInstance>[] = [
   },
   {
     title: 'Instance',
+    phoneWidth: 170,
     cell: ({ instance }) => (
       <span className="code block leading-5">
         <CutName name={instance ?? '?'} />
       </span>
     ),
   },
-  textColumn('Image', 100, ({ image, imageVersion }) => imageVersion ?? image),
-  textColumn('Size', 84, ({ size }) => bareSize(size)),
-  textColumn('Version', 68, ({ version }) => bareVersion(version)),
-  textColumn('State', 144, describeState),
+  {
+    ...textColumn('Image', 100, ({ image, imageVersion }) => imageVersion ?? image),
+    phoneWidth: 100,
+  },
+  { ...textColumn('Size', 84, ({ size }) => bareSize(size)), phoneWidth: 0 },
+  { ...textColumn('Version', 68, ({ version }) => bareVersion(version)), phoneWidth: 0 },
+  { ...textColumn('State', 144, describeState), phoneWidth: 80 },
 ];
 
 export function RunningNow({ rollId }: { rollId: string }): ReactNode {
@@ -63,7 +68,6 @@ export function RunningNow({ rollId }: { rollId: string }): ReactNode {
     queryFn: ({ signal }) => get<{ items: RolledInstance[] }>(path, signal, { format: 'json' }),
     // Azure often lists the last replacements only after the roll has ended.
     // Each read draws on its budget, and some instances have no VM.
-
     refetchInterval: ({ state }) =>
       state.dataUpdateCount < MOST_READS && state.data?.items.some(({ vmId }) => !vmId)
         ? REREAD_MS

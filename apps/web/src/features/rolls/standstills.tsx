@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { ROLL_TONES } from '../../shared/fleet/roll-state.ts';
 import { utcClock, utcMoment } from '../../shared/format/time.ts';
 import { capitalise, count, poolLabel } from '../../shared/format/words.ts';
+import { OPEN_ROW } from '../../shared/search/hits.ts';
 import { Age } from '../../shared/ui/age.tsx';
 import { CopyTextButton } from '../../shared/ui/copy-button.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
@@ -92,6 +93,7 @@ function Card({ pool }: { pool: RollPool }): ReactNode {
             to="/pools/$id"
             params={{ id: pool.poolId }}
             search={{ instance }}
+            hash={instance && OPEN_ROW}
             className="button button-small"
           >
             {instance ? 'Open instance' : 'Open pool'}
