@@ -1,4 +1,5 @@
 import type { ManagedCluster } from '@azure/arm-containerservice/models';
+import { quote } from '@rollcall/cloud';
 import type {
   AgentPoolAnswer,
   AgentPoolState,
@@ -6,7 +7,6 @@ import type {
   AzureOperation,
 } from '@rollcall/model';
 import { isSpot, toAksCluster, toAksPool, toTime } from './convert.ts';
-import { quote } from './failure.ts';
 
 /** An AKS cluster, as a roll needs it and as the fleet lists it. */
 export interface ClusterState {

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import type { TokenCredential } from '@azure/identity';
 import { type Clock, withDeadline } from '@rollcall/clock';
-import { quote, ReadFailure } from './failure.ts';
+import { quote } from '@rollcall/cloud';
+import { ReadFailure } from './failure.ts';
 import { AzureConfigError, type AzureOptions } from './options.ts';
 
 const TOKEN_DEADLINE_MS = 25_000;

@@ -1,3 +1,5 @@
+import { quote, toSecond } from '@rollcall/cloud';
+
 /**
  * - missing: the group or set does not exist.
  * - refused: asking the same thing again will not help, though asking another way may.
@@ -24,18 +26,8 @@ export interface AzureError {
   message: string;
 }
 
-const LONGEST_QUOTE = 300;
 // SubscriptionNotFound is left out: it is also the answer to a credential from another tenant.
 const MISSING_CODES = /^(ResourceGroup|Resource|ParentResource)?NotFound$/;
-
-/** Shortens another system's words and removes anything that could be a credential. */
-export function quote(text: string, secret?: string): string {
-  return (secret ? text.replaceAll(secret, '[hidden]') : text)
-    .replaceAll(/eyJ[\w.-]{16,}/g, '[hidden]')
-    .replaceAll(/\s+/g, ' ')
-    .trim()
-    .slice(0, LONGEST_QUOTE);
-}
 
 /** Compute's 429 may come without the usual `error` wrapper. */
 export function parseAzureError(body: string, token?: string): AzureError {
@@ -55,8 +47,7 @@ export function parseAzureError(body: string, token?: string): AzureError {
 }
 
 export function throttledUntil(until: number): ReadFailure {
-  const time = new Date(until).toISOString().replace(/\.\d+Z$/, 'Z');
-  return new ReadFailure('throttled', `Azure is throttling reads (429) until ${time}.`);
+  return new ReadFailure('throttled', `Azure is throttling reads (429) until ${toSecond(until)}.`);
 }
 
 export function failureOf(status: number, error: AzureError, isFirstPage: boolean): ReadFailure {

@@ -51,6 +51,10 @@ export class GraphSweep {
     return this.#sweepOf(group).failure;
   }
 
+  regained(groups: Iterable<Group>): void {
+    for (const group of groups) this.#sweepOf(group).attempts.regainedAt = this.#clock.now();
+  }
+
   /** Starts one query if any group is due, and resolves with the groups that it read. */
   startDue(groups: readonly Group[]): Promise<Group[]> | null {
     const now = this.#clock.now();
@@ -59,11 +63,11 @@ export class GraphSweep {
       (soonest, group) => Math.min(soonest, this.#dueAt(group)),
       Infinity,
     );
-    // A group that has never been read does not wait for earlier pages to be paid for.
-    const isNew = dueAt === -Infinity;
-    if (!isNew && Math.max(dueAt, this.#paidAt) > now) return null;
+    // A first read, or the first after an outage, does not wait for earlier pages to be paid for.
+    const isPressing = dueAt === -Infinity;
+    if (!isPressing && Math.max(dueAt, this.#paidAt) > now) return null;
     // Groups tracked at different times would otherwise each keep a query of their own.
-    const horizon = isNew ? dueAt : now + GRAPH_INTERVAL_MS / 2;
+    const horizon = isPressing ? dueAt : now + GRAPH_INTERVAL_MS / 2;
     const batch = groups
       .filter((group) => this.#dueAt(group) <= horizon)
       .toSorted((a, b) => this.#dueAt(a) - this.#dueAt(b) || 0)

@@ -124,23 +124,23 @@ export class Group {
     this.swept = true;
   }
 
-  inventory(now: number): ResourceGroupInventory {
+  inventory(now: number, outage: string | null): ResourceGroupInventory {
     const instances = new Map<string, ResourceGroupInventory['vms']>();
     const gone = new Set<AzureScaleSet>();
     for (const set of this.uniformSets()) {
       const slot = this.instancesOf(set.name);
-      const reading = slot.reading(now);
+      const reading = slot.reading(now, outage);
       if (set.spot) reading.value &&= asSpot(reading.value);
       if (slot.missing) gone.add(set);
       else instances.set(set.name.toLowerCase(), reading);
     }
-    const scaleSets = this.scaleSets.reading(now);
+    const scaleSets = this.scaleSets.reading(now, outage);
     if (gone.size > 0) scaleSets.value &&= scaleSets.value.filter((set) => !gone.has(set));
     return {
       scaleSets,
-      vms: this.vms.reading(now),
+      vms: this.vms.reading(now, outage),
       instances,
-      aksClusters: this.aksClusters?.reading(now) ?? unread(null),
+      aksClusters: this.aksClusters?.reading(now, outage) ?? unread(null),
     };
   }
 

@@ -1,4 +1,4 @@
-import { createCredential } from './credential.ts';
+import { connectTransport } from './connect-transport.ts';
 import { type AzureDependencies, type AzureInventory, PolledInventory } from './inventory.ts';
 import { type AzureOptions, cloudAddresses } from './options.ts';
 
@@ -19,11 +19,7 @@ export async function connectAzure(
   options: AzureOptions,
   deps: AzureDependencies,
 ): Promise<AzureInventory> {
-  const cloud = cloudAddresses(options);
-  const credential = await createCredential(options, cloud.authorityHost, deps.clock);
-  const { readCaFile, Transport } = await import('./transport.ts');
+  const transport = await connectTransport(options, deps.clock);
   const { Reader } = await import('./reader.ts');
-  const ca = options.caFile === undefined ? undefined : await readCaFile(options.caFile);
-  const reader = new Reader(new Transport(cloud, credential, deps.clock, ca));
-  return new PolledInventory(reader, cloud.portalUrl, deps);
+  return new PolledInventory(new Reader(transport), cloudAddresses(options).portalUrl, deps);
 }

@@ -97,19 +97,26 @@ export class PolledInventory implements AzureInventory {
     const wanted = Map.groupBy(valid, (group) => group.subscriptionId.toLowerCase());
     for (const id of wanted.keys()) {
       if (this.#subscriptions.has(id)) continue;
-      const onRead = (read: Group[]): void => this.#afterRead(read);
-      this.#subscriptions.set(
-        id,
-        new Subscription(id, this.#reader, this.#deps.clock, onRead, () => this.#replicas),
-      );
+      const subscription = new Subscription(id, {
+        reader: this.#reader,
+        clock: this.#deps.clock,
+        replicas: () => this.#replicas,
+        onRead: (read) => this.#afterRead(read),
+        onRegained: (regained) => {
+          this.#graph.regained(regained);
+          this.#tickSoon();
+        },
+      });
+      this.#subscriptions.set(id, subscription);
     }
     for (const [id, subscription] of this.#subscriptions) subscription.track(wanted.get(id) ?? []);
     this.#tickSoon();
   }
 
   read(ref: ResourceGroupRef): ResourceGroupInventory {
-    const group = this.#subscriptionOf(ref)?.groups.get(resourceGroupKey(ref));
-    if (group) return group.inventory(this.#deps.clock.now());
+    const subscription = this.#subscriptionOf(ref);
+    const group = subscription?.groups.get(resourceGroupKey(ref));
+    if (subscription && group) return group.inventory(this.#deps.clock.now(), subscription.outage);
     const nothing = unread(groupProblem(ref));
     return { scaleSets: nothing, vms: nothing, instances: new Map(), aksClusters: nothing };
   }
@@ -226,20 +233,24 @@ export class PolledInventory implements AzureInventory {
     for (const subscription of tracked) subscription.startDue(focuses.get(subscription) ?? []);
     const groups = tracked.flatMap((subscription) => [...subscription.groups.values()]);
     void this.#graph.startDue(groups)?.then((read) => this.#afterRead(read));
-    this.#announce(groups);
+    for (const subscription of tracked) this.#announceGroups(subscription);
+    this.#announceSources();
   }
 
-  #announce(groups: readonly Group[]): void {
+  #announceGroups({ groups, outage }: Subscription): void {
     const now = this.#deps.clock.now();
-    for (const group of groups) {
+    for (const group of groups.values()) {
       const problems = group
         .slots()
-        .map((slot) => slot.problem(now))
+        .map((slot) => slot.problem(now) ?? outage)
         .join();
       if (problems === this.#announcedProblems.get(group)) continue;
       this.#announcedProblems.set(group, problems);
       this.#deps.onChange(group.key);
     }
+  }
+
+  #announceSources(): void {
     const sources = JSON.stringify(this.sources());
     if (sources === this.#announcedSources) return;
     this.#announcedSources = sources;

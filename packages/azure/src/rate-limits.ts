@@ -1,3 +1,5 @@
+import { pauseMs } from '@rollcall/cloud';
+
 export type HeaderLookup = (name: string) => string | undefined;
 
 export interface BucketLevel {
@@ -5,9 +7,7 @@ export interface BucketLevel {
   remaining: number;
 }
 
-const DEFAULT_PAUSE_MS = 60_000;
-const SHORTEST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 3_600_000;
+const LONGEST_RESET_MS = 3_600_000;
 
 const PUBLISHED_SIZES: Record<string, number> = {
   'Microsoft.Compute/HighCostGetVMScaleSetSubscriptionMaximum': 1080,
@@ -40,12 +40,9 @@ export function quotaResetMs(header: HeaderLookup): number | null {
   const match = /^(\d+):(\d+):(\d+)/.exec(header('x-ms-user-quota-resets-after') ?? '');
   if (!match) return null;
   const seconds = match.slice(1).reduce((total, part) => total * 60 + Number(part), 0);
-  return Math.min(seconds * 1000, LONGEST_PAUSE_MS);
+  return Math.min(seconds * 1000, LONGEST_RESET_MS);
 }
 
 export function retryAfterMs(header: HeaderLookup, now: number): number {
-  const text = header('retry-after') ?? '';
-  const asked = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now;
-  const delay = Number.isNaN(asked) ? (quotaResetMs(header) ?? DEFAULT_PAUSE_MS) : asked;
-  return Math.min(Math.max(delay, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+  return pauseMs(header('retry-after') ?? '', now, quotaResetMs(header));
 }

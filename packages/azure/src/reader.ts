@@ -158,6 +158,16 @@ export class Reader {
     } while (skipToken);
   }
 
+  /** The least that Resource Manager can be asked. No provider is involved, so none of their limits are. */
+  async subscription(meter: Meter, subscriptionId: string, signal: AbortSignal): Promise<void> {
+    const url = `${this.#transport.endpoint}/subscriptions/${subscriptionId}?api-version=2022-12-01`;
+    await this.#transport.get(meter, url, signal);
+  }
+
+  resendBefore(time: number): void {
+    this.#transport.reads.resendBefore(time);
+  }
+
   close(): void {
     this.#transport.close();
   }

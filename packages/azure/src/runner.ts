@@ -1,10 +1,11 @@
 import type { Clock } from '@rollcall/clock';
+import type { Liveness } from '@rollcall/cloud';
 import type { Budget, Region } from './budget.ts';
 import { asFailure, ReadFailure, throttledUntil } from './failure.ts';
 import type { Group } from './group.ts';
 import type { Job } from './job.ts';
 import { Meter } from './meter.ts';
-import { allowedAt, type Attempts, withStart } from './schedule.ts';
+import { allowedAt, type Attempts, lastStart, withStart } from './schedule.ts';
 
 const MOST_BACKGROUND_READS = 4;
 
@@ -12,13 +13,20 @@ const MOST_BACKGROUND_READS = 4;
 export class Runner {
   readonly #clock: Clock;
   readonly #budgets: readonly Budget[];
+  readonly #liveness: Liveness;
   readonly #onRead: (groups: Group[]) => void;
   readonly #running = new Map<Attempts, Promise<void>>();
   #background = 0;
 
-  constructor(clock: Clock, budgets: readonly Budget[], onRead: (groups: Group[]) => void) {
+  constructor(
+    clock: Clock,
+    budgets: readonly Budget[],
+    liveness: Liveness,
+    onRead: (groups: Group[]) => void,
+  ) {
     this.#clock = clock;
     this.#budgets = budgets;
+    this.#liveness = liveness;
     this.#onRead = onRead;
   }
 
@@ -91,6 +99,7 @@ export class Runner {
     try {
       await job.run(meter, !background);
       attempts.failures = 0;
+      this.#liveness.heard(lastStart(attempts));
     } catch (error) {
       attempts.failures += 1;
       job.fail(asFailure(error));

@@ -12,6 +12,8 @@ export const MOST_FOCUSED = 10;
 /** A tenth of Compute's and AKS's refill, which every caller in the subscription shares. */
 export const COMPUTE_PAGES_A_MINUTE = 36;
 export const AKS_PAGES_A_MINUTE = 6;
+/** With the lists above, under a tenth of Resource Manager's refill. One replica uses 6, or 12 in an outage. */
+export const CHECKS_A_MINUTE = 96;
 /** Under half of Graph's quota, which belongs to the credential. */
 export const GRAPH_PAGES = { limit: 7, windowMs: 5 * SECOND_MS };
 
@@ -41,6 +43,8 @@ export interface Attempts {
   starts: number[];
   /** How many have failed in a row. */
   failures: number;
+  /** When the subscription last came back from an outage. */
+  regainedAt?: number;
 }
 
 /** When the first and the latest of some nudges came. */
@@ -72,8 +76,11 @@ export function allowedAt({ starts }: Attempts): number {
   return (starts.at(-LISTINGS_A_MINUTE) ?? -Infinity) + MINUTE_MS;
 }
 
-function retryDelayMs(failures: number, longestMs: number): number {
-  return Math.min(EVEN_GAP_MS * 2 ** (failures - 1), longestMs);
+/** A read that an outage failed is due as soon as the outage ends. */
+function retryDueAt(attempts: Attempts, longestMs: number): number {
+  const last = lastStart(attempts);
+  if ((attempts.regainedAt ?? -Infinity) > last) return -Infinity;
+  return last + Math.min(EVEN_GAP_MS * 2 ** (attempts.failures - 1), longestMs);
 }
 
 /** Whether a refresh would learn too little to be worth a listing. */
@@ -96,9 +103,8 @@ function nudgeAllowedAt(attempts: Attempts): number {
 export function focusDueAt(attempts: Attempts, focusedAt: number, nudges: Burst | null): number {
   const last = lastStart(attempts);
   if (last < focusedAt - FRESH_FOR_NEW_FOCUS_MS) return focusedAt;
-  const { failures } = attempts;
   const regular =
-    last + (failures > 0 ? retryDelayMs(failures, QUIET_INTERVAL_MS) : QUIET_INTERVAL_MS);
+    attempts.failures > 0 ? retryDueAt(attempts, QUIET_INTERVAL_MS) : last + QUIET_INTERVAL_MS;
   if (nudges === null) return regular;
   const settled = Math.min(nudges.last + BURST_SETTLE_MS, nudges.first + LONGEST_BURST_MS);
   return Math.min(regular, Math.max(settled, nudgeAllowedAt(attempts)));
@@ -108,7 +114,7 @@ export function backgroundDueAt({ attempts, uncoveredAt, empty }: SlotTiming): n
   const last = lastStart(attempts);
   const covered = uncoveredAt === Infinity;
   if (covered && !empty) return Infinity;
-  if (attempts.failures > 0) return last + retryDelayMs(attempts.failures, ROTATION_INTERVAL_MS);
+  if (attempts.failures > 0) return retryDueAt(attempts, ROTATION_INTERVAL_MS);
   if (covered) return last + RECONFIRM_EMPTY_MS;
   if (last < uncoveredAt) return Math.max(uncoveredAt, last + EVEN_GAP_MS);
   return last + ROTATION_INTERVAL_MS;
@@ -117,7 +123,7 @@ export function backgroundDueAt({ attempts, uncoveredAt, empty }: SlotTiming): n
 export function wideDueAt(attempts: Attempts, intervalMs: number, refused: boolean): number {
   const last = lastStart(attempts);
   if (refused) return last + CATALOG_INTERVAL_MS;
-  return last + (attempts.failures > 0 ? retryDelayMs(attempts.failures, MINUTE_MS) : intervalMs);
+  return attempts.failures > 0 ? retryDueAt(attempts, MINUTE_MS) : last + intervalMs;
 }
 
 /** How long some pages of Resource Graph take to earn. */

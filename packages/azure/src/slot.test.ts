@@ -13,8 +13,8 @@ function covered() {
 }
 
 test('a reading that is long overdue is stale', () => {
-  expect(covered().reading(300_000).stale).toBe(false);
-  expect(covered().reading(300_001)).toMatchObject({ value: [a], stale: true });
+  expect(covered().reading(300_000, null).stale).toBe(false);
+  expect(covered().reading(300_001, null)).toMatchObject({ value: [a], stale: true });
 });
 
 test('a wide read that finds nothing asks for a direct one and removes nothing', () => {

@@ -96,8 +96,8 @@ export class Slot<Item extends Resource = Resource> implements SlotTiming {
     );
   }
 
-  reading(now: number): Reading<Item[]> {
-    const message = this.problem(now);
+  reading(now: number, outage: string | null): Reading<Item[]> {
+    const message = this.problem(now) ?? outage;
     return { value: this.items, asOf: this.asOf, stale: message !== null, message };
   }
 

@@ -13,6 +13,7 @@ import {
 import { AksFreshness } from './aks-freshness.ts';
 import { Budget, type Region } from './budget.ts';
 import { Catalog } from './catalog.ts';
+import { Contact } from './contact.ts';
 import type { ReadFailure } from './failure.ts';
 import { Group } from './group.ts';
 import { fill, type Job } from './job.ts';
@@ -27,6 +28,7 @@ import {
   backgroundShare,
   type Burst,
   CATALOG_INTERVAL_MS,
+  CHECKS_A_MINUTE,
   COMPUTE_PAGES_A_MINUTE,
   focusDueAt,
   isFresh,
@@ -45,6 +47,14 @@ export interface Focus {
   since: number;
   /** The nudges that no read has yet answered. */
   nudges: Burst | null;
+}
+
+interface SubscriptionOptions {
+  reader: Reader;
+  clock: Clock;
+  replicas: () => number;
+  onRead: (groups: Group[]) => void;
+  onRegained: (groups: Iterable<Group>) => void;
 }
 
 /** Changes when a set's capacity or model has probably changed. */
@@ -68,14 +78,9 @@ export class Subscription {
   readonly #aksClusters: Catalog<AzureAksCluster>;
   readonly #vmLister: VmLister;
   readonly #runner: Runner;
+  readonly #contact: Contact;
 
-  constructor(
-    id: string,
-    reader: Reader,
-    clock: Clock,
-    onRead: (groups: Group[]) => void,
-    replicas: () => number,
-  ) {
+  constructor(id: string, { reader, clock, replicas, onRead, onRegained }: SubscriptionOptions) {
     this.id = id;
     this.#reader = reader;
     this.#clock = clock;
@@ -89,7 +94,20 @@ export class Subscription {
       aksCalls: aMinute(ROLL_CALLS_A_MINUTE.aksCalls),
       writes: aMinute(ROLL_CALLS_A_MINUTE.writes),
     };
-    this.#runner = new Runner(clock, [this.#aksBudget, ...Object.values(budgets)], (groups) => {
+    const checks = aMinute(CHECKS_A_MINUTE);
+    const allBudgets = [this.#aksBudget, checks, ...Object.values(budgets)];
+    this.#contact = new Contact({
+      subscriptionId: id,
+      clock,
+      reader,
+      budget: checks,
+      subscriptionBudgets: allBudgets,
+      onRegained: () => {
+        for (const { attempts } of this.#jobs()) attempts.regainedAt = clock.now();
+        onRegained(this.groups.values());
+      },
+    });
+    this.#runner = new Runner(clock, allBudgets, this.#contact.liveness, (groups) => {
       for (const group of groups) group.setsChanged(clock.now());
       onRead(groups);
     });
@@ -129,6 +147,11 @@ export class Subscription {
     });
   }
 
+  /** Why Azure counts as lost, if it does. Every list is then stale. */
+  get outage(): string | null {
+    return this.#contact.liveness.outage;
+  }
+
   get setListFailure(): ReadFailure | null {
     return this.#scaleSets.failure;
   }
@@ -151,6 +174,7 @@ export class Subscription {
   /** Starts what is due: focused lists first, then the rest, longest overdue first. */
   startDue(focuses: readonly Focus[]): void {
     const now = this.#clock.now();
+    this.#contact.checkIfDue();
     this.#aksFreshness.hasten(this.groups, now);
     const focused = new Set<Job['attempts']>();
     const urgent: { job: Job; focus: Focus; dueAt: number }[] = [];

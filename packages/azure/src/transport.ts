@@ -1,6 +1,4 @@
-import { X509Certificate } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import {
   bearerTokenAuthenticationPolicy,
   createDefaultHttpClient,
@@ -15,27 +13,16 @@ import {
   type SendRequest,
 } from '@azure/core-rest-pipeline';
 import type { TokenCredential } from '@azure/identity';
-import { type Clock, withDeadline } from '@rollcall/clock';
+import type { Clock } from '@rollcall/clock';
+import { callWithin, isLoopback, PendingReads, quote } from '@rollcall/cloud';
 import type { CallOutcome } from '@rollcall/model';
-import { asFailure, failureOf, parseAzureError, quote, ReadFailure } from './failure.ts';
+import { asFailure, failureOf, parseAzureError, ReadFailure } from './failure.ts';
 import type { Meter } from './meter.ts';
-import { AzureConfigError, type CloudAddresses } from './options.ts';
+import type { CloudAddresses } from './options.ts';
 import type { WriteRequest } from './write-request.ts';
 
 const PAGE_DEADLINE_MS = 30_000;
 const MOST_PAGES = 500;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-export async function readCaFile(path: string): Promise<string> {
-  try {
-    const pem = await readFile(path, 'utf8');
-    new X509Certificate(pem);
-    return pem;
-  } catch (error) {
-    const reason = (error as Error).message;
-    throw new AzureConfigError(`--azure-ca-file must name a PEM certificate: ${reason}`);
-  }
-}
 
 function tokenOf(request: PipelineRequest): string | undefined {
   return request.headers.get('authorization')?.replace('Bearer ', '');
@@ -59,6 +46,7 @@ function outcomeOf(response: PipelineResponse, meter: Meter): CallOutcome {
 export class Transport {
   readonly credential: TokenCredential;
   readonly endpoint: string;
+  readonly reads: PendingReads;
   readonly #clock: Clock;
   readonly #pipeline: Pipeline;
   /** Shared, so that every subscription uses one cached token. */
@@ -69,6 +57,7 @@ export class Transport {
   constructor(cloud: CloudAddresses, credential: TokenCredential, clock: Clock, ca?: string) {
     this.credential = credential;
     this.endpoint = cloud.endpoint;
+    this.reads = new PendingReads(clock);
     this.#clock = clock;
     this.#bearer = bearerTokenAuthenticationPolicy({ credential, scopes: cloud.scope });
     this.#pipeline = createPipelineFromOptions({
@@ -77,14 +66,14 @@ export class Transport {
       userAgentOptions: { userAgentPrefix: 'rollcall' },
       ...(ca && { tlsOptions: { ca } }),
     });
-    if (LOOPBACK.test(new URL(cloud.endpoint).hostname)) {
+    if (isLoopback(new URL(cloud.endpoint))) {
       this.#pipeline.removePolicy({ name: proxyPolicyName });
     }
     setMaxListeners(0, this.#closing.signal);
   }
 
   /** SDK client options for one list. The SDK's per-call hooks would cover only its first page. */
-  optionsFor(meter: Meter): { endpoint: string; pipeline: Pipeline } {
+  optionsFor(meter: Meter, signal?: AbortSignal): { endpoint: string; pipeline: Pipeline } {
     let pages = 0;
     const pipeline = this.#pipeline.clone();
     const sendRequest: PipelinePolicy['sendRequest'] = async (request, next) => {
@@ -94,8 +83,10 @@ export class Transport {
       if (++pages > MOST_PAGES) {
         throw new ReadFailure('failed', `Azure's list did not end within ${MOST_PAGES} pages.`);
       }
-      await meter.admit(this.#closing.signal);
-      const response = await this.#send(request, next);
+      const response = await this.reads.send(async (resent) => {
+        await meter.admit(this.#closing.signal);
+        return this.#send(request, next, resent, signal);
+      });
       const header = (name: string): string | undefined => response.headers.get(name);
       meter.observe(header);
       if (response.status === 200) return response;
@@ -109,8 +100,8 @@ export class Transport {
   }
 
   /** The body at an address that the SDK has no call for. */
-  async get(meter: Meter, url: string): Promise<string> {
-    const { pipeline } = this.optionsFor(meter);
+  async get(meter: Meter, url: string, signal?: AbortSignal): Promise<string> {
+    const { pipeline } = this.optionsFor(meter, signal);
     const response = await pipeline.sendRequest(this.#http, createPipelineRequest({ url }));
     return response.bodyAsText ?? '';
   }
@@ -144,27 +135,26 @@ export class Transport {
     this.#closing.abort();
   }
 
-  async #send(request: PipelineRequest, next: SendRequest): Promise<PipelineResponse> {
-    const page = new AbortController();
-    const abort = (): void => page.abort();
-    request.abortSignal = page.signal;
-    this.#closing.signal.addEventListener('abort', abort);
-    // Waiting for a token does not heed the signal.
-    const aborted = new Promise<never>((_, reject) => {
-      page.signal.addEventListener('abort', () => reject(new Error('Closed.')));
-    });
-    const sent = Promise.race([this.#bearer.sendRequest(request, next), aborted]);
+  async #send(
+    request: PipelineRequest,
+    next: SendRequest,
+    ...signals: (AbortSignal | undefined)[]
+  ): Promise<PipelineResponse> {
+    const limits = {
+      clock: this.#clock,
+      limitMs: PAGE_DEADLINE_MS,
+      onLate: () =>
+        new ReadFailure('failed', `Azure did not answer in ${PAGE_DEADLINE_MS / 1000} s.`),
+      signals: [this.#closing.signal, ...signals],
+    };
     try {
-      return await withDeadline(this.#clock, PAGE_DEADLINE_MS, sent, () => {
-        return new ReadFailure('failed', `Azure did not answer in ${PAGE_DEADLINE_MS / 1000} s.`);
-      });
+      return await callWithin(limits, (abortSignal) =>
+        this.#bearer.sendRequest({ ...request, abortSignal }, next),
+      );
     } catch (error) {
-      abort();
       if (error instanceof ReadFailure) throw error;
       const reason = quote((error as Error).message, tokenOf(request));
       throw new ReadFailure('failed', `Cannot reach ${this.endpoint}: ${reason}`);
-    } finally {
-      this.#closing.signal.removeEventListener('abort', abort);
     }
   }
 }

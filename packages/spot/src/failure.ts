@@ -1,3 +1,4 @@
+import { quote, toSecond } from '@rollcall/cloud';
 import { fields, parseJson, records, text } from './json.ts';
 
 /** Why a call gave no answer. The message is safe to show. */
@@ -23,27 +24,9 @@ export class Throttled extends CallFailure {
   readonly until: number;
 
   constructor(until: number) {
-    const time = new Date(until).toISOString().replace(/\.\d+Z$/, 'Z');
-    super(`Spot is throttling calls (429) until ${time}.`);
+    super(`Spot is throttling calls (429) until ${toSecond(until)}.`);
     this.until = until;
   }
-}
-
-const LONGEST_QUOTE = 300;
-// Spot counts requests over a minute, and one made while blocked restarts the wait.
-const DEFAULT_PAUSE_MS = 60_000;
-const SHORTEST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 60 * 60_000;
-
-/** Shortens another system's words, and removes the token from them. */
-export function quote(words: string, token: string): string {
-  return words.replaceAll(token, '[hidden]').replaceAll(/\s+/g, ' ').trim().slice(0, LONGEST_QUOTE);
-}
-
-export function pauseMs(retryAfter: string, now: number): number {
-  const asked = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
-  if (Number.isNaN(asked)) return DEFAULT_PAUSE_MS;
-  return Math.min(Math.max(asked, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
 }
 
 export function refusal(status: number, body: string, token: string, isWrite: boolean): Refusal {

@@ -1,6 +1,7 @@
+import { readCaFile } from '@rollcall/cloud';
 import { readCredential } from './credential.ts';
 import { PolledInventory, type SpotDependencies, type SpotInventory } from './inventory.ts';
-import { endpointOf, readCaFile, SpotConfigError, type SpotOptions } from './options.ts';
+import { endpointOf, SpotConfigError, type SpotOptions } from './options.ts';
 import { Transport } from './transport.ts';
 
 export type { SpotDependencies, SpotInventory } from './inventory.ts';
@@ -15,7 +16,7 @@ export async function connectSpot(
   const { account } = await readCredential(options).catch((error: Error) => {
     throw new SpotConfigError(error.message);
   });
-  const ca = options.caFile === undefined ? undefined : await readCaFile(options.caFile);
+  const ca = await readCaFile(options.caFile, '--spot-ca-file', SpotConfigError);
   const transport = new Transport(endpoint, () => readCredential(options), deps.clock, ca);
   return new PolledInventory(transport, account ?? endpoint.host, deps);
 }

@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { describe, expect, it } from 'vitest';
-import { pauseMs } from './failure.ts';
+
 import { type Handler, ID, items, refuse, reply, setUp, TOKEN } from './fixtures.ts';
 import { SpotConfigError, type SpotOptions } from './index.ts';
 import { endpointOf } from './options.ts';
 
+const polls = (requests) => requests.filter(({ url }) => url.includes('/nodes')).length;
 const manyIds = (length: number) => Array.from({ length }, (_, index) => `o-${index}`);
 
 describe('polling', () => {
@@ -26,12 +27,13 @@ describe('polling', () => {
       spot.read(ID);
       await pass(1);
     }
-    expect(requests).toHaveLength(2);
+    // The two others are checks that Spot still answers.
+    expect([polls(requests), requests.length]).toEqual([1, 4]);
     await pass(1);
-    expect(requests).toHaveLength(4);
+    expect([polls(requests), requests.length]).toEqual([2, 7]);
     spot.track([]);
     await pass(40);
-    expect([requests.length, spot.sources()]).toEqual([4, []]);
+    expect([requests.length, spot.sources()]).toEqual([7, []]);
   });
 
   it('keeps to its budget, and reaches every cluster in turn', async () => {
@@ -39,9 +41,9 @@ describe('polling', () => {
     const ids = manyIds(50);
     const spot = await connect(ids);
     await pass(59);
-    expect(requests).toHaveLength(60);
+    expect([polls(requests), requests.length]).toEqual([30, 65]);
     await pass(1);
-    expect(requests).toHaveLength(120);
+    expect([polls(requests), requests.length]).toEqual([60, 126]);
     expect(ids.filter((id) => !spot.read(id).value)).toEqual([]);
   });
 
@@ -101,7 +103,7 @@ describe('failures', () => {
     expect(spot.read(ID)).toEqual({ ...before, stale: true, message });
     expect(spot.sources()).toMatchObject([{ state: 'stale', message }]);
     expect(JSON.stringify([spot.read(ID), spot.sources()])).not.toContain(TOKEN);
-    expect(requests).toHaveLength(4);
+    expect(polls(requests)).toBe(2);
     answers.roll = items();
     await pass(10);
     expect(spot.read(ID)).toMatchObject({ value: { nodes: [] }, stale: false, message: null });
@@ -132,6 +134,17 @@ describe('failures', () => {
     });
   });
 
+  it('does not take the loss of one cluster for the loss of Spot', async () => {
+    const { connect, answers, pass } = await setUp();
+    const spot = await connect([ID, 'o-2']);
+    answers.roll = (response, request) =>
+      (request.url!.includes(ID) ? refuse(500, 'BROKEN', '') : items())(response, request);
+    for (let second = 0; second < 60; second++) {
+      await pass(1);
+      expect([spot.sources()[0]!.state, spot.read('o-2').stale]).toEqual(['live', false]);
+    }
+  });
+
   it('pauses every cluster for as long as Retry-After says', async () => {
     const { connect, answers, pass, requests, clock } = await setUp();
     answers.nodes = reply(429, '', { 'retry-after': '90' });
@@ -147,24 +160,17 @@ describe('failures', () => {
     expect(spot.sources()).toMatchObject([{ state: 'live', message: null }]);
   });
 
-  it.each([
-    ['undefined', 60_000],
-    ['0', 1000],
-    ['999999999999999999999', 3_600_000],
-    [new Date(45_000).toUTCString(), 45_000],
-  ])('reads Retry-After %s', (header, expected) => expect(pauseMs(header, 0)).toBe(expected));
-
   it('gives up on a reply that never ends, and leaves no timer when closed', async () => {
-    const { connect, answers, clock, requests, settle } = await setUp();
+    const { connect, answers, clock, requests, pass } = await setUp();
     const spot = await connect();
+    await pass(29);
     answers.nodes = (response) => void response.writeHead(200).write('{');
-    await clock.advance(30_000);
-    await expect.poll(() => requests.length).toBe(3);
+    await clock.advance(1000);
+    await expect.poll(() => polls(requests)).toBe(2);
     await clock.advance(20_000);
-    await settle();
     expect(spot.read(ID).message).toBe('Spot did not answer in 20 s.');
     await clock.advance(10_000);
-    await expect.poll(() => requests.length).toBe(4);
+    await expect.poll(() => polls(requests)).toBe(3);
     await spot.close();
     await expect.poll(() => clock.pendingDelays()).toEqual([]);
   });

@@ -1,4 +1,5 @@
 import type { Clock } from '@rollcall/clock';
+import { Liveness, PendingReads } from '@rollcall/cloud';
 import {
   type CallOutcome,
   type OceanState,
@@ -52,10 +53,13 @@ export class PolledInventory implements SpotInventory {
   readonly #name: string;
   readonly #deps: SpotDependencies;
   readonly #budget = new Budget();
+  readonly #reads: PendingReads;
+  readonly #liveness: Liveness;
   readonly #announcedProblems = new WeakMap<Slot, string | null>();
   #slots = new Map<string, Slot>();
   #announcedSources = '[]';
   #reading = 0;
+  #checks = 0;
   #cancelTick: (() => void) | undefined;
   #closed = false;
 
@@ -63,6 +67,14 @@ export class PolledInventory implements SpotInventory {
     this.#transport = transport;
     this.#name = name;
     this.#deps = deps;
+    const { clock } = deps;
+    this.#reads = new PendingReads(clock);
+    const onRegained = (since: number): void => {
+      this.#reads.resendBefore(since);
+      for (const slot of this.#slots.values()) slot.regained(clock.now());
+      queueMicrotask(() => this.#tick());
+    };
+    this.#liveness = new Liveness({ clock, name: 'Spot', onRegained });
   }
 
   track(oceanIds: readonly string[]): void {
@@ -75,7 +87,8 @@ export class PolledInventory implements SpotInventory {
 
   read(oceanId: string): Reading<OceanState> {
     const now = this.#deps.clock.now();
-    const reading = this.#slots.get(oceanId)?.reading(now, this.#budget.pause(now));
+    const { outage } = this.#liveness;
+    const reading = this.#slots.get(oceanId)?.reading(now, this.#budget.pause(now), outage);
     return reading ?? unread(oceanIdProblem(oceanId));
   }
 
@@ -114,7 +127,9 @@ export class PolledInventory implements SpotInventory {
 
   sources(): Source[] {
     if (this.#slots.size === 0) return [];
-    return [toSource(this.#name, [...this.#slots.values()], this.#budget, this.#deps.clock.now())];
+    const slots = [...this.#slots.values()];
+    const now = this.#deps.clock.now();
+    return [toSource(this.#name, slots, this.#budget, this.#liveness.outage, now)];
   }
 
   async close(): Promise<void> {
@@ -135,7 +150,19 @@ export class PolledInventory implements SpotInventory {
         break;
       slot.read = this.#poll(slot, now);
     }
+    if (this.#liveness.isDue && !this.#budget.pause(now)) this.#check();
     this.#announce(now);
+  }
+
+  /** The readable clusters take turns, so that the loss of one cannot pass for the loss of Spot. */
+  #check(): void {
+    const all = [...this.#slots.values()];
+    const readable = all.filter((slot) => !slot.isFailing);
+    const choice = readable.length > 0 ? readable : all;
+    const slot = choice[this.#checks++ % choice.length];
+    if (!slot) return;
+    const path = `${clusterPath(slot.oceanId)}/roll`;
+    void this.#liveness.check((signal) => this.#send({ method: 'GET', path }, signal));
   }
 
   async #poll(slot: Slot, startedAt: number): Promise<void> {
@@ -146,6 +173,7 @@ export class PolledInventory implements SpotInventory {
     try {
       const nodes = toNodes(await this.#list(slot, 'nodes'));
       slot.succeeded({ nodes, rolls: toRolls(await this.#list(slot, 'roll')) }, startedAt);
+      this.#liveness.heard(startedAt);
     } catch (error) {
       slot.failed(error as CallFailure, this.#deps.clock.now());
     }
@@ -158,14 +186,14 @@ export class PolledInventory implements SpotInventory {
 
   async #list({ oceanId }: Slot, collection: 'nodes' | 'roll'): Promise<Fields[]> {
     const path = `${clusterPath(oceanId)}/${collection}`;
-    return itemsOf(await this.#send({ method: 'GET', path }));
+    return itemsOf(await this.#reads.send((signal) => this.#send({ method: 'GET', path }, signal)));
   }
 
-  async #send(request: SpotRequest): Promise<string> {
+  async #send(request: SpotRequest, signal?: AbortSignal): Promise<string> {
     // Another cluster's read may have been throttled since this one began.
     const pause = this.#budget.pause(this.#deps.clock.now());
     if (pause) throw pause;
-    return this.#transport.send(request).catch((error: unknown) => {
+    return this.#transport.send(request, signal).catch((error: unknown) => {
       if (error instanceof Throttled) this.#budget.throttle(error);
       throw error;
     });
@@ -173,7 +201,7 @@ export class PolledInventory implements SpotInventory {
 
   #announce(now: number): void {
     for (const slot of this.#slots.values()) {
-      const problem = slot.problem(now, this.#budget.pause(now));
+      const problem = slot.problem(now, this.#budget.pause(now)) ?? this.#liveness.outage;
       if (problem === this.#announcedProblems.get(slot)) continue;
       this.#announcedProblems.set(slot, problem);
       this.#deps.onChange(slot.oceanId);

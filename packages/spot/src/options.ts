@@ -1,5 +1,4 @@
-import { X509Certificate } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import { isLoopback } from '@rollcall/cloud';
 
 export interface SpotOptions {
   tokenFile: string;
@@ -15,10 +14,6 @@ export class SpotConfigError extends Error {
 
 const PUBLIC_ENDPOINT = 'https://api.spotinst.io';
 
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-}
-
 export function endpointOf({ endpoint = PUBLIC_ENDPOINT }: Pick<SpotOptions, 'endpoint'>): URL {
   const url = URL.parse(endpoint);
   const isPrivate = url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url));
@@ -28,15 +23,4 @@ export function endpointOf({ endpoint = PUBLIC_ENDPOINT }: Pick<SpotOptions, 'en
     );
   }
   return url;
-}
-
-export async function readCaFile(path: string): Promise<string> {
-  try {
-    const pem = await readFile(path, 'utf8');
-    new X509Certificate(pem);
-    return pem;
-  } catch (error) {
-    const reason = (error as Error).message;
-    throw new SpotConfigError(`--spot-ca-file must name a PEM certificate: ${reason}`);
-  }
 }

@@ -39,6 +39,15 @@ export class Slot {
     this.dueAt = now + Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
   }
 
+  get isFailing(): boolean {
+    return this.#failure !== null;
+  }
+
+  /** A read that an outage failed is due as soon as the outage ends. */
+  regained(now: number): void {
+    if (this.#failure && !this.read) this.dueAt = now;
+  }
+
   /** Brings the next read forward, unless one is under way or they are failing. */
   follow(): void {
     if (this.read || this.#failure || this.asOf === null) return;
@@ -53,8 +62,8 @@ export class Slot {
     return `Not read for over ${OVERDUE_MS / 60_000} minutes: other Ocean clusters are ahead of it.`;
   }
 
-  reading(now: number, pause: CallFailure | null): Reading<OceanState> {
-    const message = this.problem(now, pause);
+  reading(now: number, pause: CallFailure | null, outage: string | null): Reading<OceanState> {
+    const message = this.problem(now, pause) ?? outage;
     return { value: this.#value, asOf: this.asOf, stale: message !== null, message };
   }
 }

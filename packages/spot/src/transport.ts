@@ -1,8 +1,10 @@
-import { type Clock, withDeadline } from '@rollcall/clock';
+import { setMaxListeners } from 'node:events';
+import type { Clock } from '@rollcall/clock';
+import { callWithin, isLoopback, pauseMs, quote } from '@rollcall/cloud';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import type { Credential } from './credential.ts';
-import { pauseMs, quote, CallFailure, refusal, Throttled, Unsent } from './failure.ts';
-import { isLoopback } from './options.ts';
+import { CallFailure, refusal, Throttled, Unsent } from './failure.ts';
+
 import type { SpotRequest } from './requests.ts';
 
 const DEADLINE_MS = 20_000;
@@ -16,38 +18,32 @@ export class Transport {
   readonly #credential: () => Promise<Credential>;
   readonly #clock: Clock;
   readonly #dispatcher: Dispatcher;
-  readonly #calls = new Set<AbortController>();
+  readonly #closing = new AbortController();
 
   constructor(endpoint: URL, credential: () => Promise<Credential>, clock: Clock, ca?: string) {
     this.#origin = endpoint.origin;
     this.#credential = credential;
     this.#clock = clock;
+    setMaxListeners(0, this.#closing.signal);
     const options = { connect: { ca }, maxResponseSize: LARGEST_REPLY_BYTES };
     this.#dispatcher = isLoopback(endpoint)
       ? new Agent(options)
       : new EnvHttpProxyAgent({ ...options, requestTls: { ca } });
   }
 
-  /** Gives the reply's body, or rejects with a `CallFailure`. */
-  async send(request: SpotRequest): Promise<string> {
-    const call = new AbortController();
-    this.#calls.add(call);
-    // Neither reading the token nor connecting heeds the signal.
-    const aborted = new Promise<never>((_, reject) => {
-      call.signal.addEventListener('abort', () => reject(new CallFailure('Closed.')));
-    });
-    const sent = this.#exchange(request, call.signal);
-    const late = (): Error => new CallFailure(`Spot did not answer in ${DEADLINE_MS / 1000} s.`);
-    try {
-      return await withDeadline(this.#clock, DEADLINE_MS, Promise.race([sent, aborted]), late);
-    } finally {
-      this.#calls.delete(call);
-      call.abort();
-    }
+  /** Gives the reply's body, or rejects with a message that is safe to show. */
+  async send(request: SpotRequest, signal?: AbortSignal): Promise<string> {
+    const limits = {
+      clock: this.#clock,
+      limitMs: DEADLINE_MS,
+      onLate: () => new CallFailure(`Spot did not answer in ${DEADLINE_MS / 1000} s.`),
+      signals: [this.#closing.signal, signal],
+    };
+    return callWithin(limits, (call) => this.#exchange(request, call));
   }
 
   async close(): Promise<void> {
-    for (const call of this.#calls) call.abort();
+    this.#closing.abort();
     await this.#dispatcher.destroy();
   }
 
