@@ -1,5 +1,8 @@
 import type { Condition, Health } from '@rollcall/model';
-import { list, text, time } from './json.ts';
+import { list, pick, text, time } from './json.ts';
+import { reachesInto } from './patterns.ts';
+import type { KindSpec } from './provider.ts';
+import { maskSecrets } from './secrets.ts';
 import { shared } from './shared.ts';
 
 export type ConditionState = Omit<Condition, 'objectKind' | 'objectName' | 'since'>;
@@ -39,6 +42,17 @@ const HOMES = [
   'status.v1beta2.conditions',
   'status.deprecated.v1beta1.conditions',
 ];
+
+const mayHoldSecrets = new WeakMap<KindSpec, boolean>();
+
+/** Masking is slow, so it is left out for a kind none of whose patterns could match a condition. */
+export function keepMaskedConditions(raw: unknown, kind: KindSpec): KeptConditions {
+  if (!mayHoldSecrets.has(kind)) {
+    const reaches = (pattern: string): boolean => HOMES.some((home) => reachesInto(pattern, home));
+    mayHoldSecrets.set(kind, kind.secrets?.some(reaches) ?? false);
+  }
+  return keepConditions(mayHoldSecrets.get(kind) ? maskSecrets(kind, pick(raw, HOMES)) : raw);
+}
 
 /** From every API generation, one per type, the current generation's first. */
 export function keepConditions(raw: unknown): KeptConditions {

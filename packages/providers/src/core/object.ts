@@ -12,7 +12,7 @@ import {
   textMap,
   time,
 } from './json.ts';
-import { keepConditions, type KeptConditions } from './kept-conditions.ts';
+import { keepConditions, keepMaskedConditions, type KeptConditions } from './kept-conditions.ts';
 import type { KindSpec } from './provider.ts';
 import { isSecretPath, maskSecrets } from './secrets.ts';
 import { shared } from './shared.ts';
@@ -129,7 +129,7 @@ export function toFleetObject(
     // A filtered array has room to spare, and a copy of it has none.
     owners: present(list(raw, 'metadata.ownerReferences').map(toOwner)).slice(),
     hasStatus: hasStatus(raw),
-    conditions: keepConditions(raw),
+    conditions: keepMaskedConditions(raw, kind),
   };
   return Object.assign(tidy, kind.secrets ? maskSecrets(kind, fields) : fields, kind.derive?.(raw));
 }

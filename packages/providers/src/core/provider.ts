@@ -14,7 +14,7 @@ export interface KindSpec {
   kind: string;
   /** The versions that are understood, newest first. */
   versions: readonly string[];
-  /** Dotted paths to keep in the store. Metadata, failures and (unmasked) conditions are always kept. */
+  /** Dotted paths to keep in the store. Metadata, failures and conditions are always kept. */
   keep: readonly string[];
   /** Patterns for values that never leave the server. See `pathMatcher`. */
   secrets?: readonly string[];
