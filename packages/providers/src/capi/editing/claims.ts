@@ -69,8 +69,9 @@ export function poolClaims(situation: Situation): Claim[] {
 
 function autoscalerClaim(pool: FleetObject, { pools }: Situation): Claim | null {
   const covers = covering(['spec.replicas']);
+  const edited = pools.find(({ draft }) => draft.object.id === pool.id);
   if (followsCloud(pool)) {
-    const owner = pools.find(({ draft }) => draft.object.id === pool.id)?.draft.replicaOwner;
+    const owner = edited?.draft.replicaOwner;
     const message =
       'The replica count follows the cloud, and will be overwritten from it. Change the bounds instead.';
     return {
@@ -82,9 +83,9 @@ function autoscalerClaim(pool: FleetObject, { pools }: Situation): Claim | null 
       path: null,
     };
   }
-  const bounds = autoscalerBounds(pool);
+  const bounds = autoscalerBounds(edited?.next?.object ?? pool);
   if (!bounds) return null;
-  const message = `The autoscaler may change the replica count again, between ${bounds.min} and ${bounds.max}. Raise the minimum to keep capacity.`;
+  const message = `The autoscaler may change the replica count again, between ${bounds.min} and ${bounds.max}. Only the minimum keeps capacity.`;
   return {
     name: 'Cluster autoscaler',
     message,

@@ -342,3 +342,15 @@ test('an autoscaler may change the count again, but does not revert it', () => {
     owners: [{ name: 'Cluster autoscaler', reverts: false }],
   });
 });
+
+test("an autoscaler's note gives the bounds that the edit leaves", () => {
+  const between = (min: string) => ({
+    'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size': min,
+    'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size': '9',
+  });
+  const { owners } = edit(shop({ md: annotated(between('1')) }), 'MachineDeployment', {
+    'spec.replicas': 4,
+    'metadata.annotations': between('4'),
+  });
+  expect(owners).toMatchObject([{ message: expect.stringContaining('between 4 and 9') }]);
+});
