@@ -1,15 +1,12 @@
-import type { Section } from '@rollcall/model';
 import { at, count, flag, present, text } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
-import { cell, fact, section } from '../core/sections.ts';
+import { cell, fact, section, type Sections } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import { addressesOf, claimKey, claimOf, interfacesOf, osOf } from './host-fields.ts';
 import { readHost } from './host.ts';
 import { hostsOf, sparesFor } from './hosts.ts';
 import { BYO_MACHINE, KUBERNETES_VERSION } from './names.ts';
 import { selectorOf } from './selector.ts';
-
-type Sections = (Section | null)[];
 
 const SPARES_SHOWN = 20;
 

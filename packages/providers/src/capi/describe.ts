@@ -2,7 +2,7 @@ import type { Section } from '@rollcall/model';
 import { conditionsOf } from '../core/conditions.ts';
 import { count, flag, list, present, record, text, texts } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
-import { cell, fact, section } from '../core/sections.ts';
+import { cell, fact, section, type Sections } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import {
   classNameOf,
@@ -13,8 +13,6 @@ import {
   strategyOf,
 } from './fields.ts';
 import { ANNOTATIONS, CLUSTER, CLUSTER_CLASS } from './names.ts';
-
-type Sections = (Section | null)[];
 
 export function describeCluster(cluster: FleetObject, view: FleetView): Sections {
   const host = text(cluster, 'spec.controlPlaneEndpoint.host');

@@ -2,12 +2,10 @@ import type { Section } from '@rollcall/model';
 import { at, count, flag, list, present, record, text, texts } from '../core/json.ts';
 import { pairsAt, taintsOf } from '../core/notation.ts';
 import type { FleetObject } from '../core/object.ts';
-import { cell, fact, section } from '../core/sections.ts';
+import { cell, fact, section, type Sections } from '../core/sections.ts';
 import { imageLabel } from '../rollcall/sides.ts';
 import { imageOf, machineSpecOf } from './machine-spec.ts';
 import { azureNameOf, embedded } from './site.ts';
-
-type Sections = (Section | null)[];
 
 // Templates wrap the same fields.
 function specOf(object: FleetObject): unknown {

@@ -81,7 +81,7 @@ export interface PoolDraft {
   size: string | null;
   image: AzureImage | null;
   version: string | null;
-  /** The Kubernetes versions that its cloud says it runs, for when no Node or Machine says. */
+  /** The Kubernetes versions that its cloud or owner shows it to run, for when no Node or Machine says. */
   cloudVersions?: string[];
   /** Who decides the number of instances. */
   replicaOwner: Omit<Fact, 'label'> | null;

@@ -1,6 +1,8 @@
 import type { Cell, Fact, Section } from '@rollcall/model';
 import { present } from './json.ts';
 
+export type Sections = (Section | null)[];
+
 type Printable = string | number | boolean | null | undefined | readonly string[];
 
 function print(value: Printable): string {

@@ -1,15 +1,13 @@
 import type { Cell, Section } from '@rollcall/model';
 import { at, count, flag, list, present, text, texts, unique } from '../core/json.ts';
 import { pairsAt } from '../core/notation.ts';
-import { cell, fact, section } from '../core/sections.ts';
+import { cell, fact, section, type Sections } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import { portalLink } from '../rollcall/azure-ids.ts';
 import { imageReferenceOf } from './azure.ts';
 import { amount } from './pool-spec.ts';
 
 // The six documents that the Azure extension embeds in Gardener's objects.
-
-export type Sections = (Section | null)[];
 
 /** Other clouds' documents have the same kinds, and other fields. */
 function onAzure(document: unknown): unknown {

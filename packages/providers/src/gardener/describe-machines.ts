@@ -2,9 +2,9 @@ import type { Section } from '@rollcall/model';
 import { at, count, flag, list, present, text } from '../core/json.ts';
 import { pairsAt, taintsOf } from '../core/notation.ts';
 import { counter, type FleetObject } from '../core/object.ts';
-import { cell, fact, section } from '../core/sections.ts';
+import { cell, fact, section, type Sections } from '../core/sections.ts';
 import { imageReferenceOf } from './azure.ts';
-import { type Sections, workerConfig } from './describe-azure.ts';
+import { workerConfig } from './describe-azure.ts';
 import { classNameOf } from './grouping.ts';
 import { amount, boundsOf, imageNameOf, type PoolSpec } from './pool-spec.ts';
 

@@ -1,14 +1,13 @@
 import type { Health, Section } from '@rollcall/model';
 import { at, flag, list, present, record, text, texts } from '../core/json.ts';
 import type { FleetObject } from '../core/object.ts';
-import { fact, section } from '../core/sections.ts';
+import { fact, section, type Sections } from '../core/sections.ts';
 import type { FleetView } from '../core/view.ts';
 import {
   cloudProfileConfig,
   controlPlaneConfig,
   infrastructureConfig,
   infrastructureStatus,
-  type Sections,
   workerConfig,
   workerStatus,
 } from './describe-azure.ts';

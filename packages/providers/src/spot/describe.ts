@@ -2,12 +2,10 @@ import type { Section } from '@rollcall/model';
 import { at, count, flag, list, present, text, texts } from '../core/json.ts';
 import { pairsAt, taintsOf } from '../core/notation.ts';
 import type { FleetObject } from '../core/object.ts';
-import { fact, section } from '../core/sections.ts';
+import { fact, section, type Sections } from '../core/sections.ts';
 import { describeManagement } from './crossplane.ts';
 import { fieldsAt, settingsOf } from './settings.ts';
 import { describeUpdatePolicy } from './update-policy.ts';
-
-type Sections = (Section | null)[];
 
 export function describeGroup(group: FleetObject): Sections {
   return [...describeNodes(group, 'Capacity'), ...describeControl(group)];
