@@ -89,7 +89,7 @@ export class Advance {
     // A new intent restarts the stall clock, so the cancel of a stalled roll has time to work.
     await this.#store(
       { memo: step.memo, ...(procedure.unwinds && { progressAt: null }) },
-      step.note ? [this.#event('info', step.note)] : [],
+      step.note ? [this.#event('info', this.#aboutPool(step.note))] : [],
     );
     return this.from(isOutdated || needsMore ? await this.#reread(live) : live);
   }
@@ -217,6 +217,12 @@ export class Advance {
   async #store(change: Partial<PoolRecord>, events: RollEvent[]): Promise<void> {
     const id = poolRecordId(this.#subject.rollId, this.#subject.pool.row.id);
     this.#part = await storePart(this.#context.records, id, this.#part, change, events);
+  }
+
+  /** The timeline mixes the notes of all of a roll's pools. */
+  #aboutPool(note: string): string {
+    const { name } = this.#subject.pool.row;
+    return note.includes(name) ? note : `${name}: ${note}`;
   }
 
   #event(level: RollEvent['level'], message: string): RollEvent {

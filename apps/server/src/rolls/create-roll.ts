@@ -59,7 +59,6 @@ export function newRoll(
         defaults,
         acknowledged: warningCodes(checks.filter((check) => check.poolId === poolId)),
         floor: floorOf(draft, pools[index]?.lowestCapacity ?? null),
-
         total: instances ?? 0,
         pause,
         cancel,
