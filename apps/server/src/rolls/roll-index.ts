@@ -6,7 +6,7 @@ import type { RecordStore } from '../records/record-store.ts';
 import type { Sources } from '../sources/sources.ts';
 import { rollSeenIn } from './elsewhere.ts';
 import { toRoll, toSummary } from './present.ts';
-import type { RollRecord } from './record-shapes.ts';
+import type { PoolRecord, RollRecord } from './record-shapes.ts';
 import { poolRecordId, ROLL, ROLL_POOL } from './records.ts';
 
 const RECENT_ROLLS = 50;
@@ -20,14 +20,18 @@ export class RollIndex {
   readonly #clock: Clock;
   readonly #seen = new WeakMap<PoolInCluster, { roll: Roll | null; at: number }>();
   readonly #summaries = new WeakMap<Roll, RollSummary>();
+  #presented = new WeakMap<RollRecord, { parts: unknown[]; roll: Roll }>();
   #recorded: Roll[] | undefined;
 
   constructor(records: RecordStore | null, sources: Sources, clock: Clock) {
     this.#records = records;
     this.#sources = sources;
     this.#clock = clock;
-    for (const signal of [records?.changed, sources.changed])
-      signal?.listen(() => (this.#recorded = undefined));
+    records?.changed.listen(() => (this.#recorded = undefined));
+    sources.changed.listen(() => {
+      this.#recorded = undefined;
+      this.#presented = new WeakMap();
+    });
   }
 
   /** Newest first. */
@@ -52,6 +56,11 @@ export class RollIndex {
     return [...recorded, ...present(candidates.map(({ id }) => this.#seenIn(id)))];
   }
 
+  find(id: string): Roll | undefined {
+    const isIt = (roll: Roll): boolean => roll.id === id;
+    return this.recorded().find(isIt) ?? this.all().find(isIt);
+  }
+
   recent(): RollSummary[] {
     return this.all()
       .filter(({ finishedAt }, index) => finishedAt === null || index < RECENT_ROLLS)
@@ -62,15 +71,23 @@ export class RollIndex {
       });
   }
 
-  present(roll: RollRecord): Roll {
+  present(record: RollRecord): Roll {
+    const parts = record.pools.map(({ poolId }) => this.#partOf(record, poolId));
+    const known = this.#presented.get(record);
+    if (known && parts.every((part, index) => part === known.parts[index])) return known.roll;
+
     // A source's id follows its address, which may differ between the servers that share a roll.
-    const pools = roll.pools.map((pool) => {
+    const pools = record.pools.map((pool) => {
       const source = this.#sources.objectSources.find(({ server }) => server === pool.server);
       return { ...pool, sourceId: source?.id ?? pool.sourceId };
     });
-    return toRoll({ ...roll, pools }, (poolId) =>
-      this.#records?.get(ROLL_POOL, poolRecordId(roll.id, poolId)),
-    );
+    const roll = toRoll({ ...record, pools }, (poolId) => this.#partOf(record, poolId));
+    this.#presented.set(record, { parts, roll });
+    return roll;
+  }
+
+  #partOf({ id }: RollRecord, poolId: string): PoolRecord | undefined {
+    return this.#records?.get(ROLL_POOL, poolRecordId(id, poolId));
   }
 
   #seenIn(poolId: string): Roll | null {

@@ -66,7 +66,7 @@ export class RollService {
   }
 
   find(id: string): Roll | undefined {
-    return this.#index.all().find((roll) => roll.id === id);
+    return this.#index.find(id);
   }
 
   recent(): RollSummary[] {
