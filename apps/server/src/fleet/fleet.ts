@@ -76,7 +76,8 @@ export class Fleet {
   readonly #poolRows = new Map<string, Pool>();
   readonly #findings = new Map<string, Finding[]>();
   readonly #dirty = new Set<string>();
-  readonly #backlog = new Set<string>();
+    readonly #backlog = new Set<string>();
+
 
   #wantedChanged = false;
   #cancelFlush: (() => void) | undefined;
@@ -224,6 +225,7 @@ export class Fleet {
       wanted: view.wanted,
       awaited: view.awaited,
 
+
       cancelRecheck:
         view.recheckAt === Infinity
           ? () => {}
@@ -266,6 +268,7 @@ export class Fleet {
   #forget(root: string, { read, projection: cluster, cancelRecheck }: Entry): void {
     this.#entries.delete(root);
     this.#findings.delete(root);
+
 
     cancelRecheck();
     for (const key of read) this.#readers.remove(key, root);

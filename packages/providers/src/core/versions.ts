@@ -13,6 +13,7 @@ export function parseVersion(version: string | null): Version | null {
 
 /** False when either is unknown. A version without a patch matches every patch. */
 export function versionsDiffer(a: string | null, b: string | null): boolean {
+  if (a === b) return false;
   const [one, other] = [parseVersion(a), parseVersion(b)];
   if (!one || !other) return false;
   const patchDiffers = one.patch !== null && other.patch !== null && one.patch !== other.patch;

@@ -36,6 +36,10 @@ export function resourceGroupId({ subscriptionId, resourceGroup }: ResourceGroup
 }
 
 export function portalLink(portalUrl: string, resourceId: string): string {
-  const path = resourceId.toWellFormed().split('/').map(encodeURIComponent).join('/');
+  // Most ids need no escaping, and each instance's link then shares its id's memory.
+  const path = /^[\w./-]*$/.test(resourceId)
+    ? resourceId
+    : resourceId.toWellFormed().split('/').map(encodeURIComponent).join('/');
+
   return `${portalUrl}/#resource${path}`;
 }
