@@ -7,8 +7,8 @@ import type { Figure, Row } from '../figure.ts';
 
 const PAGE_DEADLINE_MS = 30_000;
 const VIEWED_SETS = 10;
-/** The others belong to one resource, or to Rollcall's own credential. */
-const SHARED = [POLICIES.subscriptionReads, POLICIES.setLists, POLICIES.vmLists];
+/** The others belong to one resource. */
+const SHARED = [POLICIES.subscriptionReads, POLICIES.setLists, POLICIES.vmLists, POLICIES.graph];
 
 /** The server's Azure client in this process, since only here can the clock be moved. */
 export const azureHour: Figure = async (rig) => {
@@ -72,7 +72,7 @@ export const azureHour: Figure = async (rig) => {
   };
   return [
     ...SHARED.map(bucketRow),
-    { ...bucketRow(POLICIES.graph), limit: null },
+
     { label: 'Azure: answers of 429', unit: '', value: refused, baseline: null, limit: 0 },
     {
       label: 'Azure: scale sets unread or stale at the end',

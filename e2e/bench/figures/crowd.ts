@@ -34,7 +34,8 @@ async function costOf(rig: Rig, viewers: number): Promise<Cost> {
     open.use(await openViewer(server.url, ['fleet', `pool:${pool?.id}`]));
   await untilAzureIsRead(server);
   await sleep(Math.max(endsAt - performance.now(), 0));
-  const azureCalls = fleet.azure.requests.length;
+  // Liveness checks follow the clock, and the two runs do not last equally long.
+  const azureCalls = fleet.azure.requests.filter(({ url }) => url.includes('/providers/')).length;
   // A watch is closed for a moment as it is renewed.
   const watches: number[] = [];
   while (watches.length < effort.repeats)
