@@ -42,8 +42,6 @@ export async function sendCall(acting: Acting, pool: PoolInCluster, step: Call):
   const message = scopeRefusal(acting, pool.draft.object, step.call);
   if (message) return step.after({ state: 'refused', status: null, code: null, message });
   return step.after(
-    await (step.action === 'azure'
-      ? callAzure(sources, pool, step.call)
-      : callSpot(sources, pool, step.call)),
+    await (step.action === 'azure' ? callAzure(sources, step.call) : callSpot(sources, step.call)),
   );
 }

@@ -56,7 +56,6 @@ export function rollFromFirstFormat({ begun, pools, ...roll }: FirstRoll): RollR
       defaults: {},
       acknowledged: roll.acknowledged,
       floor: null,
-
       turn: turnOf(index + 1),
     })),
   };

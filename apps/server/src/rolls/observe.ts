@@ -52,8 +52,8 @@ export async function observe(
     return refusal ? Promise.resolve(unread(refusal)) : read();
   };
   const isFresh = depth === DEPTH.clouds;
-  if (azure) seen.azure = await inScope(azure, () => readAzure(sources, pool, azure, isFresh));
-  if (spot) seen.spot = await inScope(spot, () => readSpot(sources, pool, spot, isFresh));
+  if (azure) seen.azure = await inScope(azure, () => readAzure(sources, azure, isFresh));
+  if (spot) seen.spot = await inScope(spot, () => readSpot(sources, spot, isFresh));
   if (workload) seen.workload = await readWorkload(sources, pool, workload, isLive);
   return seen;
 }

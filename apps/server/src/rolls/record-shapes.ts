@@ -52,7 +52,6 @@ export type PlannedPool = Omit<PoolProgress, 'state' | 'message' | 'replaced'> &
   acknowledged: string[];
   /** The lowest capacity in its plan, and how far below the pool's size that was. */
   floor: { capacity: number; dip: number } | null;
-
   turn: Turn;
 };
 

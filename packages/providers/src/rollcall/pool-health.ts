@@ -42,6 +42,7 @@ export function countInstances(pool: PoolDraft, instances: CalledInstance[]): Co
 export function judgeFindings(drafts: FindingDraft[]): Verdict | null {
   const findings = due(drafts);
 
+
   const critical = findings.find((finding) => severityOf(finding) === 'critical');
   if (critical) return { health: 'failed', summary: titleOf(critical) };
   const warning = findings.find((finding) => severityOf(finding) === 'warning');

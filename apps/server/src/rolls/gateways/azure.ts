@@ -6,25 +6,19 @@ import {
   type Reading,
   unread,
 } from '@rollcall/model';
-import type { PoolInCluster } from '../../fleet/fleet.ts';
 import type { Sources } from '../../sources/sources.ts';
 
 const NOT_CONNECTED = 'Azure is not connected. Start Rollcall with --azure-credential.';
 
 export async function readAzure(
   { azure }: Sources,
-  _pool: PoolInCluster,
   query: AzureQuery,
   isFresh: boolean,
 ): Promise<Reading<AzureAnswer>> {
   return azure ? azure.observe(query, isFresh) : unread(NOT_CONNECTED);
 }
 
-export async function callAzure(
-  { azure }: Sources,
-  _pool: PoolInCluster,
-  call: AzureCall,
-): Promise<CallOutcome> {
+export async function callAzure({ azure }: Sources, call: AzureCall): Promise<CallOutcome> {
   if (!azure) return { state: 'refused', status: null, code: null, message: NOT_CONNECTED };
   return azure.call(call);
 }

@@ -6,14 +6,12 @@ import {
   type SpotQuery,
   unread,
 } from '@rollcall/model';
-import type { PoolInCluster } from '../../fleet/fleet.ts';
 import type { Sources } from '../../sources/sources.ts';
 
 const NOT_CONNECTED = 'Spot is not connected. Start Rollcall with --spot-token-file.';
 
 export async function readSpot(
   { spot }: Sources,
-  _pool: PoolInCluster,
   { oceanId }: SpotQuery,
   isFresh: boolean,
 ): Promise<Reading<SpotAnswer>> {
@@ -21,10 +19,6 @@ export async function readSpot(
   return isFresh ? spot.refresh(oceanId) : spot.follow(oceanId);
 }
 
-export async function callSpot(
-  { spot }: Sources,
-  _pool: PoolInCluster,
-  call: SpotCall,
-): Promise<CallOutcome> {
+export async function callSpot({ spot }: Sources, call: SpotCall): Promise<CallOutcome> {
   return spot?.call(call) ?? { state: 'refused', status: null, code: null, message: NOT_CONNECTED };
 }
