@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { count, httpsOnly, matchesText, plural, shortPoolName } from './words.ts';
+import { count, httpsOnly, imageVersion, matchesText, plural, shortPoolName } from './words.ts';
 
 test('an unknown count is a question mark, and zero is zero', () => {
   expect([null, 0, 2791].map(count)).toEqual(['?', '0', '2,791']);
@@ -21,4 +21,9 @@ test('a filter needs every word, in any field and any case', () => {
 test("a pool loses its cluster's name only as a whole prefix", () => {
   const short = (name: string) => shortPoolName({ name, clusterName: 'dev' });
   expect(['dev-workers', 'devices', 'dev'].map(short)).toEqual(['workers', 'devices', 'dev']);
+});
+
+test("an image's version keeps the words that follow its number", () => {
+  const images = ['ubuntu-2404 2026.11.2', 'Ubuntu 24.04.3 LTS', 'flatcar latest', 'custom'];
+  expect(images.map(imageVersion)).toEqual(['2026.11.2', '24.04.3 LTS', 'latest', 'custom']);
 });

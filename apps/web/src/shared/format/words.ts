@@ -1,3 +1,5 @@
+export { someOf } from '@rollcall/model/words';
+
 const numbers = new Intl.NumberFormat('en-US');
 
 /** A count that is not known is never shown as zero. */
@@ -15,11 +17,6 @@ export function capitalise(text: string): string {
 
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
-}
-
-export function someOf(names: string[], shown: number): string {
-  const rest = names.length - shown;
-  return names.slice(0, shown).join(', ') + (rest > 0 ? ` and ${count(rest)} more` : '');
 }
 
 export const naturally = new Intl.Collator('en', { numeric: true }).compare;
@@ -41,9 +38,9 @@ export function bareSize(size: string | null): string | null {
   return size?.replace(/^Standard_/, '') ?? null;
 }
 
-/** An image is written as its name, a space and its version. */
+/** An image is written as its name, a space and its version, as in "Ubuntu 24.04.3 LTS". */
 export function imageVersion(image: string): string {
-  return image.slice(image.lastIndexOf(' ') + 1);
+  return /^.* (\d.*)/s.exec(image)?.[1] ?? image.slice(image.lastIndexOf(' ') + 1);
 }
 
 export function qualifiedName(object: { namespace: string | null; name: string }): string {
