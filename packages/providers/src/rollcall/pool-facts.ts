@@ -31,7 +31,7 @@ export function poolFacts(
     },
     fact('Size', row.size, { note: agreement('size') }),
     fact('Image', row.image, { note: agreement('image') }),
-    fact('Kubernetes', row.version, {
+    fact('Kubernetes', row.version?.replace(/^v(?=\d)/, ''), {
       note: row.role === 'worker' ? skew(row.version, controlPlaneVersion) : undefined,
     }),
     fact('Zones', zones, {
