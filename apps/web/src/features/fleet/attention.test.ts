@@ -1,4 +1,4 @@
-import type { Cluster, Finding, Source } from '@rollcall/model';
+import type { Cluster, Finding, RollSummary, Source } from '@rollcall/model';
 import { expect, test } from 'vitest';
 import { concernsOf } from './attention.ts';
 
@@ -21,7 +21,7 @@ test('findings of one cause share a row, with the worst severity and the earlies
     finding('quota', { since }),
     finding('quota', { severity: 'critical', clusterId: 'b', since: '2030-02-01T00:00:00Z' }),
   ];
-  expect(concernsOf({ findings, clusters, sources: [] }).concerns).toMatchObject([
+  expect(concernsOf({ findings, clusters, sources: [], rolls: [] }).concerns).toMatchObject([
     { title: 'quota', where: 'cluster-a, cluster-b', since, cause: { severity: 'critical' } },
     { title: 'drain', where: 'cluster-a', since: null },
   ]);
@@ -32,7 +32,27 @@ test('many causes never push out a source that is not answering', () => {
   const sources = [
     { name: 'east', state: 'stale', message: 'Timed out.', kinds: [] } as unknown as Source,
   ];
-  const { concerns, causes } = concernsOf({ findings, clusters, sources });
+  const { concerns, causes } = concernsOf({ findings, clusters, sources, rolls: [] });
   expect([concerns.length, causes.length]).toEqual([7, 9]);
   expect(concerns[0]).toMatchObject({ title: 'Source not answering', message: 'Timed out.' });
+});
+
+test('a roll with a blocked pool follows the critical causes, until it ends', () => {
+  const findings = [finding('drift'), finding('quota', { severity: 'critical' })];
+  const roll = (id: string, state: string, poolState: string) =>
+    ({
+      id,
+      state,
+      pools: [{ state: poolState, clusterName: id, message: 'A budget.' }],
+    }) as RollSummary;
+  const rolls = [
+    roll('stuck', 'running', 'blocked'),
+    roll('fine', 'running', 'running'),
+    roll('over', 'cancelled', 'blocked'),
+  ];
+  expect(concernsOf({ findings, clusters, sources: [], rolls }).concerns).toMatchObject([
+    { title: 'quota' },
+    { title: 'Roll blocked', message: 'A budget.', where: 'stuck', rollIds: ['stuck'] },
+    { title: 'drift' },
+  ]);
 });

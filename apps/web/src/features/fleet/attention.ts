@@ -1,5 +1,6 @@
-import type { Source } from '@rollcall/model';
+import type { RollSummary, Source } from '@rollcall/model';
 import { type Cause, groupByCause } from '../../shared/fleet/causes.ts';
+import { isUnderWay } from '../../shared/fleet/roll-state.ts';
 import { causeOfTrouble, type Trouble, troubleOf } from '../../shared/fleet/source-trouble.ts';
 import { earliest } from '../../shared/format/time.ts';
 import { distinct, someOf } from '../../shared/format/words.ts';
@@ -20,8 +21,15 @@ export interface Concern {
   message: string;
   where: string;
   since: string | null;
-  /** Null for a source's trouble. */
+  /** Null for a source's trouble, and for blocked rolls. */
   cause: Cause | null;
+  rollIds?: string[];
+}
+
+/** There is room for two names, or for one and a count. */
+function namesOf(names: (string | undefined)[]): string {
+  const known = distinct(names);
+  return someOf(known, known.length === 2 ? 2 : 1);
 }
 
 function fromSources(trouble: Trouble, sources: Source[]): Concern {
@@ -29,14 +37,36 @@ function fromSources(trouble: Trouble, sources: Source[]): Concern {
     id: trouble,
     title: TROUBLES[trouble],
     message: distinct(sources.map(causeOfTrouble)).join(' '),
-    where: someOf(distinct(sources.map(({ name }) => name)), 2),
+    where: namesOf(sources.map(({ name }) => name)),
     since: trouble === 'silent' ? earliest(sources.map((source) => source.lastSuccessAt)) : null,
     cause: null,
   };
 }
 
+/** One row for them all. A blocked drain becomes a finding only after some minutes. */
+function fromRolls(rolls: RollSummary[]): Concern[] {
+  const blocked = rolls
+    .filter(isUnderWay)
+    .flatMap((roll) =>
+      roll.pools.filter(({ state }) => state === 'blocked').map((pool) => ({ roll, pool })),
+    );
+  const [first] = blocked;
+  if (!first) return [];
+  return [
+    {
+      id: 'blocked rolls',
+      title: 'Roll blocked',
+      message: first.pool.message ?? first.roll.reason,
+      where: namesOf(blocked.map(({ pool }) => pool.clusterName)),
+      since: null,
+      cause: null,
+      rollIds: distinct(blocked.map(({ roll }) => roll.id)),
+    },
+  ];
+}
+
 /** The worst causes. Sources come first and are never cut, since they may be hiding worse. */
-export function concernsOf({ findings, sources, clusters }: Omit<Fleet, 'pools' | 'rolls'>): {
+export function concernsOf({ findings, sources, clusters, rolls }: Omit<Fleet, 'pools'>): {
   concerns: Concern[];
   causes: Cause[];
 } {
@@ -57,10 +87,13 @@ export function concernsOf({ findings, sources, clusters }: Omit<Fleet, 'pools' 
       id,
       title,
       message: first.message,
-      where: someOf(distinct(clusterIds.map((one) => names.get(one))), 2) || first.subject,
+      where: namesOf(clusterIds.map((one) => names.get(one))) || first.subject,
       since,
       cause,
     };
   });
-  return { concerns: [...ofSources, ...ofCauses], causes };
+  const { critical = [], lesser = [] } = Object.groupBy(ofCauses, ({ cause }) =>
+    cause?.severity === 'critical' ? 'critical' : 'lesser',
+  );
+  return { concerns: [...ofSources, ...critical, ...fromRolls(rolls), ...lesser], causes };
 }

@@ -1,6 +1,5 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import type { Cause } from '../../shared/fleet/causes.ts';
 import { Onward, placeOf } from '../../shared/fleet/finding-list.tsx';
 import { distinct, plural } from '../../shared/format/words.ts';
 import { useSteadyOrder } from '../../shared/state/steady-order.ts';
@@ -10,7 +9,9 @@ import { HealthIcon, SeverityIcon } from '../../shared/ui/health.tsx';
 import { Block, type Crumb } from '../../shared/ui/page.tsx';
 import { type Concern, concernsOf } from './attention.ts';
 
-function destination(cause: Cause | null): Crumb | null {
+function destination({ cause, rollIds: [id, another] = [] }: Concern): Crumb | null {
+  if (another) return { label: 'View rolls', link: { to: '/rolls' } };
+  if (id) return { label: 'Open roll', link: { to: '/rolls/$id', params: { id } } };
   if (!cause) return { label: 'View sources', link: { to: '/sources' } };
   const [first, second] = cause.findings;
   if (!second) return placeOf(first);
@@ -21,18 +22,21 @@ function destination(cause: Cause | null): Crumb | null {
 }
 
 function ConcernRow({ concern }: { concern: Concern }): ReactNode {
-  const { title, message, where, since, cause } = concern;
+  const { title, message, where, since, cause, rollIds } = concern;
+  const members = (cause?.findings ?? rollIds ?? []).length;
   return (
     <li
       data-tone="failed"
-      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_216px_1fr_minmax(0,19%)_56px_108px] ${cause?.severity === 'critical' ? 'first:bg-tint/60' : ''}`}
+      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_240px_1fr_minmax(0,22%)_56px_108px] ${cause?.severity === 'critical' ? 'first:bg-tint/60' : ''}`}
     >
-      {cause ? <SeverityIcon severity={cause.severity} /> : <HealthIcon health="unknown" />}
+      {cause ? (
+        <SeverityIcon severity={cause.severity} />
+      ) : (
+        <HealthIcon health={rollIds ? 'degraded' : 'unknown'} />
+      )}
       <span title={title} className="truncate font-semibold">
         {title}
-        {cause && cause.findings.length > 1 && (
-          <span className="ml-1.5 font-normal text-muted">×{cause.findings.length}</span>
-        )}
+        {members > 1 && <span className="ml-1.5 font-normal text-muted">×{members}</span>}
       </span>
       <span
         title={message}
@@ -45,7 +49,7 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
       </span>
       <span className="text-right font-medium">{(cause ?? since) && <Age since={since} />}</span>
       <span className="flex justify-end max-lg:order-1">
-        <Onward place={destination(cause)} />
+        <Onward place={destination(concern)} />
       </span>
     </li>
   );
@@ -53,8 +57,8 @@ function ConcernRow({ concern }: { concern: Concern }): ReactNode {
 
 export function NeedsAttention({ fleet }: { fleet: Fleet }): ReactNode {
   const live = useStreamStatus().state === 'live';
-  // With the stream lost, nothing is known about the sources, and the page already says so.
-  const { concerns, causes } = concernsOf(live ? fleet : { ...fleet, sources: [] });
+  // With the stream lost, nothing is known about sources or rolls, and the page already says so.
+  const { concerns, causes } = concernsOf(live ? fleet : { ...fleet, sources: [], rolls: [] });
   const [rows, hold] = useSteadyOrder(concerns);
   if (rows.length === 0) return null;
   const clusters = distinct(causes.flatMap((cause) => cause.clusterIds)).length;

@@ -2,7 +2,7 @@ import type { Pool } from '@rollcall/model';
 import { expect, test } from 'vitest';
 import { filterRows } from '../../shared/filter/filter.ts';
 import { POOL_VOCABULARY } from '../../shared/fleet/pool-vocabulary.ts';
-import { takeCensus } from './census.ts';
+import { newerImage, takeCensus } from './census.ts';
 
 const pool = (versions: string[], images: string[], desired = 3) =>
   ({
@@ -35,4 +35,16 @@ test.each(['version', 'image'] as const)('each %s leads to just the pools counte
   expect(holdings).toHaveLength(3);
   for (const holding of holdings)
     expect(filterRows(pools, holding.query, POOL_VOCABULARY).rows).toEqual(holding.pools);
+});
+
+test('an image is old only beside a higher number of the same name', () => {
+  const running = ['ubuntu 1.9', 'Ubuntu 1.10', 'ubuntu latest', 'flatcar 1.0', '22-a', '24-b'];
+  expect(running.map((image) => newerImage(image, running))).toEqual([
+    '1.10',
+    null,
+    null,
+    null,
+    null,
+    null,
+  ]);
 });

@@ -1,6 +1,6 @@
 import type { Pool } from '@rollcall/model';
 import { printTerm } from '../../shared/filter/query.ts';
-import { bareVersion, distinct, naturally } from '../../shared/format/words.ts';
+import { bareVersion, distinct, imageVersion, naturally } from '../../shared/format/words.ts';
 
 export type Trait = 'version' | 'image';
 
@@ -44,4 +44,15 @@ export function takeCensus(pools: Pool[], trait: Trait): Census {
     holdings: [...holdings.values()].toSorted((a, b) => naturally(a.id, b.id)),
     unknown: pools.filter((pool) => read(pool).length === 0 && !isEmpty(pool)).length,
   };
+}
+
+/** The highest version of the same image that runs anywhere, where that is above this one's. */
+export function newerImage(image: string, running: string[]): string | null {
+  const nameOf = (one: string): string => one.slice(0, -imageVersion(one).length).toLowerCase();
+  // "latest" is no number, and an image without a version has no name left to compare.
+  const isNumbered = (one: string): boolean => nameOf(one) !== '' && /^\d/.test(imageVersion(one));
+  if (!isNumbered(image)) return null;
+  const kin = running.filter((one) => isNumbered(one) && nameOf(one) === nameOf(image));
+  const highest = distinct(kin.map(imageVersion)).at(-1);
+  return highest && naturally(highest, imageVersion(image)) > 0 ? highest : null;
 }
