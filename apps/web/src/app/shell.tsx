@@ -5,6 +5,7 @@ import {
   History,
   Layers,
   LayoutGrid,
+  Menu,
   Monitor,
   Moon,
   Plug,
@@ -13,7 +14,7 @@ import {
   Sun,
   Tags,
 } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { SavedViews } from '../features/saved-views/saved-views.tsx';
 import { useServerInfo } from '../shared/api/server-info.ts';
 import { useSession } from '../shared/api/session.ts';
@@ -39,7 +40,8 @@ const PLACES = [
   { to: '/displays', label: 'Displays', icon: Monitor, folders: ['displays'] },
 ] as const;
 
-function Navigation(): ReactNode {
+/** On a narrow screen it shows only while it is `open`. */
+function Navigation({ open, onLeave }: { open: boolean; onLeave: () => void }): ReactNode {
   const fleet = useTopic('fleet');
   const folder = useLocation({ select: ({ pathname }) => pathname.split('/')[1] ?? '' });
   const findings = fleet?.findings;
@@ -54,7 +56,7 @@ function Navigation(): ReactNode {
   return (
     <nav
       aria-label="Main"
-      className="flex min-w-0 flex-1 gap-0.5 overflow-auto p-2 md:flex-initial md:flex-col"
+      className={`gap-0.5 overflow-auto p-2 max-md:order-last max-md:w-full max-md:grid-cols-2 max-md:border-t md:flex md:flex-col ${open ? 'grid' : 'hidden'}`}
     >
       {PLACES.map(({ to, label, icon: Icon, folders }) => {
         const here = folders.some((one) => one === folder);
@@ -62,13 +64,12 @@ function Navigation(): ReactNode {
           <Link
             key={to}
             to={to}
-            className={`relative flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 ${here ? 'bg-raised font-medium' : 'text-muted hover:text-ink'}`}
+            onClick={onLeave}
+            className={`relative flex h-10 shrink-0 items-center gap-2.5 rounded-md px-2 md:h-7.5 ${here ? 'bg-raised font-medium' : 'text-muted hover:text-ink'}`}
           >
             <Icon size={16} strokeWidth={1.75} className={here ? 'text-accent' : ''} />
-            <span className={here ? '' : 'max-md:sr-only'}>{label}</span>{' '}
-            <span className="ml-auto text-caption font-medium empty:hidden max-md:hidden">
-              {marks[label]}
-            </span>
+            <span>{label}</span>{' '}
+            <span className="ml-auto text-caption font-medium empty:hidden">{marks[label]}</span>
           </Link>
         );
       })}
@@ -107,6 +108,7 @@ function Footer(): ReactNode {
 export function Shell(): ReactNode {
   const { state } = useStreamStatus();
   const stale = state === 'stale';
+  const [menuOpen, setMenuOpen] = useState(false);
   useEffect(() => {
     // Fetched while the server answers, so that every page still opens when it does not.
     if (state === 'live') import('./pages.ts').catch(() => {});
@@ -114,12 +116,20 @@ export function Shell(): ReactNode {
 
   return (
     <div data-stale={stale} className="flex min-h-dvh max-md:flex-col">
-      <aside className="flex shrink-0 bg-canvas max-md:border-b md:sticky md:top-0 md:h-dvh md:w-44 md:flex-col md:border-r">
-        <p className="flex h-12 shrink-0 items-center gap-2.5 pl-4 text-verdict font-semibold tracking-tight">
+      <aside className="flex shrink-0 bg-canvas max-md:flex-wrap max-md:items-center max-md:border-b md:sticky md:top-0 md:h-dvh md:w-44 md:flex-col md:border-r">
+        <p className="flex h-12 shrink-0 items-center gap-2.5 pl-4 text-verdict font-semibold tracking-tight max-md:flex-1">
           <img src={logo} alt="" className="size-4" />
-          <span className="max-md:sr-only">Rollcall</span>
+          Rollcall
         </p>
-        <Navigation />
+        <button
+          type="button"
+          aria-expanded={menuOpen}
+          onClick={() => setMenuOpen(!menuOpen)}
+          className="button mr-2 md:hidden"
+        >
+          <Menu size={14} /> Menu
+        </button>
+        <Navigation open={menuOpen} onLeave={() => setMenuOpen(false)} />
         <SavedViews />
         <Footer />
       </aside>

@@ -3,9 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Monitor, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-
 import { get, send } from '../../shared/api/request.ts';
-
 import { useSession } from '../../shared/api/session.ts';
 import { utcMoment } from '../../shared/format/time.ts';
 import { Confirm } from '../../shared/ui/dialog.tsx';

@@ -39,9 +39,9 @@ export function CauseCard({ cause, clusterNames }: Props): ReactNode {
         {shown.map((finding) => (
           <li
             key={finding.id}
-            className="grid gap-x-4 gap-y-1 border-t py-2 pr-3 pl-9.5 wrap-anywhere lg:grid-cols-[300px_1fr_56px_104px]"
+            className="grid grid-cols-2 gap-x-4 gap-y-1 border-t py-2 pr-3 pl-9.5 wrap-anywhere lg:grid-cols-[300px_1fr_56px_104px]"
           >
-            <div>
+            <div className="max-lg:col-span-2">
               <p className="font-medium">{finding.subject}</p>
               {finding.clusterId && (
                 <Link
@@ -53,7 +53,7 @@ export function CauseCard({ cause, clusterNames }: Props): ReactNode {
                 </Link>
               )}
             </div>
-            <div className="flex flex-col gap-1">
+            <div className="flex flex-col gap-1 max-lg:col-span-2">
               <p>{finding.message}</p>
               {finding.evidence && <Quote text={finding.evidence} />}
               {finding.nextStep !== nextStep && <p className="caption">Next: {finding.nextStep}</p>}
@@ -61,7 +61,7 @@ export function CauseCard({ cause, clusterNames }: Props): ReactNode {
             <span className="font-medium lg:text-right">
               <Age since={finding.since} />
             </span>
-            <span className="lg:text-right">
+            <span className="text-right">
               <Onward place={placeOf(finding)} />
             </span>
           </li>

@@ -37,11 +37,12 @@ function columnsOf({ clusters, sources, rolls }: Fleet): Column<Cluster>[] {
       textColumn<Cluster>('Provider', 104, (cluster) => cluster.providerLabel),
       textColumn<Cluster>('Region', 130, (cluster) => cluster.region),
       textColumn<Cluster>('Version', 80, (cluster) => bareVersion(cluster.version)),
-    ].map((column) => ({ ...column, sortKey: column.title.toLowerCase() })),
+    ].map((column) => ({ ...column, sortKey: column.title.toLowerCase(), phoneWidth: 0 })),
     {
       title: 'Pools',
       sortKey: 'pools',
       width: 56,
+      phoneWidth: 0,
       align: 'right',
       className: 'text-muted',
       cell: (row) => row.pools,

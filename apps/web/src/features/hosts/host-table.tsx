@@ -40,6 +40,7 @@ export function HostTable({ hosts, clusters }: { hosts: Host[]; clusters: Cluste
     iconColumn('Health', ({ health }) => <HealthIcon health={health} size={15} />),
     {
       title: 'Name',
+      leastWidth: 200,
       cell: (host) => (
         <Lines
           first={
@@ -53,11 +54,13 @@ export function HostTable({ hosts, clusters }: { hosts: Host[]; clusters: Cluste
     },
     {
       title: 'State',
-      width: 200,
+      width: 190,
+      phoneWidth: 110,
       cell: (host) => <Lines first={capitalise(host.state)} second={host.message} />,
     },
     {
       title: 'Used by',
+      width: 270,
       cell: ({ clusterId, machineName }) => (
         <Lines
           first={
@@ -73,10 +76,10 @@ export function HostTable({ hosts, clusters }: { hosts: Host[]; clusters: Cluste
     },
     {
       title: 'OS',
-      width: 180,
+      width: 150,
       cell: (host) => <Lines first={host.os ?? '?'} second={host.architecture} />,
     },
-    { title: 'Network', width: 220, cell: (host) => <Network host={host} /> },
+    { title: 'Network', width: 200, cell: (host) => <Network host={host} /> },
   ];
   return <Table wrap label="Hosts" columns={columns} rows={worstFirst(hosts)} />;
 }

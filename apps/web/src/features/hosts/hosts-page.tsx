@@ -23,13 +23,13 @@ function SpareHosts({ pools }: { pools: Pool[] }): ReactNode {
     <Block title="Spare hosts" note="Free hosts that match each pool. Pools may share them.">
       <ul className="grid gap-2 sm:grid-cols-2 xl:grid-cols-4">
         {pools.map((pool) => (
-          <li key={pool.id} className="panel px-3 py-2">
+          <li key={pool.id} className="panel justify-between gap-2 px-3 py-2 max-sm:flex">
             <Link to="/pools/$id" params={{ id: pool.id }} className="name block truncate">
               <span className="font-normal text-muted">{pool.clusterName} /</span>{' '}
               {shortPoolName(pool)}
             </Link>
             <p
-              className={`text-section font-semibold ${pool.spareHosts === 0 ? 'text-degraded' : ''}`}
+              className={`shrink-0 font-semibold sm:text-section ${pool.spareHosts === 0 ? 'text-degraded' : ''}`}
             >
               {plural(pool.spareHosts, 'spare host')}
             </p>

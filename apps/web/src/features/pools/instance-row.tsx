@@ -94,29 +94,25 @@ export function InstanceRow(props: Props): ReactNode {
                 selection={replacing.selection}
               />
             )}
-            <button
-              type="button"
-              data-instance={instance.name}
-              aria-label={`${instance.name}: ${headline}`}
-              aria-expanded={open}
-              onClick={toggle}
-              className="name flex min-w-0 flex-1 scroll-my-20 items-center gap-2.5 text-left"
-            >
-              <HealthIcon health={instance.health} label={null} />
-              <span className="min-w-0">
-                <span
-                  title={headline}
-                  className={`block truncate ${instance.health === 'healthy' ? '' : 'font-semibold'}`}
-                >
-                  {headline}
-                </span>
-                <span className="caption block font-normal">
-                  {instance.zone && `Zone ${instance.zone}`}
-                  {instance.zone && since && ' · '}
-                  {since && <Age since={since} />}
-                </span>
-              </span>
-            </button>
+            <HealthIcon health={instance.health} label={null} />
+            <div className="min-w-0">
+              <button
+                type="button"
+                data-instance={instance.name}
+                aria-label={`${instance.name}: ${headline}`}
+                aria-expanded={open}
+                title={headline}
+                onClick={toggle}
+                className={`name block max-w-full scroll-my-20 truncate ${instance.health === 'healthy' ? '' : 'font-semibold'}`}
+              >
+                {headline}
+              </button>
+              <p className="caption">
+                {instance.zone && `Zone ${instance.zone}`}
+                {instance.zone && since && ' · '}
+                {since && <Age since={since} />}
+              </p>
+            </div>
           </div>
         </th>
         {sides.map((side) => (

@@ -31,7 +31,6 @@ import { ZoneSquares } from './zone-squares.tsx';
 interface ViewProps {
   fleet: Fleet;
   pool: Pool;
-
   detail: PoolDetail;
   instances: TopicRows['pool']['instances'];
 }

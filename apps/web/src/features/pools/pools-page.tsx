@@ -84,7 +84,7 @@ function SelectionBar({ selection: { ids, set }, matchingIds, tally, plan }: Bar
 function Pools({ fleet: { pools: unsorted, rolls } }: { fleet: Fleet }): ReactNode {
   // Filtering keeps an order, and sorting sorted rows is quick, so a keystroke costs little.
   const pools = useMemo(() => worstFirst(unsorted), [unsorted]);
-
+  const allIds = useMemo(() => idsByCluster(pools), [pools]);
   const [filters] = useUrlState();
   const noteId = useId();
   const canWrite = useCanWrite();
@@ -100,7 +100,8 @@ function Pools({ fleet: { pools: unsorted, rolls } }: { fleet: Fleet }): ReactNo
   const { q = '', sort, ...menus } = filters;
   const filtered = filterRows(pools, q, POOL_VOCABULARY);
   const matching = filterGroups(filtered.rows, menus);
-  const matchingIds = idsByCluster(matching);
+  const matched = new Set(matching.map(({ id }) => id));
+  const matchingIds = allIds.filter((id) => matched.has(id));
   const tally = `${plural(matching.length, 'pool')}, ${describeSort(sort)}`;
   const [shown, hold] = useHeldMatches(pools, matching, stringifyUrlState(filters));
   if (pools.length === 0) return <Nothing what="the pools" title="No pools" />;

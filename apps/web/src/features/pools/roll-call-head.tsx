@@ -15,6 +15,16 @@ const STATES: Record<Witness['state'], string | null> = {
   'not-applicable': null,
 };
 
+const FINDING_WIDTH = 216;
+/** Any less leaves a cut name no room for its ellipsis, and it reads as another name. */
+const LEAST_NAME_WIDTH = 118;
+
+export function leastWidthOf(sides: Side[]): number {
+  return sides
+    .flatMap(({ fields }) => fields)
+    .reduce((sum, { width }) => sum + width, FINDING_WIDTH + sides.length * LEAST_NAME_WIDTH);
+}
+
 function Freshness({ witness: { state, asOf } }: { witness: Witness }): ReactNode {
   if (state === 'not-applicable') return null;
   const watched = !asOf && (state === 'live' || state === 'stale');
@@ -42,7 +52,7 @@ export function RollCallHead({
   return (
     <>
       <colgroup>
-        <col style={{ width: selectable ? 216 : 196 }} />
+        <col style={{ width: FINDING_WIDTH }} />
         {sides.map(({ key, fields }) => (
           <Fragment key={key}>
             <col />

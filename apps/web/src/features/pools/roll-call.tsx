@@ -11,6 +11,7 @@ import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Blank } from '../../shared/ui/notice.tsx';
 import { Block } from '../../shared/ui/page.tsx';
 import { usePages } from '../../shared/ui/pager.tsx';
+import { Sideways } from '../../shared/ui/sideways.tsx';
 import {
   describeAgreement,
   type FindingsByInstance,
@@ -18,13 +19,14 @@ import {
   sortByAgreement,
 } from './agreement.ts';
 import { InstanceRow } from './instance-row.tsx';
-import { RollCallHead } from './roll-call-head.tsx';
+import { leastWidthOf, RollCallHead } from './roll-call-head.tsx';
 import { RowKeys } from './row-keys.tsx';
 import { countPresent, type Field, type Side, sidesOf } from './sides.ts';
 import { useArrival } from './use-arrival.ts';
 import { type Replacing, useReplacing } from './use-replacing.tsx';
 
-const ROWS_A_FRAME = 15;
+const ROWS_A_FRAME = 10;
+const ROW_HEIGHT = 48;
 
 interface FoldedProps {
   instances: Instance[];
@@ -108,7 +110,6 @@ function ReplaceButtons(props: { instances: Instance[]; replacing: Replacing }):
 
 interface Props {
   pool: Pool;
-
   instances: Instance[];
   findings: FindingsByInstance;
   witnesses: PoolDetail['witnesses'];
@@ -139,7 +140,6 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
       aside={
         <div className="flex min-h-6.5 flex-wrap items-center gap-2">
           {replacing && <ReplaceButtons instances={instances} replacing={replacing} />}
-
           {canFold && (
             <Segmented
               label="Instances to show"
@@ -152,8 +152,12 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
       }
     >
       <div className="panel">
-        <div className="relative overflow-x-auto">
-          <table aria-label="Roll call" className="rows min-w-280 table-fixed">
+        <Sideways leastHeight={rows.length * ROW_HEIGHT}>
+          <table
+            aria-label="Roll call"
+            className="rows table-fixed"
+            style={{ minWidth: leastWidthOf(sides) }}
+          >
             <RollCallHead sides={sides} instances={instances} selectable={replacing !== null} />
             <tbody {...hold}>
               <Gradually step={openId ? Infinity : ROWS_A_FRAME}>
@@ -181,7 +185,7 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
               )}
             </tbody>
           </table>
-        </div>
+        </Sideways>
         {pager}
       </div>
       <RowKeys canSelect={replacing !== null} />

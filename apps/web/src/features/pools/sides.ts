@@ -76,7 +76,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
     },
     {
       title: 'Image',
-      width: 88,
+      width: 104,
       read: (instance) => ({
         text: instance.vm.imageVersion ?? instance.vm.image,
         tone: driftTone(instance, 'image'),
@@ -113,8 +113,9 @@ const FIELDS: Record<Side['key'], Field[]> = {
 export function sidesOf(witnesses: PoolDetail['witnesses'], instances: Instance[]): Side[] {
   const isReported = ({ read }: Field): boolean =>
     instances.some((instance) => read(instance).text ?? read(instance).note);
+  const hasMachines = witnesses.machine.state !== 'not-applicable';
   return [
-    { key: 'machine', witness: witnesses.machine, fields: FIELDS.machine },
+    { key: 'machine', witness: witnesses.machine, fields: hasMachines ? FIELDS.machine : [] },
     { key: 'vm', witness: witnesses.vm, fields: FIELDS.vm.filter(isReported) },
     { key: 'node', witness: witnesses.node, fields: FIELDS.node },
   ];

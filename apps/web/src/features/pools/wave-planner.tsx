@@ -2,7 +2,7 @@ import type { Pool, RollPacing, RollPlan, RollPlanRequest } from '@rollcall/mode
 import type { ReactNode } from 'react';
 import { dotted, plural } from '../../shared/format/words.ts';
 import { refusedPoolIds } from '../../shared/roll/check-groups.ts';
-import { ChangeFields, OptionFields } from '../../shared/roll/draft-fields.tsx';
+import { ChangeFields, NewerImage, OptionFields } from '../../shared/roll/draft-fields.tsx';
 import type { Revise } from '../../shared/roll/draft.ts';
 import { PlanForm } from '../../shared/roll/plan-form.tsx';
 import { type Planning, usePlan } from '../../shared/roll/use-plan.ts';
@@ -124,6 +124,7 @@ export function WavePlanner({ pools, draft, revise, onClose }: Props): ReactNode
           />
           {draft.scope === 'all' && <ChangeFields change={draft.change} revise={revise} />}
         </div>
+        <NewerImage planning={planning} revise={revise} />
         <OptionFields planning={planning} revise={revise} />
         <WaveOrder pools={pools} planning={planning} revise={revise} />
       </PlanForm>

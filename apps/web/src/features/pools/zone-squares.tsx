@@ -8,7 +8,7 @@ import { Square } from '../../shared/ui/square.tsx';
 import { groupByZone, headlineOf, instanceIdOf } from './agreement.ts';
 
 const MOST_LARGE_SQUARES = 120;
-const SQUARES_A_FRAME = 30;
+const SQUARES_A_FRAME = 20;
 
 interface SquareProps {
   instance: Instance;

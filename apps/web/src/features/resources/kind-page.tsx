@@ -16,6 +16,7 @@ import { useUrlState } from '../../shared/state/url-state.ts';
 import { useRefetchOnChange } from '../../shared/stream/use-refetch-on-change.ts';
 import { useTopic } from '../../shared/stream/use-topic.ts';
 import { MenuFilter, TextFilter } from '../../shared/ui/controls.tsx';
+import { ListKeys } from '../../shared/ui/list-keys.tsx';
 import { Blank, Notice } from '../../shared/ui/notice.tsx';
 import { type Crumb, Page, PageHeading } from '../../shared/ui/page.tsx';
 import { NoMatch, NotFound, Nothing, Pending } from '../../shared/ui/pending.tsx';
@@ -75,7 +76,10 @@ function Objects({ kind, objects }: { kind: KindRow; objects: ObjectRow[] }): Re
         <MenuFilter name="namespace" options={distinct(objects.map((row) => row.namespace))} />
       </div>
       {rows.length > 0 ? (
-        <Table label={kind.kind} columns={columns} rows={rows} />
+        <>
+          <Table label={kind.kind} columns={columns} rows={rows} />
+          <ListKeys table={kind.kind} />
+        </>
       ) : (
         <NoMatch noun="object" />
       )}

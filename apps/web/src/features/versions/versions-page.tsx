@@ -10,10 +10,10 @@ import { Blank } from '../../shared/ui/notice.tsx';
 import { Block, Page, PageHeading } from '../../shared/ui/page.tsx';
 import { IncompleteNotice, Nothing, Pending } from '../../shared/ui/pending.tsx';
 import { type Column, Table, textColumn } from '../../shared/ui/table.tsx';
-import { type Holding, takeCensus, type Trait } from './census.ts';
+import { type Holding, newerImage, takeCensus, type Trait } from './census.ts';
 
 function countColumn(title: string, read: (row: Holding) => number): Column<Holding> {
-  return { title, width: 72, align: 'right', cell: (row) => count(read(row)) };
+  return { title, width: 72, phoneWidth: 63, align: 'right', cell: (row) => count(read(row)) };
 }
 
 function remarkOn({ pools, mixed }: Holding, trait: Trait): string {
@@ -24,21 +24,33 @@ function remarkOn({ pools, mixed }: Holding, trait: Trait): string {
   );
 }
 
-function columnsOf(trait: Trait, allPools: number): Column<Holding>[] {
+function columnsOf(trait: Trait, allPools: number, running: string[]): Column<Holding>[] {
   return [
     {
       title: trait === 'version' ? 'Version' : 'Image',
       leastWidth: 270,
-      cell: ({ id, query }) => (
-        <Link to="/pools" search={{ q: query }} className="name code block text-accent">
-          <CutName name={id} />
-        </Link>
-      ),
+      phoneWidth: 230,
+      cell: ({ id, query }) => {
+        const newer = trait === 'image' && newerImage(id, running);
+        return (
+          <div className="flex items-center gap-x-3 max-xl:flex-wrap max-xl:py-1">
+            <Link
+              to="/pools"
+              search={{ q: query }}
+              className="name code min-w-0 flex-1 text-accent max-xl:basis-full"
+            >
+              <CutName name={id} />
+            </Link>
+            {newer && <span className="text-caption text-degraded">Older than {newer}</span>}
+          </div>
+        );
+      },
     },
     countColumn('Pools', ({ pools }) => pools.length),
     {
       title: 'Share of pools',
       width: 130,
+      phoneWidth: 0,
       cell: ({ pools: { length } }) => (
         <Bar
           segments={[
@@ -49,7 +61,7 @@ function columnsOf(trait: Trait, allPools: number): Column<Holding>[] {
       ),
     },
     countColumn('Clusters', ({ pools }) => new Set(pools.map((pool) => pool.clusterId)).size),
-    textColumn('Providers', 250, ({ pools }) =>
+    textColumn('Providers', 230, ({ pools }) =>
       distinct(pools.map((pool) => pool.providerLabel)).join(', '),
     ),
     textColumn('Of these pools', 200, (holding) => remarkOn(holding, trait)),
@@ -66,7 +78,15 @@ function Holdings(props: { title: string; trait: Trait; pools: Pool[] }): ReactN
   return (
     <Block title={title} note={note}>
       {holdings.length > 0 ? (
-        <Table label={title} columns={columnsOf(trait, pools.length)} rows={holdings} />
+        <Table
+          label={title}
+          columns={columnsOf(
+            trait,
+            pools.length,
+            holdings.map(({ id }) => id),
+          )}
+          rows={holdings}
+        />
       ) : (
         <Blank title={`No instance says which ${trait} it runs`} />
       )}

@@ -15,7 +15,6 @@ function onError(error: Error): void {
 export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError }),
   mutationCache: new MutationCache({ onError }),
-
   defaultOptions: {
     queries: {
       retry: false,

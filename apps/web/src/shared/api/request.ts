@@ -7,7 +7,7 @@ interface ProblemBody {
   checks?: RollCheck[];
 }
 
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly status: number;
   readonly problem: ProblemBody;
 

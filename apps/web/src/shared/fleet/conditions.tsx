@@ -10,16 +10,24 @@ import { type Column, iconColumn, numbered, Table, textColumn } from '../ui/tabl
 
 const COLUMNS: Column<Condition>[] = [
   iconColumn('Health', ({ health }) => <HealthIcon health={health} size={15} />),
-  { title: 'Condition', width: 250, className: 'font-medium', cell: ({ type }) => type },
-  textColumn('Status', 80, ({ status }) => status),
+  {
+    title: 'Condition',
+    width: 250,
+    phoneWidth: 150,
+    className: 'font-medium',
+    cell: ({ type }) => type,
+  },
+  { ...textColumn<Condition>('Status', 80, ({ status }) => status), phoneWidth: 76 },
   {
     title: 'Object',
     width: 210,
+    phoneWidth: 170,
     className: 'text-muted',
     cell: ({ objectKind, objectName }) => <span title={objectName}>{objectKind}</span>,
   },
   {
     title: 'Reason and message',
+    leastWidth: 280,
     cell: ({ reason, message }) => (
       <>
         {reason}

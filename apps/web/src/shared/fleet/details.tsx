@@ -76,11 +76,11 @@ function SectionView({ section: { title, facts, table } }: { section: Section })
   return (
     <Block title={title}>
       {facts.length > 0 && (
-        <dl className="panel grid gap-x-6 gap-y-3 px-4 py-3 sm:grid-cols-2 xl:grid-cols-4">
+        <dl className="panel grid grid-cols-2 gap-x-6 gap-y-3 px-4 py-3 xl:grid-cols-4">
           {facts.map((fact, place) => (
             <div
               key={place}
-              className={`min-w-0 ${fact.text.length > LONG_FACT ? 'sm:col-span-2' : ''}`}
+              className={`min-w-0 ${fact.text.length > LONG_FACT ? 'col-span-2' : ''}`}
             >
               <dt className="caption">{fact.label}</dt>
               <dd>

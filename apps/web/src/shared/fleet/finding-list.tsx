@@ -68,18 +68,18 @@ export function FindingList({ findings, inPlace }: Props): ReactNode {
             <span className="pt-0.5">
               <SeverityIcon severity={finding.severity} />
             </span>
-            <div className="w-56 shrink-0">
+            <div className="max-md:min-w-0 max-md:flex-1 md:w-56 md:shrink-0">
               <p className="font-semibold">{finding.title}</p>
               <p className="caption wrap-anywhere">{finding.subject}</p>
             </div>
-            <div className="min-w-0 flex-1 max-md:order-last max-md:basis-full">
+            <div className="min-w-0 flex-1 max-md:order-last max-md:basis-full max-md:pl-6.5">
               <FindingText finding={finding} />
             </div>
             <span className="font-medium md:w-14 md:text-right">
               <Age since={finding.since} />
             </span>
             {!inPlace && (
-              <span className="md:w-28 md:text-right">
+              <span className="max-md:order-last max-md:pl-6.5 md:w-28 md:text-right">
                 <Onward place={placeOf(finding)} />
               </span>
             )}

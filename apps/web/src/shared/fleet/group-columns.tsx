@@ -63,6 +63,7 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
   const rollColumn: Column<Group> = {
     title: 'Running roll',
     width: 170,
+    phoneWidth: 0,
     cell: ({ id }) => {
       const roll = running.get(id);
       return (
@@ -93,8 +94,8 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
     },
     {
       title: 'Instances',
-
-      width: barWidth + 190,
+      width: barWidth + 170,
+      phoneWidth: 0,
       cell: (group) => <Instances group={group} barWidth={barWidth} />,
     },
     rollColumn,

@@ -53,6 +53,7 @@ function runningColumn(
   return {
     title,
     width,
+    phoneWidth: 0,
     sortKey: title.toLowerCase(),
     className: 'text-muted',
     cell: (pool) => {
@@ -90,16 +91,30 @@ export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): 
       title: 'Name',
       sortKey: 'name',
       leastWidth: acrossClusters ? 240 : undefined,
+      phoneWidth: 180,
       cell: (pool) => (
-        <Link to="/pools/$id" params={{ id: pool.id }} title={pool.name} className="name">
-          {acrossClusters && <span className="font-normal text-muted">{pool.clusterName} / </span>}
+        <Link
+          to="/pools/$id"
+          params={{ id: pool.id }}
+          title={pool.name}
+          className="name max-sm:block max-sm:truncate max-sm:py-1"
+        >
+          {acrossClusters && (
+            <span className="font-normal text-muted max-sm:block max-sm:truncate">
+              {pool.clusterName} /{' '}
+            </span>
+          )}
           {shortPoolName(pool)}
         </Link>
       ),
     },
     acrossClusters
-      ? { ...textColumn<Pool>('Provider', 90, (pool) => pool.providerLabel), sortKey: 'provider' }
-      : textColumn('Kind', 190, (pool) => pool.kind),
+      ? {
+          ...textColumn<Pool>('Provider', 90, (pool) => pool.providerLabel),
+          sortKey: 'provider',
+          phoneWidth: 0,
+        }
+      : { ...textColumn<Pool>('Kind', 190, (pool) => pool.kind), phoneWidth: 0 },
     ...RUNNING_COLUMNS,
     ...stateColumns(rolls, 48),
   ];

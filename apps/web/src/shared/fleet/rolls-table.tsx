@@ -12,6 +12,7 @@ const COLUMNS: Column<RollSummary>[] = [
   {
     title: 'State',
     width: 124,
+    phoneWidth: 112,
     className: 'h-10.5',
     cell: ({ state }) => <RollBadge state={state} />,
   },

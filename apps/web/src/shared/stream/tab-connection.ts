@@ -2,7 +2,6 @@ import type { Collections, Topic } from '@rollcall/model';
 import { applyChange } from '@rollcall/model/stream-rows';
 import { queryClient, recheckSession } from '../api/query-client.ts';
 import { apiUrl } from '../api/request.ts';
-
 import { Connection } from './connection.ts';
 import { SharedStream } from './shared-stream.ts';
 
@@ -36,7 +35,6 @@ const streams = { wall: share('wall'), pages: share('pages') };
 export const connection = new Connection({
   open: (topics) => streams[topics.includes('wall') ? 'wall' : 'pages'].open(topics),
   onFailure: recheckSession,
-
   onSnapshot: ({ topic, rows }) => queryClient.setQueryData(topicKey(topic), rows),
   onChange: (event) =>
     queryClient.setQueryData<Collections>(

@@ -29,7 +29,7 @@ export function TextFilter({ label, hint, wide, describedBy }: TextFilterProps):
           update({ q: target.value });
         }}
         onBlur={() => setTyping(null)}
-        className="field block h-6.5 border-line pl-8 text-caption"
+        className="field block h-6.5 border-line pl-8 text-caption text-ellipsis"
       />
     </span>
   );
@@ -104,7 +104,7 @@ export function Tabs({ tabs }: { tabs: Record<string, ReactNode> }): ReactNode {
     <>
       <nav
         aria-label="Views"
-        className="-mt-1 flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+        className="-mt-1 flex gap-2.5 overflow-x-auto sm:gap-5 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {names.map((name, place) => (
           <Link

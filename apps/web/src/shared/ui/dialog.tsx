@@ -4,7 +4,6 @@ interface DialogProps {
   title: string;
   note?: string;
   wide?: true;
-
   onClose: () => void;
   children: ReactNode;
 }

@@ -1,17 +1,24 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type Key, type ReactElement, type ReactNode, useEffect, useState } from 'react';
+
+interface Props {
+  /** Where the page is about to scroll to something, Infinity lays everything out first. */
+  step: number;
+  children: ReactElement[];
+}
 
 /**
- * Adds a long list's items a step each frame, so that no one task blocks the page. Where the page is
- * about to scroll to something, a step of Infinity lays everything out first.
+ * Draws at most `step` new items of a long list each frame, so that no one task blocks the page.
+ * It draws from the top with no gaps, so an item is never pushed down by one that comes late.
  */
-export function Gradually({ step, children }: { step: number; children: ReactNode[] }): ReactNode {
-  const [shown, setShown] = useState(step);
-  if (step > shown) setShown(step);
-  const isBehind = shown < children.length;
+export function Gradually({ step, children }: Props): ReactNode {
+  const [drawn, setDrawn] = useState<ReadonlySet<Key | null>>(new Set());
+  const fresh = children.filter(({ key }) => !drawn.has(key));
+  const tooMany = fresh[step];
+  const shown = tooMany ? children.slice(0, children.indexOf(tooMany)) : children;
   useEffect(() => {
-    if (!isBehind) return undefined;
-    const frame = requestAnimationFrame(() => setShown(shown + step));
+    if (fresh.length === 0 && drawn.size <= shown.length) return undefined;
+    const frame = requestAnimationFrame(() => setDrawn(new Set(shown.map(({ key }) => key))));
     return () => cancelAnimationFrame(frame);
-  }, [isBehind, shown, step]);
-  return children.slice(0, shown);
+  });
+  return shown;
 }

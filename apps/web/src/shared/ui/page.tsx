@@ -1,5 +1,5 @@
 import { Link, type LinkOptions } from '@tanstack/react-router';
-import { ChevronRight } from 'lucide-react';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { SearchBox } from '../search/search-box.tsx';
 import { ConnectionStatus, StaleNotice } from './connection-status.tsx';
@@ -31,20 +31,25 @@ export function Page({ title, trail = [], fill, children }: PageProps): ReactNod
   }, [windowTitle]);
   return (
     <div className={`flex min-w-0 flex-1 flex-col ${fill ? 'lg:h-dvh' : ''}`}>
-      <header className="sticky top-0 z-20 flex h-12 shrink-0 items-center gap-3 border-b bg-surface px-4 md:px-6 xl:grid xl:grid-cols-[minmax(0,1fr)_auto_1fr] xl:[&>:last-child]:justify-self-end">
-        <nav aria-label="Breadcrumb" className="flex min-w-0 items-center gap-1.5">
+      <header className="sticky top-0 z-20 flex h-12 shrink-0 items-center gap-3 border-b bg-surface px-4 md:px-6 xl:[&>:last-child]:ml-auto">
+        {/* Its least width centres the search box, which a long trail pushes aside. */}
+        <nav
+          aria-label="Breadcrumb"
+          className="flex min-w-0 items-center gap-1.5 xl:min-w-[calc(50%-12.625rem)]"
+        >
           {trail.map(({ label, link }, place) => (
             <span
               key={place}
-              className="flex min-w-0 items-center gap-1.5 text-muted max-sm:not-nth-last-2:hidden"
+              className="flex min-w-0 items-center gap-1.5 text-muted first:shrink-0 max-sm:not-nth-last-2:hidden"
             >
+              <ChevronLeft size={14} className="sm:hidden" />
               <Link {...link} activeOptions={{ exact: true }} className="truncate hover:text-ink">
                 {label}
               </Link>
-              <ChevronRight size={14} />
+              <ChevronRight size={14} className="max-sm:hidden" />
             </span>
           ))}
-          <span aria-current="page" className="truncate font-medium">
+          <span aria-current="page" className="truncate font-medium max-sm:not-first:sr-only">
             {title}
           </span>
         </nav>
@@ -92,7 +97,7 @@ interface BlockProps {
 export function Block({ title, note, tools, aside, children }: BlockProps): ReactNode {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col gap-2">
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5">
         <h2 className="text-section font-semibold">{title}</h2>
         <span className="mr-3 text-muted">{note}</span>
         {tools}

@@ -25,6 +25,7 @@ export function usePages<Row extends { id: string }>(
   const turn = (label: string, to: number): ReactNode => (
     <button
       type="button"
+      name={label}
       className="button button-small"
       disabled={to < 0 || to > last}
       onClick={() => choose(to)}

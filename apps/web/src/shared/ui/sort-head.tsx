@@ -7,9 +7,10 @@ interface Props {
   title: string;
   sortKey: string;
   style: CSSProperties;
+  className: string;
 }
 
-export function SortHead({ title, sortKey, style }: Props): ReactNode {
+export function SortHead({ title, sortKey, style, className }: Props): ReactNode {
   const [{ sort }, update] = useUrlState();
   const { key, descending } = parseSort(sort);
   const sorted = key === sortKey;
@@ -17,7 +18,7 @@ export function SortHead({ title, sortKey, style }: Props): ReactNode {
     ? (['descending', ArrowDown] as const)
     : (['ascending', ArrowUp] as const);
   return (
-    <th scope="col" style={style} aria-sort={sorted ? direction : undefined}>
+    <th scope="col" style={style} className={className} aria-sort={sorted ? direction : undefined}>
       <button
         type="button"
         onClick={() => update({ sort: nextSort(sort, sortKey) })}

@@ -1,6 +1,8 @@
-import { type MouseEvent, type ReactNode, useState } from 'react';
+import { type CSSProperties, type MouseEvent, type ReactNode, useState } from 'react';
 import { useSteadyOrder } from '../state/steady-order.ts';
+import { Gradually } from './gradually.tsx';
 import { usePages } from './pager.tsx';
+import { Sideways } from './sideways.tsx';
 import { SortHead } from './sort-head.tsx';
 
 export interface Column<Row> {
@@ -10,6 +12,8 @@ export interface Column<Row> {
   width?: number;
   /** The least that a column without a width is given. */
   leastWidth?: number;
+  /** In place of those two on a phone, where 0 leaves the column out. */
+  phoneWidth?: number;
   align?: 'right';
   /** The title is for screen readers alone. */
   untitled?: true;
@@ -17,7 +21,6 @@ export interface Column<Row> {
   head?: ReactNode;
   /** Its heading sets `sort` in the URL. Whoever gives the rows sorts them. */
   sortKey?: string;
-
   className?: string;
 }
 
@@ -37,6 +40,8 @@ interface TableProps<Row> {
 }
 
 const LEAST_SHARED_WIDTH = 170;
+const LEAST_ROW_HEIGHT = 28;
+const ROWS_A_FRAME = 15;
 
 /** A click anywhere on a row follows the link that names it. */
 export function followRowLink({ target, currentTarget }: MouseEvent<HTMLElement>): void {
@@ -52,67 +57,78 @@ function useLeaderOf(sort: string | undefined, rows: { id: string }[]): string |
   return chosen.id;
 }
 
+function leastWidthOf<Row>({ width, leastWidth = LEAST_SHARED_WIDTH }: Column<Row>): number {
+  return width ?? leastWidth;
+}
+
+/** The custom properties that `--width` classes read, on a phone and elsewhere. */
+function widths(wide: number | undefined, phone: number | undefined): CSSProperties {
+  const length = (pixels?: number): string => (pixels === undefined ? 'auto' : `${pixels}px`);
+  return { '--width': length(wide), '--phone-width': length(phone) } as CSSProperties;
+}
+
+function Head<Row>({ column }: { column: Column<Row> }): ReactNode {
+  const { title, width, phoneWidth = width, align, untitled, head, sortKey } = column;
+  const style = { ...widths(width, phoneWidth), textAlign: align };
+  const className = `w-(--width) max-sm:w-(--phone-width) ${phoneWidth === 0 ? 'max-sm:hidden' : ''}`;
+  if (sortKey) return <SortHead {...{ title, sortKey, style, className }} />;
+  return (
+    <th scope="col" style={style} className={`truncate ${className}`}>
+      {head ?? <span className={untitled && 'sr-only'}>{title}</span>}
+    </th>
+  );
+}
+
+function Line<Row>(props: { row: Row; columns: Column<Row>[]; wrap?: true }): ReactNode {
+  const cellStyle = props.wrap ? 'py-1.5 align-top wrap-anywhere' : 'h-7 truncate';
+  return (
+    <tr onClick={followRowLink} className="has-[a.name]:cursor-pointer has-[a.name]:hover:bg-band">
+      {props.columns.map(({ cell, align, phoneWidth, className = '' }, place) => (
+        <td
+          key={place}
+          className={`${cellStyle} ${align ? 'text-right tabular-nums' : ''} ${phoneWidth === 0 ? 'max-sm:hidden' : ''} ${className}`}
+        >
+          {cell(props.row)}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
 export function Table<Row extends { id: string }>(props: TableProps<Row>): ReactNode {
   const { label, columns, wrap, fold } = props;
   const [ordered, hold] = useSteadyOrder(props.rows);
   const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
   const [rows, pager] = usePages(unfolded, useLeaderOf(props.sort, unfolded));
-  const minWidth = columns.reduce(
-    (sum, { width, leastWidth = LEAST_SHARED_WIDTH }) => sum + (width ?? leastWidth),
-    0,
+  const least = widths(
+    columns.reduce((sum, column) => sum + leastWidthOf(column), 0),
+    columns.reduce((sum, column) => sum + (column.phoneWidth ?? leastWidthOf(column)), 0),
   );
   const sized = columns.some(({ width }) => width);
-  const cellStyle = wrap ? 'py-1.5 align-top wrap-anywhere' : 'h-7 truncate';
   return (
     <div className="panel">
-      <div className="relative overflow-x-auto">
+      <Sideways leastHeight={(rows.length + 1) * LEAST_ROW_HEIGHT}>
         <table
           aria-label={label}
-          className={`rows ${sized ? 'table-fixed' : '[&_td]:min-w-28'}`}
-          style={sized ? { minWidth } : undefined}
+          className={`rows ${sized ? 'min-w-(--width) table-fixed max-sm:min-w-(--phone-width)' : '[&_td]:min-w-28'}`}
+          style={least}
         >
           <thead>
             <tr>
-              {columns.map(({ title, width, align, untitled, head, sortKey }, place) =>
-                sortKey ? (
-                  <SortHead
-                    key={place}
-                    {...{ title, sortKey }}
-                    style={{ width, textAlign: align }}
-                  />
-                ) : (
-                  <th
-                    key={place}
-                    scope="col"
-                    style={{ width, textAlign: align }}
-                    className="truncate"
-                  >
-                    {head ?? <span className={untitled && 'sr-only'}>{title}</span>}
-                  </th>
-                ),
-              )}
+              {columns.map((column, place) => (
+                <Head key={place} column={column} />
+              ))}
             </tr>
           </thead>
           <tbody {...(!props.fixedOrder && hold)} className="[&_a.name]:scroll-my-20">
-            {rows.map((row) => (
-              <tr
-                key={row.id}
-                onClick={followRowLink}
-                className="has-[a.name]:cursor-pointer has-[a.name]:hover:bg-band"
-              >
-                {columns.map(({ cell, align, className = '' }, place) => (
-                  <td
-                    key={place}
-                    className={`${cellStyle} ${align ? 'text-right tabular-nums' : ''} ${className}`}
-                  >
-                    {cell(row)}
-                  </td>
-                ))}
-              </tr>
-            ))}
+            <Gradually step={ROWS_A_FRAME}>
+              {rows.map((row) => (
+                <Line key={row.id} {...{ row, columns, wrap }} />
+              ))}
+            </Gradually>
           </tbody>
         </table>
-      </div>
+      </Sideways>
       {pager}
       {footer}
     </div>

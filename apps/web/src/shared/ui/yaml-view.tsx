@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CopyButton } from './copy-button.tsx';
+import { Sideways } from './sideways.tsx';
 
 const KEY = /^([\s-]*)([\w./-]+)(:(?: .*)?)$/;
 
@@ -23,14 +24,16 @@ export function YamlView({ title, yaml }: { title: string; yaml: string }): Reac
         <h2 className="text-caption font-semibold">{title}</h2>
         <CopyButton text={yaml} what={`the ${title.toLowerCase()}`} />
       </div>
-      <pre className="code overflow-x-auto px-4 py-3 leading-5">
-        {yaml
-          .trimEnd()
-          .split('\n')
-          .map((text, place) => (
-            <Line key={place} text={text} />
-          ))}
-      </pre>
+      <Sideways>
+        <pre className="code w-max px-4 py-3 leading-5">
+          {yaml
+            .trimEnd()
+            .split('\n')
+            .map((text, place) => (
+              <Line key={place} text={text} />
+            ))}
+        </pre>
+      </Sideways>
     </section>
   );
 }
