@@ -1,20 +1,45 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { SlowestFirst } from './scripts/slowest-first.ts';
+
+const ROOT = import.meta.dirname;
+const UNIT_TESTS = ['{apps,packages}/*/src/**/*.test.ts', '{launcher,scripts}/*.test.ts'];
+
+// Loading modules takes most unit tests longer than running does, so they share a process, except
+// for those that replace a module, a global or the time.
+const replacing = globSync(UNIT_TESTS, { cwd: ROOT }).filter((path) =>
+  /\bvi\.(mock|doMock|stub|spyOn|useFakeTimers|setSystemTime)/.test(
+    readFileSync(join(ROOT, path), 'utf8'),
+  ),
+);
+
+// They share two cores with API servers.
+const unit = { testTimeout: 30_000 };
 
 export default defineConfig({
   test: {
+    sequence: { sequencer: SlowestFirst },
     projects: [
-      {
-        test: {
-          name: 'unit',
-          // They share two cores with API servers.
-          testTimeout: 30_000,
-          include: ['{apps,packages,launcher,scripts}/**/*.test.ts'],
-        },
-      },
+      { test: { ...unit, name: 'unit', include: UNIT_TESTS, exclude: replacing, isolate: false } },
+      { test: { ...unit, name: 'isolated', include: replacing } },
       {
         test: {
           name: 'integration',
-          include: ['e2e/integration/**/*.test.ts'],
+          root: join(ROOT, 'e2e'),
+          include: ['integration/*.test.ts'],
+          env: {
+            NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled'),
+            // The API servers trade some memory for less time spent collecting it.
+            GOGC: '400',
+            GOMEMLIMIT: '700MiB',
+          },
+          // Each file would otherwise load its 870 modules one by one.
+          deps: {
+            optimizer: {
+              ssr: { enabled: true, include: ['@rollcall/kube > @kubernetes/client-node'] },
+            },
+          },
           // Each file starts its own API server, which takes a while on a small machine.
           hookTimeout: 180_000,
           testTimeout: 120_000,

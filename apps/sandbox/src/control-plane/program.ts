@@ -23,10 +23,12 @@ export class Program {
 
   constructor(path: string, args: string[]) {
     this.#name = basename(path);
-    // An empty environment keeps ETCD_* settings and proxies from reaching it.
+    // ETCD_* settings and proxies must not reach it.
+    const { GOGC, GOMEMLIMIT } = process.env;
+
     this.#child = spawn('/bin/sh', ['-c', TETHER, 'sh', path, ...args], {
       detached: true,
-      env: {},
+      env: { GOGC, GOMEMLIMIT },
     });
     const record = (chunk: unknown): void => {
       this.#log += String(chunk);
