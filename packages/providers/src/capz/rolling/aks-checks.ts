@@ -1,5 +1,6 @@
 import type { WorkloadNode } from '@rollcall/model';
 import { autoscalerBounds, followsCloud, isPaused } from '../../capi/fields.ts';
+import { awaitedUpgrade } from '../../capi/roll-plan.ts';
 import { present } from '../../core/json.ts';
 import { type Check, type LiveOwner, refuse, type RollOrder, warn } from '../../core/roll.ts';
 import { revertingTool } from '../../editing/owners.ts';
@@ -94,6 +95,7 @@ export function replacementDangers(
   setting: AksSetting,
   { pool }: AksState,
 ): Check[] {
+  const topology = topologyOf(live, setting);
   const isAutoscaled =
     pool.autoscaled ||
     aksBounds(latest(live, setting.agentPool)) ||
@@ -110,6 +112,7 @@ export function replacementDangers(
         'deallocates',
         'Its scale-down mode is Deallocate, so scaling up may restart an old VM.',
       ),
+    topology && awaitedUpgrade(live.object, topology),
   ]);
 }
 

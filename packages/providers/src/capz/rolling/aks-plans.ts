@@ -147,7 +147,7 @@ export function planOf(live: LiveOwner, setting: AksSetting, order: RollOrder): 
     type: 'choice',
     value: method,
     choices: METHODS,
-    help: "An image upgrade takes the whole pool, and cannot be paused. Replacements run the pool's present image.",
+    help: "An upgrade moves the whole pool to AKS's newest image, and cannot be paused. Replacing nodes keeps the pool's present image.",
   };
   const isInvalid = (order.options[OPTION] ?? method) !== method;
   return {

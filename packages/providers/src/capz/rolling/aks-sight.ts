@@ -60,7 +60,7 @@ export function isFit({ ready, unschedulable }: WorkloadNode): boolean {
   return ready && !unschedulable;
 }
 
-export function hasEnded(provisioning: string | null): boolean {
+function hasEnded(provisioning: string | null): boolean {
   return provisioning === 'Succeeded' || hasFailed(provisioning);
 }
 

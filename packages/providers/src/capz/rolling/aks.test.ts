@@ -371,7 +371,7 @@ describe('a replacement', () => {
     expect(procedure.leftByCancel(memo)).toContain(`${A} may still be cordoned`);
   });
 
-  it('surges through the Cluster where its topology holds the count', () => {
+  it('surges through the Cluster where its topology holds the count, unless an upgrade is pending', () => {
     const objects: any[] = aksObjects(3);
     objects[0].spec.topology = {
       class: 'aks',
@@ -393,5 +393,14 @@ describe('a replacement', () => {
       ['spec', 'topology', 'workers', 'machinePools', 0, 'replicas'],
       4,
     ]);
+
+    objects[0].spec.topology.version = 'v1.34.2';
+    objects.at(-2).spec.template.spec.version = 'v1.33.5';
+    const behind = fleetOf(objects).pool('workers').draft;
+    const order = orderFor([A], { isWhole: false });
+    const { checks } = (behind.roll as any)(order).plan({ ...live, object: behind.object });
+    expect(checks).toContainEqual(
+      expect.objectContaining({ code: 'upgrade-pending', level: 'refuse' }),
+    );
   });
 });

@@ -15,7 +15,7 @@ import { loneZoneChecks } from './one-by-one.ts';
 import { hasPendingRollout, replicasOf, type Scene } from './scene.ts';
 
 /** Written with the operation, and never removed: Gardener consumes the operation, but not this. */
-export const ROLLOUT_MARK = 'rollcall/last-rollout';
+const ROLLOUT_MARK = 'rollcall/last-rollout';
 /** For the seed's watches to catch up with the garden's word. */
 const LAG_MS = 2 * MINUTE;
 
