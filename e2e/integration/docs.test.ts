@@ -54,6 +54,12 @@ test('every route is listed', async () => {
   await expectTable('api.md', ['Route', 'Gives or does'], rows);
 });
 
+test('the example of a test is the journey that the suite runs', () => {
+  const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+  const [, example] = /^```ts\n([^]*?)^```/m.exec(read('docs/testing-against-the-demo.md'));
+  expect(example).toBe(read('e2e/journeys/testing-against-the-demo.spec.ts'));
+});
+
 test('every link leads to a file, and to a heading in it', () => {
   const pages = readdirSync(join(ROOT, 'docs'), { recursive: true })
     .filter((file) => file.endsWith('.md'))

@@ -33,8 +33,13 @@ export async function demo(settings: Settings): Promise<number> {
         if (sandbox && !services.readOnlyReason) await setScene(services, sandbox, log, signal);
       },
     });
-    console.log(`Rollcall is at ${server.url}`);
-    if (sandbox) console.log(`Faults: ${sandbox.faultsUrl}\nKubeconfig: ${sandbox.kubeconfigPath}`);
+    const lines = present([
+      `Rollcall is at ${server.url}`,
+      sandbox && `Faults: ${sandbox.faultsUrl}`,
+      sandbox && `Kubeconfig: ${sandbox.kubeconfigPath}`,
+    ]);
+    // In one write, so that a script that has the first line has them all.
+    console.log(lines.join('\n'));
     console.error('Press Ctrl-C to stop. Nothing is kept.');
     if (sandbox) void startRealWorkload(sandbox, signal);
     await untilAborted(signal);
