@@ -8,12 +8,9 @@ import { UsageError } from './usage-error.ts';
 export async function readConfigFile(path: string): Promise<ConfigFile> {
   let values: unknown;
   try {
-    values =
-      parse(await readText(path), {
-        schema: 'failsafe',
-        customTags: ['null'],
-        logLevel: 'error',
-      }) ?? {};
+    // YAML lets a lone CR end a line, but this parser does not.
+    const text = (await readText(path)).replaceAll(/\r\n?/g, '\n');
+    values = parse(text, { schema: 'failsafe', customTags: ['null'], logLevel: 'error' }) ?? {};
   } catch (error) {
     const cause = (error as Error).message.split('\n')[0]?.replace(/:$/, '');
     throw new UsageError(`The config file ${path} cannot be read: ${cause}`);

@@ -32,6 +32,8 @@ test.each([
   ['doctor --oidc-secret x', 'Did you mean --oidc-client-secret-file?'],
   ['report --confg x', 'Did you mean --config?'],
   ['demo --kubeconfig x', 'It goes after the command serve or report or doctor.'],
+  ['serve --read-only=true', '--read-only is a switch, and takes no value.'],
+  ['serve -port 80', 'There is no flag -port here. Did you mean --port?'],
   ['--seed 1', 'It goes after the command demo.'],
   ['--verison', 'Did you mean --version?'],
   ['sevre', 'Did you mean serve?'],

@@ -7,6 +7,7 @@ const HEADINGS: [RegExp, string][] = [
   [/^(azure-|spot-|cloud-)/, 'Azure and Spot:'],
   [/^(auth$|oidc-|session-|trusted-|allow-unauthenticated)|-prefix$/, 'Sign-in:'],
   [/^(host|port|base-path|public-url)$/, 'Address:'],
+  [/^(clusters|seed|crds|step-ms|faults-port)$/, 'Simulation:'],
 ];
 
 export function headingOf(setting: string): string {
@@ -25,6 +26,8 @@ Examples:
   rollcall serve --context east --context west --read-only
   rollcall serve --from-files dump/`,
   demo: `
+When it is ready it prints its address, where to switch faults, and a kubeconfig.
+
 Examples:
   rollcall demo
   rollcall demo --clusters 3 --seed 7 --port 0`,
@@ -52,16 +55,26 @@ Exit codes:
 
 const COMMANDS = Object.keys(EPILOGUES) as CommandName[];
 
-/** What to say about a flag that the command, or `rollcall` alone, does not have. */
-export function flagHint(command: CommandName | undefined, flag: string): string {
-  const namesOf = (one: CommandName): string[] => [
-    ...settingsFor(one).map(([name]) => name),
-    'config',
-    'help',
-  ];
+/** What to say about an argument that the command, or `rollcall` alone, did not know. */
+export function explainUnknownFlag(command: CommandName | undefined, argument: string): string {
+  const [typed = '', value] = argument.split('=');
+  const flag = typed.replace(/^-+/, '');
+  if (value !== undefined && typed === `--${flag}` && namesOf(command).includes(flag))
+    return `${typed} is a switch, and takes no value.`;
+  return `There is no flag ${typed} here. ${hintFor(command, flag)}`;
+}
+
+function namesOf(command: CommandName | undefined): string[] {
+  return command
+    ? [...settingsFor(command).map(([name]) => name), 'config', 'help']
+    : ['help', 'version'];
+}
+
+function hintFor(command: CommandName | undefined, flag: string): string {
+  const names = namesOf(command);
   const owners = COMMANDS.filter((one) => namesOf(one).includes(flag));
-  if (owners.length > 0) return `It goes after the command ${owners.join(' or ')}.`;
-  const names = command ? namesOf(command) : ['help', 'version'];
+  if (owners.length > 0 && !names.includes(flag))
+    return `It goes after the command ${owners.join(' or ')}.`;
   // An abbreviation is far from its flag, letter for letter.
   const longer = names.filter((name) => flag.split('-').every((word) => name.includes(word)));
   return `Did you mean --${closest(flag, longer.length > 0 ? longer : names)}?`;

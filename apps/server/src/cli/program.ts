@@ -6,7 +6,7 @@ import { DumpError } from '../files/dump-error.ts';
 import { VERSION } from '../version.ts';
 import { readConfigFile } from './config-file.ts';
 import { doctor } from './doctor.ts';
-import { EPILOGUES, flagHint, headingOf, OVERVIEW } from './help.ts';
+import { EPILOGUES, explainUnknownFlag, headingOf, OVERVIEW } from './help.ts';
 import { complain, writeOutput } from './process.ts';
 import { report } from './report.ts';
 import { resolveSettings } from './resolve-settings.ts';
@@ -91,10 +91,8 @@ function outputOf(command: CommandName | undefined): OutputConfiguration {
     writeOut: (text) => void writeOutput(text).catch((error: Error) => complain(error.message)),
     // Commander's own suggestion gives up beyond three letters, and knows of no other command.
     outputError(text, write) {
-      const flag = /unknown option '-+([^'=]+)/.exec(text)?.[1];
-      write(
-        flag ? `rollcall: There is no flag --${flag} here. ${flagHint(command, flag)}\n` : text,
-      );
+      const argument = /unknown option '(.*)'/.exec(text)?.[1];
+      write(argument ? `rollcall: ${explainUnknownFlag(command, argument)}\n` : text);
     },
   };
 }

@@ -106,6 +106,7 @@ describe('the config file', () => {
 
   test.each([
     ['JSON', '{\n\t"port": 80, "readOnly": true, "kubeconfig": null\n}'],
+    ['in lines that end in CR', '# Ours\rport: 80\rread-only: true\r'],
     ['UTF-16', Buffer.from('\uFEFFport: 80\r\nread-only: true\r\n', 'utf16le')],
   ])('may be %s', async (_name, content) => {
     const expected = { port: 80, 'read-only': true, kubeconfig: undefined };

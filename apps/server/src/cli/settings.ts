@@ -170,9 +170,16 @@ export const SETTINGS = {
     commands: ['report', 'doctor'],
     help: 'How long to wait for sources to answer',
   },
-  clusters: { ...whole(0, 2000), commands: ['demo'], help: 'How many clusters to simulate' },
+  clusters: {
+    ...whole(0, 2000),
+    default: 22,
+    commands: ['demo'],
+    help: 'How many clusters to simulate',
+  },
   seed: {
     ...whole(0, 2 ** 32 - 1),
+    default: 1,
+
     commands: ['demo'],
     help: 'The same seed gives the same fleet',
   },
@@ -185,8 +192,10 @@ export const SETTINGS = {
   },
   'step-ms': {
     ...whole(0, 600_000),
+    default: 1500,
+
     commands: ['demo'],
-    help: "How long each stage of a simulated machine's life takes",
+    help: "How long each stage of a simulated machine's life takes, in milliseconds",
   },
   'faults-port': {
     ...whole(0, 65_535),
