@@ -27,11 +27,15 @@ export function kubernetesVersionOf(object: FleetObject | undefined): string | n
   return text(object, 'spec.version', 'spec.template.spec.version', 'spec.topology.version');
 }
 
-/** A v1alpha3 MachineDeployment has no roll time, but rolls when this changes on its template. */
 export const RESTARTED_AT = `${CAPI}/restartedAt`;
 
+/** An alpha MachineDeployment has no roll time, but rolls when `RESTARTED_AT` changes on its template. */
+export function rollsByStamp(object: FleetObject): boolean {
+  return object.kind === 'MachineDeployment' && versionOf(object).startsWith('v1alpha');
+}
+
 export function rollTimeOf(object: FleetObject): string | null {
-  if (object.kind === 'MachineDeployment' && versionOf(object) === 'v1alpha3')
+  if (rollsByStamp(object))
     return textMap(object, 'spec.template.metadata.annotations')[RESTARTED_AT] ?? null;
 
   return time(object, 'spec.rollout.after', 'spec.rolloutAfter', 'spec.upgradeAfter');

@@ -1,11 +1,12 @@
-import { conditionOf, failureOf } from '../core/conditions.ts';
+import { conditionOf, conditionsOf, failureOf } from '../core/conditions.ts';
 import { count, present, text } from '../core/json.ts';
-import type { FleetObject } from '../core/object.ts';
+import { counter, type FleetObject } from '../core/object.ts';
 import { type Check, type LiveOwner, type ProcedurePlan, refuse, warn } from '../core/roll.ts';
+import { versionsDiffer } from '../core/versions.ts';
 import { plural } from '../core/words.ts';
 import { revertingTool } from '../editing/owners.ts';
 import { capacityDuring } from '../editing/pace.ts';
-import { isPaused, rollTimeOf, topologyEntryOf } from './fields.ts';
+import { isPaused, kubernetesVersionOf, rollTimeOf, topologyEntryOf } from './fields.ts';
 import type { CapiMember } from './infrastructure.ts';
 import { ANNOTATIONS } from './names.ts';
 import { paceOf } from './editing/pace.ts';
@@ -23,6 +24,16 @@ export interface RolledPool {
 
 export function ownsRollTime(pool: FleetObject, cluster: FleetObject | undefined): boolean {
   return text(topologyEntryOf(pool, cluster), 'rollout.after') !== null;
+}
+
+/** For a write through the topology, which passes nothing on to a pool that has yet to take its version. */
+export function awaitedUpgrade(pool: FleetObject, cluster: FleetObject | undefined): Check | null {
+  const version = kubernetesVersionOf(cluster);
+  if (!versionsDiffer(kubernetesVersionOf(pool), version)) return null;
+  return refuse(
+    'upgrade-pending',
+    `The Cluster's topology passes no change on to this pool until its upgrade to ${version} begins.`,
+  );
 }
 
 /** Where a change to the spec starts the roll, in place of a roll time. */
@@ -83,6 +94,7 @@ function refusals({ object, serverTime }: LiveOwner, cluster: FleetObject | unde
         'roll-scheduled',
         `A roll is already scheduled for ${rollTime}, and this would overwrite it.`,
       ),
+    ownsRollTime(object, cluster) && awaitedUpgrade(object, cluster),
     tool &&
       refuse(
         'topology-owns-roll',
@@ -104,22 +116,31 @@ function risks(object: FleetObject, members: CapiMember[], unavailable: number):
     unavailable >= members.length &&
       members.length > 0 &&
       warn('no-capacity', 'Its strategy lets every Machine be unavailable at once.'),
-    object.kind === 'KubeadmControlPlane' && quorumCheck(members, unavailable),
+    object.kind === 'KubeadmControlPlane' && quorumCheck(object, members, unavailable),
   ];
   return present(checks);
 }
 
-function quorumCheck(members: CapiMember[], unavailable: number): Check {
-  const code = 'etcd-quorum';
-  const ready = members.filter(
-    ({ node, deletingSince, machine }) =>
+function readyMembers(plane: FleetObject, members: CapiMember[]): number {
+  const joined = members.filter(
+    ({ node, deletingSince }) => typeof node === 'object' && !deletingSince,
+  );
+  // Machines have no conditions before v0.3.7, and then only the control plane counts Ready Nodes.
+  if (members.every(({ machine }) => conditionsOf(machine).length === 0))
+    return Math.min(joined.length, counter(plane, 'status.readyReplicas') ?? 0);
+  return joined.filter(
+    ({ node, machine }) =>
       typeof node === 'object' &&
       node.ready &&
-      !deletingSince &&
       (conditionOf(machine, 'EtcdMemberHealthy')?.status ?? 'True') === 'True',
-  );
-  if (ready.length < members.length) {
-    const message = `Only ${ready.length} of ${members.length} control-plane Machines are ready. Replacing one could cost etcd its quorum.`;
+  ).length;
+}
+
+function quorumCheck(plane: FleetObject, members: CapiMember[], unavailable: number): Check {
+  const code = 'etcd-quorum';
+  const ready = readyMembers(plane, members);
+  if (ready < members.length) {
+    const message = `Only ${ready} of ${members.length} control-plane Machines are ready. Replacing one could cost etcd its quorum.`;
     return refuse(code, message);
   }
   if (members.length >= 3) {

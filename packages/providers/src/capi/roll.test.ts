@@ -65,6 +65,9 @@ describe('the plan', () => {
   });
 
   const timed = topology({ rollout: { after: minutesAgo(60) } });
+  const upgrading = ({ spec }) => ({
+    spec: { topology: { ...spec.topology, version: 'v1.99.0' } },
+  });
   const FLUX = { 'kustomize.toolkit.fluxcd.io/name': 'clusters' };
 
   test.each([
@@ -77,6 +80,8 @@ describe('the plan', () => {
 
     [[], generated, topology({})],
     [[], generated, timed],
+    [['upgrade-pending'], generated, upgrading(timed)],
+    [[], generated, upgrading(topology({}))],
     [['topology-owns-roll'], generated, { ...timed, metadata: { labels: FLUX } }],
   ])('refuses %j', (refusals, parts, owner) => {
     expect(ofDeployment(parts, owner).refusals).toEqual(refusals);
@@ -207,31 +212,56 @@ describe('the steps', () => {
   });
 });
 
-describe('in v1alpha3', () => {
-  const asAlpha = (raw) => ({ ...raw, apiVersion: raw.apiVersion.replace('v1beta2', 'v1alpha3') });
+describe('in the alpha generations', () => {
+  const asAlpha = (raw, version = 'v1alpha3') => ({
+    ...raw,
+    apiVersion: raw.apiVersion.replace('v1beta2', version),
+  });
   const intent = { rollTime: T, previous: null };
   const restarted = { metadata: { annotations: { 'cluster.x-k8s.io/restartedAt': T } } };
-  const ofAlpha = (spec) => {
+  const ofAlpha = (version, spec = {}) => {
     const [pool, set] = deployment();
-    const owner = asAlpha({ ...pool, spec: { ...pool.spec, ...spec } });
+    const owner = asAlpha({ ...pool, spec: { ...pool.spec, ...spec } }, version);
     return rollOf('shop-md', [...cluster(), owner, set, ...three()]);
   };
 
-  test('a MachineDeployment is rolled by a stamp on its template', () => {
-    expect(ofAlpha().next(intent).patch).toEqual({ spec: { template: restarted } });
-    expect(ofAlpha({ template: restarted }).next(intent).memo).toMatchObject({ written: true });
+  test.each(['v1alpha3', 'v1alpha4'])(
+    'a %s MachineDeployment is rolled by a stamp on its template',
+    (version) => {
+      expect(ofAlpha(version).next(intent).patch).toEqual({ spec: { template: restarted } });
+      expect(ofAlpha(version, { template: restarted }).next(intent).memo).toMatchObject({
+        written: true,
+      });
+    },
+  );
+
+  const ofPlane = (version, { spec = {}, status = {} } = {}, machines = three(KUBEADM)) =>
+    rollOf('shop-cp', [
+      ...cluster(),
+      asAlpha(controlPlane({ spec: { replicas: 3, ...spec }, status }), version),
+      ...machines,
+    ]);
+
+  test.each([
+    ['v1alpha3', { upgradeAfter: T }],
+    ['v1alpha4', { rolloutAfter: T }],
+  ])('a %s control plane is rolled by %j', (version, spec) => {
+    expect(ofPlane(version).next(intent).patch).toEqual({ spec });
+    expect(ofPlane(version, { spec }).next(intent).memo).toMatchObject({ written: true });
   });
 
-  test('a control plane is rolled by upgradeAfter', () => {
-    const ofPlane = (spec) =>
-      rollOf('shop-cp', [
-        ...cluster(),
-        asAlpha(controlPlane({ spec: { replicas: 3, ...spec } })),
-        ...three(['KubeadmControlPlane', 'shop-cp']),
-      ]);
-    expect(ofPlane().next(intent).patch).toEqual({ spec: { upgradeAfter: T } });
-    expect(ofPlane({ upgradeAfter: T }).next(intent).memo).toMatchObject({ written: true });
-  });
+  test.each([
+    [3, []],
+    [2, ['etcd-quorum']],
+  ])(
+    'where Machines have no conditions, a count of %i ready refuses %j',
+    (readyReplicas, refusals) => {
+      const bare = three(KUBEADM).map((one) =>
+        asAlpha({ ...one, status: { nodeRef: one.status.nodeRef } }),
+      );
+      expect(ofPlane('v1alpha3', { status: { readyReplicas } }, bare).refusals).toEqual(refusals);
+    },
+  );
 });
 
 test('a roll that follows a change writes no roll time, and can still pause', () => {

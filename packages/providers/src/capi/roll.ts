@@ -14,6 +14,7 @@ import {
   isPaused,
   replacesOnlyOnDelete,
   RESTARTED_AT,
+  rollsByStamp,
   rollTimeOf,
   topologyEntryOf,
   topologyPathOf,
@@ -151,10 +152,10 @@ function chooseRollTime({ object, serverTime }: LiveOwner, newest: string | null
 }
 
 function rollTimePatch(object: FleetObject, after: string): JsonRecord {
-  if (versionOf(object) === 'v1alpha3') {
-    const template = { metadata: { annotations: { [RESTARTED_AT]: after } } };
-    return { spec: object.kind === 'MachineDeployment' ? { template } : { upgradeAfter: after } };
-  }
+  if (rollsByStamp(object))
+    return { spec: { template: { metadata: { annotations: { [RESTARTED_AT]: after } } } } };
+  if (versionOf(object) === 'v1alpha3') return { spec: { upgradeAfter: after } };
+
   return {
     spec: versionOf(object) === 'v1beta2' ? { rollout: { after } } : { rolloutAfter: after },
   };

@@ -4,6 +4,7 @@ import type { CapiCluster, CapiPool } from '../../capi/infrastructure.ts';
 import { isMachineReady } from '../../capi/machine.ts';
 import { ANNOTATIONS, LABELS, MACHINE } from '../../capi/names.ts';
 import { cordonedNodes } from '../../capi/one-by-one.ts';
+import { awaitedUpgrade } from '../../capi/roll-plan.ts';
 import { failureOf } from '../../core/conditions.ts';
 import { count, list, present, text } from '../../core/json.ts';
 import { type FleetObject, versionOf } from '../../core/object.ts';
@@ -146,6 +147,9 @@ function dangersOf(
       ),
     followsCloud(object) &&
       refuse('replicas-follow-azure', 'The pool would shrink: its replica count follows Azure.'),
+    countingTopology(object, cluster.object) &&
+      !countOwner(object, cluster) &&
+      awaitedUpgrade(object, cluster.object),
     machines.some(({ annotations }) => ANNOTATIONS.excludeDraining in annotations) &&
       refuse(
         'no-drain',
