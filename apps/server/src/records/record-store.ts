@@ -155,8 +155,18 @@ function nameOf(type: RecordType<unknown>, id: string): string {
   return `${type.name}-${id}`;
 }
 
+const values = new WeakMap<Entry, unknown>();
+
+/** The same object for as long as the entry stands, so callers may cache by it and must not change it. */
 function valueOf<Value>(type: RecordType<Value>, entry: Entry | undefined): Value | undefined {
-  if (!entry?.stored) return undefined;
+  // One type's name can begin with another's, so a name alone does not tell them apart.
+  if (entry?.configMap.metadata.labels?.[TYPE_LABEL] !== type.name) return undefined;
+  if (!values.has(entry)) values.set(entry, readEntry(type, entry));
+  return values.get(entry) as Value | undefined;
+}
+
+function readEntry<Value>(type: RecordType<Value>, entry: Entry): Value | undefined {
+  if (!entry.stored) return undefined;
   const { boundTo, ...stored } = entry.stored;
   const { metadata } = entry.configMap;
   // A finalizer can hold a deleted ConfigMap for ever, and must not undo a revocation.
