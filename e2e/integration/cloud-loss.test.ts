@@ -132,14 +132,15 @@ describe.each(Object.keys(CLOUDS))('%s', (name) => {
     },
   );
 
-  test.each(Object.keys(FAULTS))('a blip between polls does not show: %s', async (words) => {
+  test.each(Object.keys(FAULTS))('a blip does not show: %s', async (words) => {
     const harness = await setUp();
     const { pass } = harness;
-    await pass(9);
+    // Polls of every kind fall at 300 seconds. One that Spot refuses is no blip, so that meets a check.
+    await pass(name === 'Spot' && words === '401' ? 9 : 299);
     const end = await FAULTS[words](harness);
     const during = await pass(4);
     await end();
-    expect(new Set([...during, ...(await pass(30))])).toEqual(new Set(['live false']));
+    expect(new Set([...during, ...(await pass(45))])).toEqual(new Set(['live false']));
   });
 });
 

@@ -1,6 +1,6 @@
 import type { Clock } from '@rollcall/clock';
 import type { Budget } from './budget.ts';
-import type { ReadFailure } from './failure.ts';
+import { isBlip, type ReadFailure } from './failure.ts';
 import type { Group } from './group.ts';
 import { groupKeyOf } from './ids.ts';
 import { fill, type Job } from './job.ts';
@@ -79,6 +79,7 @@ export class Catalog<Item extends Resource> {
         }
       },
       fail: (failure) => {
+        if (!this.#wanted && isBlip(failure, this.#attempts)) return;
         this.#settle(failure);
         for (const slot of this.#slots.values()) slot.wideFailed(failure, clock.now());
       },

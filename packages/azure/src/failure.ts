@@ -71,6 +71,11 @@ export function failureOf(status: number, error: AzureError, isFirstPage: boolea
   return new ReadFailure('failed', message);
 }
 
+/** A wide read covers many clusters, so one failure that may pass waits for a second before it shows. */
+export function isBlip({ kind }: ReadFailure, { failures }: { failures: number }): boolean {
+  return kind === 'failed' && failures === 1;
+}
+
 /** The SDK's own errors can hold a whole request or reply, so their text is never shown. */
 export function asFailure(error: unknown): ReadFailure {
   if (error instanceof ReadFailure) return error;

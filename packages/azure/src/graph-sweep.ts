@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clock } from '@rollcall/clock';
 import { Budget } from './budget.ts';
-import { asFailure, type ReadFailure } from './failure.ts';
+import { asFailure, isBlip, type ReadFailure } from './failure.ts';
 import { GraphHarvest } from './graph-harvest.ts';
 import { GRAPH_TABLES, type GraphRow } from './graph-query.ts';
 import type { Group } from './group.ts';
@@ -111,15 +111,16 @@ export class GraphSweep {
       }
     } catch (error) {
       failure = asFailure(error);
-      for (const group of groups) group.graphFailed(failure, clock.now());
     }
     this.#paidAt = Math.max(this.#paidAt, startedAt) + graphCostMs(meter.pages, this.#replicas());
     for (const group of groups) {
       const sweep = this.#sweepOf(group);
       sweep.attempts.starts = withStart(sweep.attempts, startedAt);
       sweep.attempts.failures = failure ? sweep.attempts.failures + 1 : 0;
+      if (failure && group.swept && isBlip(failure, sweep.attempts)) continue;
       sweep.failure = failure;
-      if (!failure) sweep.pages = meter.pages / groups.length;
+      if (failure) group.graphFailed(failure, clock.now());
+      else sweep.pages = meter.pages / groups.length;
     }
   }
 

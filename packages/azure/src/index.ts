@@ -2,15 +2,13 @@ import { connectTransport } from './connect-transport.ts';
 import { type AzureDependencies, type AzureInventory, PolledInventory } from './inventory.ts';
 import { type AzureOptions, cloudAddresses } from './options.ts';
 
-export { AZURE_ACTIONS, type Grant, isGranted } from './actions.ts';
+export { AZURE_ACTIONS, isGranted } from './actions.ts';
 export { connectGrants, type GrantLister } from './grants.ts';
 export type { AzureDependencies, AzureInventory } from './inventory.ts';
 export {
   AZURE_CLOUDS,
   AZURE_CREDENTIAL_TYPES,
-  type AzureCloudName,
   AzureConfigError,
-  type AzureCredentialType,
   type AzureOptions,
 } from './options.ts';
 

@@ -1,4 +1,4 @@
-import { type Clock, withDeadline } from '@rollcall/clock';
+import { type Clock, untilAborted, withDeadline } from '@rollcall/clock';
 
 export interface CallLimits {
   clock: Clock;
@@ -14,16 +14,11 @@ export async function callWithin<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const call = new AbortController();
-  const { promise: cancelled, reject } = Promise.withResolvers<never>();
-  const cancel = (): void => reject(new Error('The call was cancelled.'));
-  for (const signal of signals) signal?.throwIfAborted();
-  for (const signal of signals) signal?.addEventListener('abort', cancel);
   try {
-    return await withDeadline(clock, limitMs, Promise.race([work(call.signal), cancelled]), onLate);
+    const working = untilAborted(signals, () => work(call.signal));
+    return await withDeadline(clock, limitMs, working, onLate);
   } catch (error) {
     call.abort();
     throw error;
-  } finally {
-    for (const signal of signals) signal?.removeEventListener('abort', cancel);
   }
 }

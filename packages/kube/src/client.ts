@@ -1,11 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
-import { type Clock, systemClock } from '@rollcall/clock';
+import { type Clock, systemClock, untilAborted } from '@rollcall/clock';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import { type Credential, Credentials, expiryOf } from './credentials.ts';
 import { hasStatus, KubeError, type KubeStatus } from './errors.ts';
 import type { KubeContext } from './kubeconfig.ts';
-import { untilAborted } from './until-aborted.ts';
 import { Watchdog } from './watchdog.ts';
 
 export interface Impersonation {

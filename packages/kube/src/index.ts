@@ -1,8 +1,8 @@
 export { KubeClient, type KubeRequest, type KubeResponse } from './client.ts';
-export { discover, type Discovery, type WantedKind } from './discovery.ts';
+export { discover, type Discovery } from './discovery.ts';
 export { explainFailure, hasStatus, KubeError, KubeconfigError } from './errors.ts';
 export { inlineContext } from './inline-context.ts';
 export { type KubeContext, loadContexts } from './kubeconfig.ts';
-export { listAndWatch, type WatchHandlers, type WatchOptions } from './list-and-watch.ts';
+export { listAndWatch } from './list-and-watch.ts';
 export { groupVersionPath, type KubeObject, type Resource, resourcePath } from './resource.ts';
 export * from './drain/index.ts';

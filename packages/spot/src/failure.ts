@@ -29,6 +29,12 @@ export class Throttled extends CallFailure {
   }
 }
 
+/** Whether asking again may well succeed. */
+export function mayPass(failure: CallFailure): boolean {
+  if (failure instanceof Refusal) return failure.status >= 500;
+  return !(failure instanceof Throttled);
+}
+
 export function refusal(status: number, body: string, token: string, isWrite: boolean): Refusal {
   const [error] = records(fields(fields(parseJson(body)).response).errors);
   const code = quote(text(error?.code) ?? '', token);

@@ -98,14 +98,14 @@ describe('failures', () => {
     const spot = await connect();
     const before = spot.read(ID);
     Object.assign(answers, { nodes: items(), roll: handler });
-    await pass(30);
+    await pass(40);
     const message = expect.stringContaining(words);
     expect(spot.read(ID)).toEqual({ ...before, stale: true, message });
     expect(spot.sources()).toMatchObject([{ state: 'stale', message }]);
     expect(JSON.stringify([spot.read(ID), spot.sources()])).not.toContain(TOKEN);
-    expect(polls(requests)).toBe(2);
+    expect(polls(requests)).toBe(3);
     answers.roll = items();
-    await pass(10);
+    await pass(20);
     expect(spot.read(ID)).toMatchObject({ value: { nodes: [] }, stale: false, message: null });
   });
 
@@ -132,6 +132,17 @@ describe('failures', () => {
       state: 'live',
       message: '1 of 2 Ocean clusters cannot be read. Spot answered 400 GONE: Gone',
     });
+  });
+
+  it('hides one failure that may pass from viewers, but not from a roll', async () => {
+    const { connect, answers, pass } = await setUp();
+    const spot = await connect();
+    await pass(2);
+    answers.nodes = reply(502, '');
+    expect(await spot.refresh(ID)).toMatchObject({ stale: true, message: 'Spot answered 502.' });
+    expect([spot.read(ID).stale, spot.follow(ID).stale]).toEqual([false, true]);
+    await pass(10);
+    expect(spot.read(ID).stale).toBe(true);
   });
 
   it('does not take the loss of one cluster for the loss of Spot', async () => {
@@ -167,10 +178,12 @@ describe('failures', () => {
     answers.nodes = (response) => void response.writeHead(200).write('{');
     await clock.advance(1000);
     await expect.poll(() => polls(requests)).toBe(2);
+    await clock.advance(30_000);
+    await expect.poll(() => polls(requests)).toBe(3);
     await clock.advance(20_000);
     expect(spot.read(ID).message).toBe('Spot did not answer in 20 s.');
-    await clock.advance(10_000);
-    await expect.poll(() => polls(requests)).toBe(3);
+    await clock.advance(20_000);
+    await expect.poll(() => polls(requests)).toBe(4);
     await spot.close();
     await expect.poll(() => clock.pendingDelays()).toEqual([]);
   });

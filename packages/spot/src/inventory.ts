@@ -94,7 +94,7 @@ export class PolledInventory implements SpotInventory {
 
   follow(oceanId: string): Reading<OceanState> {
     this.#slots.get(oceanId)?.follow();
-    return this.read(oceanId);
+    return this.#readForRoll(oceanId);
   }
 
   async refresh(oceanId: string): Promise<Reading<OceanState>> {
@@ -112,7 +112,7 @@ export class PolledInventory implements SpotInventory {
       slot.read = this.#poll(slot, now);
     }
     await slot.read;
-    return this.read(oceanId);
+    return this.#readForRoll(oceanId);
   }
 
   async call(call: SpotCall): Promise<CallOutcome> {
@@ -138,6 +138,13 @@ export class PolledInventory implements SpotInventory {
     await this.#transport.close();
   }
 
+  /** A roll hears of every failure, even one that viewers are spared. */
+  #readForRoll(oceanId: string): Reading<OceanState> {
+    const reading = this.read(oceanId);
+    const message = this.#slots.get(oceanId)?.failure;
+    return message ? { ...reading, stale: true, message } : reading;
+  }
+
   #tick(): void {
     if (this.#closed) return;
     const { clock } = this.#deps;
@@ -157,7 +164,7 @@ export class PolledInventory implements SpotInventory {
   /** The readable clusters take turns, so that the loss of one cannot pass for the loss of Spot. */
   #check(): void {
     const all = [...this.#slots.values()];
-    const readable = all.filter((slot) => !slot.isFailing);
+    const readable = all.filter((slot) => slot.failure === null);
     const choice = readable.length > 0 ? readable : all;
     const slot = choice[this.#checks++ % choice.length];
     if (!slot) return;

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { Clock } from '@rollcall/clock';
 import { callWithin, isLoopback, pauseMs, quote } from '@rollcall/cloud';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
@@ -24,7 +23,6 @@ export class Transport {
     this.#origin = endpoint.origin;
     this.#credential = credential;
     this.#clock = clock;
-    setMaxListeners(0, this.#closing.signal);
     const options = { connect: { ca }, maxResponseSize: LARGEST_REPLY_BYTES };
     this.#dispatcher = isLoopback(endpoint)
       ? new Agent(options)

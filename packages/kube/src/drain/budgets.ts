@@ -25,7 +25,7 @@ export function budgetsOver(pod: Pod, budgets: readonly Budget[]): Budget[] {
   return budgets.filter((budget) => covers(budget, pod));
 }
 
-export function allowsNothing({ status }: Budget): boolean {
+function allowsNothing({ status }: Budget): boolean {
   return !status?.disruptionsAllowed;
 }
 
