@@ -80,3 +80,11 @@ test('a lost source keeps its place when concerns are cut', () => {
   ]);
   expect(worstConcerns(concerns, 1)).toMatchObject([{ where: 'east' }]);
 });
+
+test('a lost cloud is named, since its id does not say which it is', () => {
+  const sources = ['azure', 'spot'].map((kind) => ({ kind, name: 'id', state: 'stale' }));
+  expect(concernsOf({ ...rows, sources, findings: [] }).map(({ title }) => title)).toEqual([
+    'Azure not answering',
+    'Spot not answering',
+  ]);
+});

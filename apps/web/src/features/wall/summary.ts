@@ -73,10 +73,19 @@ export function isSilent({ state }: WallSource): boolean {
   return state === 'stale' || state === 'failed';
 }
 
+/** A subscription's id does not say which cloud it is in. */
+const SUBJECTS: Partial<Record<WallSource['kind'], string>> = { azure: 'Azure', spot: 'Spot' };
+
+/** A whole subscription id would fill the line. */
+function shortName({ kind, name }: WallSource): string {
+  return kind === 'azure' ? `${name.slice(0, 8)}…` : name;
+}
+
 function troubleOf(source: WallSource): string | null {
-  if (isSilent(source)) return 'Source not answering';
-  if (source.state === 'connecting') return 'Source connecting';
-  return source.partial ? 'Source partly unreadable' : null;
+  const subject = SUBJECTS[source.kind] ?? 'Source';
+  if (isSilent(source)) return `${subject} not answering`;
+  if (source.state === 'connecting') return `${subject} connecting`;
+  return source.partial ? `${subject} partly unreadable` : null;
 }
 
 /** Sources come first, so that they are never cut: they may be hiding worse. */
@@ -85,7 +94,7 @@ export function concernsOf({ sources, findings, clusters }: WallRows): Concern[]
   const ofSources = [...Map.groupBy(sources, troubleOf)].flatMap(([title, group]): Concern[] => {
     if (title === null) return [];
     const since = earliest(group.filter(isSilent).map(({ asOf }) => asOf));
-    const where = listed(group.map(({ name }) => name));
+    const where = listed(group.map(shortName));
     return [{ id: title, tone: 'unknown', title, where, since }];
   });
   const ofCauses = groupByCause(findings).map(
