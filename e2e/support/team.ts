@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from '@rollcall/clock';
+import { type Clock, sleep, systemClock } from '@rollcall/clock';
 import type { KubeClient } from '@rollcall/kube';
 import { KINDS } from '@rollcall/providers';
 import type { ControlPlane } from '@rollcall/sandbox';
@@ -18,12 +18,19 @@ export const STATE = {
 
 export const PROXY = { mode: 'proxy', trustedProxies: ['127.0.0.1/32'] } as const;
 
+interface Subject {
+  kind: 'User' | 'Group';
+  name: string;
+}
+
+type Rule = Record<'apiGroups' | 'resources' | 'verbs', string[]> & { resourceNames?: string[] };
+
 /** Resolves to a function that takes the rights away again. A null namespace grants them everywhere. */
 export async function grant(
   client: KubeClient,
-  subject: { kind: 'User' | 'Group'; name: string },
+  subject: Subject,
   namespace: string | null,
-  rules: object[],
+  rules: Rule[],
 ): Promise<() => Promise<unknown>> {
   const [kind, plural] = namespace
     ? ['Role', `/apis/${RBAC}/v1/namespaces/${namespace}/roles`]
@@ -37,7 +44,25 @@ export async function grant(
     subjects: [{ apiGroup: RBAC, ...subject }],
   };
   await client.request({ method: 'POST', path: bindings, body });
+  // The API server learns of a binding through a watch, and Rollcall would remember an early refusal.
+  for (const rule of rules)
+    while (!(await isAllowed(client, subject, namespace, rule))) await sleep(systemClock, 20);
   return () => client.request({ method: 'DELETE', path: `${bindings}/${name}` });
+}
+
+async function isAllowed(
+  client: KubeClient,
+  subject: Subject,
+  namespace: string | null,
+  { apiGroups: [group], resources: [resource], verbs: [verb], resourceNames: [name] = [] }: Rule,
+): Promise<boolean> {
+  const who = subject.kind === 'User' ? { user: subject.name } : { groups: [subject.name] };
+  const { body } = await client.request<{ status: { allowed: boolean } }>({
+    method: 'POST',
+    path: '/apis/authorization.k8s.io/v1/subjectaccessreviews',
+    body: { spec: { ...who, resourceAttributes: { namespace, group, resource, verb, name } } },
+  });
+  return body.status.allowed;
 }
 
 /** A kubeconfig with what a server needs for sign-in, and no right of its own to change the fleet. */
