@@ -4,7 +4,7 @@ import { supervise } from './supervise.js';
 const INTERRUPTED = 130;
 
 /** A step has ended the command, and has already printed its own reasons. */
-export class StepError extends Error {
+class StepError extends Error {
   /**
    * @param {string} message
    * @param {number} exitCode

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { toolPath } from './tools.ts';
+
+export { freePort } from '../../apps/sandbox/src/control-plane/ports.ts';
 
 export const NGINX = toolPath('nginx');
 
@@ -13,12 +14,6 @@ export interface Nginx {
   /** Where its access and error logs go. */
   logFile: string;
   stop(): Promise<void>;
-}
-
-export async function freePort(): Promise<number> {
-  await using server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return (server.address() as AddressInfo).port;
 }
 
 /** Passes `publicUrl` on to `upstream`. Buffering, timeouts and headers are left at their defaults. */
@@ -30,9 +25,8 @@ export async function startNginx(publicUrl: string, upstream: string): Promise<N
   await writeFile(
     join(folder, 'nginx.conf'),
     `daemon off;
-        master_process off;
+    master_process off;
     ${process.getuid?.() === 0 ? 'user root;' : ''}
-
     pid ${folder}/pid;
     events {}
     http {
