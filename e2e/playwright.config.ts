@@ -1,10 +1,23 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
+
+const JOURNEYS = join(import.meta.dirname, 'journeys');
+const withSandbox = readdirSync(JOURNEYS).filter(
+  (name) =>
+    name.endsWith('.spec.ts') &&
+    readFileSync(join(JOURNEYS, name), 'utf8').includes('startSandbox'),
+);
 
 export default defineConfig({
   testDir: 'journeys',
   outputDir: '../test-results',
-  // Each journey starts a demo, with an API server of its own.
-  workers: 1,
+  // Two lanes. The journeys in the first share one demo, and always meet it in the same order.
+  workers: 2,
+  projects: [
+    { name: 'demo', workers: 1, testIgnore: withSandbox },
+    { name: 'sandbox', workers: 1, testMatch: withSandbox },
+  ],
   retries: 0,
   timeout: 180_000,
   expect: { timeout: 20_000 },

@@ -30,8 +30,9 @@ async function runEverything(): Promise<void> {
     'Running Vitest',
     tool('vitest'),
     'run',
-    // Vitest would take one worker on two cores, or start an API server on each of many.
-    '--maxWorkers=2',
+    // Vitest would take one worker on two cores, or start an API server on each of many. The third
+    // uses the time that the others spend waiting for a roll or a Lease.
+    '--maxWorkers=3',
     '--reporter=default',
     '--reporter=json',
     `--outputFile.json=${vitestReport}`,
