@@ -1,17 +1,19 @@
-import { systemClock } from '@rollcall/clock';
+import { readFile } from 'node:fs/promises';
+
 import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { VERSION_ANNOTATION } from '../../apps/sandbox/src/gardener/controllers/rollout.ts';
 import { patch, read } from '../support/kube.ts';
 import { Rolls } from '../support/pool-rolls.ts';
+import { realPool } from '../support/real-pool.ts';
+
 import { startRollcall } from '../support/rollcall.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
 let sandbox, rollcall, shoot, namespace, poolId;
 const rolls = new Rolls(() => rollcall.api);
-// Jumping ahead ends the grace that a drain gets before it counts as blocked.
-let aheadMs = 0;
-const clock = { ...systemClock, now: () => Date.now() + aheadMs };
+const clock = skippingClock();
 
 async function restart() {
   await rollcall?.close();
@@ -25,7 +27,7 @@ async function restart() {
 
 beforeAll(async () => {
   const crds = hasUpstream ? [upstreamPath('crds', 'gardener')] : [];
-  sandbox = await startSandbox({ clusters: 5, stepMs: 200, crds });
+  sandbox = await startSandbox({ clusters: 5, stepMs: 100, crds });
   await restart();
   [shoot] = await rollcall.api.list('/objects?kind=Shoot');
   namespace = (await read(sandbox.client, shoot)).status.technicalID;
@@ -49,9 +51,13 @@ const survivors = async (originals) =>
   (await machines()).filter((name) => originals.includes(name));
 const annotate = (annotations) => patch(sandbox.client, shoot, { metadata: { annotations } });
 
+const keyOf = () => `${shoot.namespace}/${shoot.name}`;
+const zone = (number) => ({ namespace, name: `${namespace}-apps-z${number}` });
+const realApps = (context) => realPool(context, sandbox, keyOf(), zone(1), zone(2), zone(3));
+
 /** Gives what lifts it. */
 function fault(name) {
-  const pool = { namespace, name: `${namespace}-apps-z1` };
+  const pool = zone(1);
   const lift = () => sandbox.faults.disable(name, pool);
   sandbox.faults.enable(name, pool);
   onTestFinished(lift);
@@ -59,9 +65,11 @@ function fault(name) {
 }
 
 describe('from Gardener 1.132', () => {
-  test('a pool is rolled out once, though the server restarts and it cannot be paused', async () => {
+  test('a pool is rolled out once, through a budget and a restart, and cannot be paused', async (context) => {
+    const real = await realApps(context);
     const originals = await machines();
-    const lift = fault('never-ready');
+    await real.block();
+
     const roll = await rolls.start(poolId);
     await expect.poll(stamps).not.toContain(undefined);
     const stamped = await stamps();
@@ -69,8 +77,12 @@ describe('from Gardener 1.132', () => {
     await rolls.ask(roll, 'pause');
     expect((await rolls.reaches(roll, 'blocked')).message).toContain('cannot pause');
     await rolls.ask(roll, 'resume');
-    lift();
+    await real.expectHeld();
+    expect(await survivors(originals)).toEqual(originals);
+    real.lift();
     expect(await rolls.reaches(roll, 'succeeded')).toMatchObject({ replaced: 3 });
+    await real.expectEvicted();
+
     expect(await survivors(originals)).toEqual([]);
     expect(await machines()).toHaveLength(3);
     expect(await stamps()).toEqual(stamped);
@@ -119,12 +131,18 @@ describe('before Gardener 1.132', () => {
     );
   });
 
-  test('Machines go one by one, through a budget, a pause and a restart', async () => {
+  test('Machines go one by one, through a budget, a pause and a restart', async (context) => {
+    const real = await realApps(context);
+
     const [originals, stamped] = [await machines(), await stamps()];
-    const lift = fault('drain-blocked');
+    await real.block();
+
     expect((await rolls.plan(poolId)).pools).toMatchObject([{ batch: 1, lowestCapacity: 2 }]);
-    aheadMs += 30_000;
     const roll = await rolls.start(poolId);
+    await real.expectHeld();
+    // A budget is named only once the drain has had its grace.
+    clock.skip(30_000);
+
     const { pools } = await rolls.reaches(roll, 'blocked');
     expect(pools[0].blocker.facts).toContainEqual({
       label: 'PodDisruptionBudget',
@@ -132,7 +150,7 @@ describe('before Gardener 1.132', () => {
     });
     await rolls.ask(roll, 'pause');
     await rolls.reaches(roll, 'paused');
-    lift();
+    real.lift();
     await expect.poll(async () => (await rolls.read(roll)).replaced).toBe(1);
     await restart();
     expect(await survivors(originals)).toEqual(originals.slice(1));
@@ -140,6 +158,8 @@ describe('before Gardener 1.132', () => {
     await rolls.ask(roll, 'resume');
     await rolls.reaches(roll, 'succeeded');
     expect(await survivors([...originals, replacement])).toEqual([replacement]);
+    await real.expectEvicted();
+
     expect(await stamps()).toEqual(stamped);
   });
 
@@ -169,44 +189,27 @@ describe('before Gardener 1.132', () => {
     await freeze(null);
   });
 
-  test('a blocking budget is refused, where the shoot has a kubeconfig to see it with', async () => {
+  test('a blocking budget is refused, where the shoot has a kubeconfig to see it with', async (context) => {
+    const real = await realApps(context);
+
     const codes = async () =>
       (await rolls.plan(poolId)).checks.map(({ level, code }) => `${level} ${code}`);
     expect(await codes()).toContain('warn budgets-unchecked');
-    // The shoot borrows the workload server of a Cluster API cluster.
-    const [secret] = (
-      await sandbox.client.request({
-        path: '/api/v1/secrets',
-        query: { fieldSelector: 'type=cluster.x-k8s.io/secret' },
-      })
-    ).body.items;
-    const host = {
-      metadata: { ...secret.metadata, name: secret.metadata.ownerReferences[0].name },
-    };
-    const pool = { namespace, name: `${namespace}-apps-z1` };
-    const nodes = (await machines()).map((name) => ({
-      name,
-      pool,
-      providerId: `azure:///${name}`,
-      version: 'v1.33.5',
-      state: 'ready',
-      cordoned: false,
-      addresses: [],
-    }));
-    sandbox.nodes.report(host, { kind: 'Shoot', metadata: shoot }, nodes, Date.now());
+    const { kubeconfigPath } = await sandbox.workloads.startApiServer(keyOf());
     await createObjects(sandbox.client, [
       {
         apiVersion: 'v1',
         kind: 'Secret',
         metadata: { name: `${shoot.name}.kubeconfig`, namespace: shoot.namespace },
-        data: { kubeconfig: secret.data.value },
+        data: { kubeconfig: await readFile(kubeconfigPath, 'base64') },
       },
     ]);
     await patch(sandbox.client, shoot, {
       spec: { kubernetes: { enableStaticTokenKubeconfig: true } },
     });
     await expect.poll(codes).toContain('ok budgets');
-    fault('drain-blocked');
+    await real.block();
+
     await expect.poll(codes).toContain('refuse budget-blocks');
   });
 });

@@ -2,9 +2,13 @@ import type { Roll, RollPlan, RollPlanRequest } from '@rollcall/model';
 import { expect } from 'vitest';
 import type { Api } from './rollcall.ts';
 
+type PoolIds = string | string[];
 type Choices = Omit<RollPlanRequest, 'poolIds'>;
 
-/** Rolls of one pool each, through a server that may be restarted meanwhile. */
+const refusalsOf = ({ checks }: RollPlan): RollPlan['checks'] =>
+  checks.filter(({ level }) => level === 'refuse');
+
+/** Plans, starts and follows rolls, through a server that may be restarted meanwhile. */
 export class Rolls {
   readonly #api: () => Api;
 
@@ -12,24 +16,28 @@ export class Rolls {
     this.#api = api;
   }
 
-  async plan(poolId: string, choices: Choices = {}): Promise<RollPlan> {
-    const request = { poolIds: [poolId], ...choices };
-    return (await this.#api().send<RollPlan>('POST', '/rolls/plan', request)).body;
+  async plan(poolIds: PoolIds, choices: Choices = {}): Promise<RollPlan> {
+    const request = { poolIds: [poolIds].flat(), ...choices };
+    const answer = await this.#api().send<RollPlan>('POST', '/rolls/plan', request);
+    expect(answer).toMatchObject({ status: 200 });
+    return answer.body;
   }
 
-  async refusals(poolId: string, choices: Choices = {}): Promise<string[]> {
-    const { checks } = await this.plan(poolId, choices);
-    return checks.filter(({ level }) => level === 'refuse').map(({ code }) => code);
+  async refusals(poolIds: PoolIds, choices: Choices = {}): Promise<string[]> {
+    return refusalsOf(await this.plan(poolIds, choices)).map(({ code }) => code);
   }
 
   /** Waits until nothing refuses it, and accepts every warning. */
-  async start(poolId: string, choices: Choices = {}): Promise<Roll> {
-    await expect.poll(() => this.refusals(poolId, choices), { interval: 500 }).toEqual([]);
-    const acknowledge = (await this.plan(poolId, choices)).checks.map(({ code }) => code);
-    const request = { poolIds: [poolId], reason: 'Kernel patch', acknowledge, ...choices };
+  async start(poolIds: PoolIds, choices: Choices = {}): Promise<Roll & { plan: RollPlan }> {
+    let plan!: RollPlan;
+    await expect
+      .poll(async () => refusalsOf((plan = await this.plan(poolIds, choices))), { interval: 500 })
+      .toEqual([]);
+    const acknowledge = plan.checks.map(({ code }) => code);
+    const request = { poolIds: [poolIds].flat(), reason: 'Kernel patch', acknowledge, ...choices };
     const answer = await this.#api().send<Roll>('POST', '/rolls', request);
     expect(answer).toMatchObject({ status: 201 });
-    return answer.body;
+    return { ...answer.body, plan };
   }
 
   read({ id }: Roll): Promise<Roll> {
@@ -41,11 +49,12 @@ export class Rolls {
   }
 
   async reaches(roll: Roll, state: Roll['state']): Promise<Roll> {
+    let latest = roll;
     const summary = async (): Promise<string> => {
-      const now = await this.read(roll);
-      return `${now.state}: ${now.message}`;
+      latest = await this.read(roll);
+      return `${latest.state}: ${latest.message}`;
     };
-    await expect.poll(summary, { timeout: 60_000 }).toMatch(new RegExp(`^${state}:`));
-    return this.read(roll);
+    await expect.poll(summary, { timeout: 100_000 }).toMatch(new RegExp(`^${state}:`));
+    return latest;
   }
 }

@@ -25,30 +25,32 @@ const REFUSALS = /^apiserver_request_total\{code="429".*subresource="eviction".*
 
 /**
  * Call it in a test, which is skipped where there is no kube-controller-manager. The cluster keeps
- * its server for later tests.
+ * its server for later tests. A Gardener pool is given as one pool for each zone.
  */
 export async function realPool(
   { skip }: Pick<TestContext, 'skip'>,
   { workloads, faults }: Pick<Sandbox, 'workloads' | 'faults'>,
   cluster: string,
-  pool: PoolName,
+  ...pools: PoolName[]
 ): Promise<RealPool> {
   const { controllerManager } = await findControlPlaneBinaries(() => {});
   skip(!controllerManager, 'There is no kube-controller-manager.');
   const { client } = await workloads.startApiServer(cluster);
-  const nodes = await workloads.spread(cluster, pool.name);
+  const nodes: string[] = [];
+  for (const { name } of pools) nodes.push(...(await workloads.spread(cluster, name)));
+
   expect(nodes).not.toEqual([]);
   const leavers = await watchLeavers(client);
   const left = (app: string, node: string): Pod[] =>
     leavers().filter((pod) => pod.metadata.labels?.app === app && pod.spec.nodeName === node);
-  const lift = (): void => faults.disable('drain-blocked', pool);
+  const lift = (): void => pools.forEach((pool) => faults.disable('drain-blocked', pool));
   onTestFinished(lift);
   let refusedBefore = 0;
   return {
     nodes,
     lift,
     async block() {
-      faults.enable('drain-blocked', pool);
+      for (const pool of pools) faults.enable('drain-blocked', pool);
       await workloads.settled();
       refusedBefore = await refusals(client);
     },

@@ -10,6 +10,7 @@ import {
 } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
 import { type Condition, GROUP, type Managed, OCEAN, type Settings } from './kinds.ts';
+import { reportNodes } from './nodes.ts';
 import { findAks, groupIdOf, oceanIdOf, scale, setsOf } from './ocean.ts';
 import { advanceRolls } from './replacing.ts';
 import { isRolling, startRoll } from './rolls.ts';
@@ -161,7 +162,7 @@ function reconcileGroup(world: World, object: Managed): void {
   if (!aks) return manage(world, object, { id, refusal: 'no such Ocean cluster' });
   const group = { aks, id };
   // Ocean carries on whether or not Crossplane does.
-  advanceRolls(world, group, { namespace: '', name: object.metadata.name });
+  advanceRolls(world, group, object);
   manage(world, object, {
     id,
     refusal: refusalOf(settings, aks.version),
@@ -171,6 +172,7 @@ function reconcileGroup(world: World, object: Managed): void {
     },
     remove: () => setsOf(cloud, group).forEach((set) => cloud.removeScaleSet(set)),
   });
+  reportNodes(world, group, object);
 }
 
 export const SPOT_CONTROLLERS: Controller[] = [

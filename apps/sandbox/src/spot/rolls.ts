@@ -11,6 +11,8 @@ export interface RollNode {
   status: string;
   /** The instance that was started to take its place. */
   successor?: number;
+  /** The Node that is cordoned for it: its own, or its successor's once a budget has won. */
+  draining?: string;
 }
 
 export interface Roll {

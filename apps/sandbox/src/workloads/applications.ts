@@ -77,9 +77,11 @@ export const HEALTHY_BUDGET = budget('storefront', {
   unhealthyPodEvictionPolicy: 'AlwaysAllow',
 });
 
+export const BLOCKING_BUDGET = 'checkout';
+
 /** Lets no checkout pod of these pools go. */
 export function blockingBudget(pools: string[]): Budget {
-  return budget('checkout', {
+  return budget(BLOCKING_BUDGET, {
     maxUnavailable: 0,
     selector: {
       matchLabels: { app: 'checkout' },

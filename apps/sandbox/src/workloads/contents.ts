@@ -4,6 +4,7 @@ import { isSchedulable, type NodeRecord, type Nodes } from '../engine/nodes.ts';
 import { Random, uuidFrom } from '../engine/random.ts';
 import {
   APPS,
+  BLOCKING_BUDGET,
   blockingBudget,
   type Budget,
   containersOf,
@@ -28,6 +29,11 @@ export interface DrainState {
   refusals: { pod: string; message: string }[];
 }
 
+/** A refusal by the budget that allows nothing. Any other passes once the evicted pods are back. */
+export function lastingRefusal({ refusals }: DrainState): DrainState['refusals'][0] | undefined {
+  return refusals.find(({ message }) => message.includes(`budget ${BLOCKING_BUDGET} needs`));
+}
+
 /** What takes over once a cluster has a real API server. */
 export interface RealContents {
   drain(node: string): DrainState;
@@ -37,7 +43,6 @@ export interface RealContents {
 type Host = Pick<NodeRecord, 'name' | 'pool' | 'state'>;
 
 export const BUDGET_REFUSAL = "Cannot evict pod as it would violate the pod's disruption budget.";
-
 
 /**
  * What runs in the workload clusters. Pods are worked out from the Nodes when someone asks, so a

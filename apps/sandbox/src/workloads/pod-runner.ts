@@ -30,9 +30,8 @@ export async function runPods(
   const placed = new WeakMap<Pod, string>();
   const nodeOf = (pod: Pod): string | undefined => pod.spec.nodeName ?? placed.get(pod);
   while (!signal.aborted) {
-    
     for (const pod of pods.values()) {
-            if (handled.has(pod)) continue;
+      if (handled.has(pod)) continue;
       const hosts = nodes.list(cluster);
 
       const host = pod.spec.nodeName ?? choose(pod, hosts, [...pods.values()], nodeOf);

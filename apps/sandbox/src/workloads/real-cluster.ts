@@ -38,6 +38,7 @@ export interface WorkloadState {
 const NODES = { group: '', version: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
 const BUDGETS = `/apis/policy/v1/namespaces/${SHOP}/poddisruptionbudgets`;
 const DEPLOYMENTS = `/apis/apps/v1/namespaces/${SHOP}/deployments`;
+const MANAGER = 'sandbox';
 const POLL_MS = 100;
 
 /** Keeps a real API server in step with one simulated cluster, until the signal aborts. */
@@ -104,7 +105,7 @@ export class RealCluster {
     }
   }
 
-    async spread(pool: string): Promise<string[]> {
+  async spread(pool: string): Promise<string[]> {
     for (;;) {
       this.#signal.throwIfAborted();
       const names = this.#state.nodes
@@ -139,9 +140,9 @@ export class RealCluster {
   #followEdits(client: KubeClient): Promise<void> {
     const { nodes, contents } = this.#state;
     const edit = (object: KubeObject, deleted = false): void => {
-      const { metadata, spec } = object as Shaped<{ unschedulable?: boolean }>;
-      const { name, annotations = {} } = metadata;
-      const unschedulable = spec.unschedulable === true;
+      const { name, annotations = {} } = object.metadata;
+      const unschedulable = isCordonedByOthers(object);
+
       if (nodes.edit(this.#cluster, name, { unschedulable, annotations, deleted }))
         contents.announce();
     };
@@ -177,7 +178,7 @@ export class RealCluster {
       ? {
           method: 'PATCH',
           path,
-          query: { fieldManager: 'sandbox', force: 'true' },
+          query: { fieldManager: MANAGER, force: 'true' },
           contentType: 'application/apply-patch+yaml',
           body,
         }
@@ -198,6 +199,18 @@ export class RealCluster {
       }
     }
   }
+}
+
+/** A controller's own cordon is no edit. Taken for one, it would outlast the controller's uncordon. */
+function isCordonedByOthers({ metadata, spec }: KubeObject): boolean {
+  type Entry = { manager: string; fieldsV1: { 'f:spec'?: { 'f:unschedulable'?: object } } };
+  const { managedFields = [] } = metadata as { managedFields?: Entry[] };
+  return (
+    (spec as { unschedulable?: boolean }).unschedulable === true &&
+    managedFields.some(
+      ({ manager, fieldsV1 }) => manager !== MANAGER && fieldsV1['f:spec']?.['f:unschedulable'],
+    )
+  );
 }
 
 function isWhole({ currentHealthy, expectedPods }: NonNullable<Budget['status']>): boolean {

@@ -11,14 +11,15 @@ import { RealCluster, type WorkloadState } from './real-cluster.ts';
 
 export interface WorkloadClusters {
   /**
-   * Gives a cluster, named as `namespace/name` and by default the first, a real API server, and
-   * points its Secret there. Later calls return the same server. Without a controller manager it has
-   * no pods, so its drains end at once whatever the budgets say.
+   * Gives a cluster, by default the first, a real API server. Later calls return the same server.
+   * Without a controller manager it has no pods, so its drains end at once whatever the budgets say.
+   * - A Cluster API cluster is named as `namespace/name`, and its Secret is pointed there.
+   * - A Shoot is named likewise, and an Ocean cluster as `resource-group/name`. They have no Secret.
    */
   startApiServer(cluster?: string): Promise<ControlPlane>;
   /** Resolves once the real API servers have counted the budgets that faults ask for. */
   settled(): Promise<void>;
-    /**
+  /**
    * Rolls leave pods bunched. In a cluster with a real API server and a controller manager, this puts
    * one of each app on each of the pool's serving Nodes, and gives those Nodes' names.
    */
@@ -50,25 +51,28 @@ export async function startWorkloadClusters(
   const real = new Map<string, RealCluster>();
   const moved = new Map<string, Promise<ControlPlane>>();
 
-  const move = async (cluster: KubeObject): Promise<ControlPlane> => {
+  const move = async (key: string): Promise<ControlPlane> => {
     const starting = startControlPlane({ signal, withControllerManager: true });
     planes.push(starting);
     const plane = await starting;
-    const running = new RealCluster(plane, clusterKey(cluster), state, signal);
+    const running = new RealCluster(plane, key, state, signal);
     await running.start();
-    real.set(clusterKey(cluster), running);
+    real.set(key, running);
+    const cluster = clusters.find((one) => clusterKey(one) === key);
+    if (!cluster) return plane;
+
     const body = secretOf(cluster, await readFile(plane.kubeconfigPath, 'utf8'));
     const path = `/api/v1/namespaces/${body.metadata.namespace}/secrets/${body.metadata.name}`;
     await management.request({ method: 'PUT', path, body, signal });
-    server.revoke(clusterKey(cluster));
+    server.revoke(key);
     return plane;
   };
   return {
-    async startApiServer(name) {
-      const cluster = clusters.find((one) => name === undefined || clusterKey(one) === name);
-      if (!cluster) throw new Error(`The fleet has no Cluster API cluster ${name ?? 'at all'}.`);
-      const plane = moved.get(clusterKey(cluster)) ?? move(cluster);
-      moved.set(clusterKey(cluster), plane);
+    async startApiServer(key = clusters[0] && clusterKey(clusters[0])) {
+      if (!key || state.nodes.list(key).length === 0)
+        throw new Error(`The fleet has no Nodes in ${key ?? 'a Cluster API cluster'}.`);
+      const plane = moved.get(key) ?? move(key);
+      moved.set(key, plane);
       return plane;
     },
     async settled() {

@@ -1,7 +1,7 @@
 import type { ResourceRef, VmRecord } from '../../azure/cloud.ts';
 import { controller } from '../../engine/controller.ts';
 import type { PoolName } from '../../engine/faults.ts';
-import { clusterKey } from '../../engine/nodes.ts';
+import { clusterKey, type NodeReport } from '../../engine/nodes.ts';
 
 import {
   formatTime,
@@ -11,6 +11,8 @@ import {
   withSpec,
 } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
+import { BLOCKING_BUDGET, SHOP } from '../../workloads/applications.ts';
+import { lastingRefusal } from '../../workloads/contents.ts';
 import {
   type Condition,
   MACHINE,
@@ -54,6 +56,7 @@ export const machineController = controller(MACHINE, (world, machine) => {
   const place = { subscriptionId: subscriptionOf(shoot), resourceGroup, name: metadata.name };
   const pool = { namespace: metadata.namespace ?? '', name: metadata.labels?.name ?? '' };
   const vm = world.cloud.findVm(place);
+  world.nodes.report(shoot, machine, nodesOf(machine, shoot, vm, pool), world.now);
   if (isDeleting(machine)) return remove(world, machine, shoot, vm, pool);
 
   if (!spec.providerID) {
@@ -74,8 +77,7 @@ export const machineController = controller(MACHINE, (world, machine) => {
       withSpec(labelled, { providerID: `azure:///${location}/${metadata.name}` }),
     );
   }
-  const hasJoined = machine.status?.conditions !== undefined;
-  if (!hasJoined && (world.faults.has('never-ready', pool) || !world.hasWaited('join'))) {
+  if (!hasJoined(machine) && (world.faults.has('never-ready', pool) || !world.hasWaited('join'))) {
     const description = 'The VM exists. Waiting for its node.';
     report(world, machine, 'Pending', { type: 'Create', state: 'Processing', description });
   } else if (vm?.power === 'running') {
@@ -92,6 +94,31 @@ export const machineController = controller(MACHINE, (world, machine) => {
     );
   }
 });
+
+function hasJoined({ status }: Machine): boolean {
+  return status?.conditions !== undefined;
+}
+
+function nodesOf(
+  machine: Machine,
+  shoot: Shoot,
+  vm: VmRecord | undefined,
+  pool: PoolName,
+): NodeReport[] {
+  if (!vm || !hasJoined(machine)) return [];
+  const { name } = machine.metadata;
+  return [
+    {
+      name,
+      pool,
+      providerId: machine.spec.providerID ?? '',
+      version: `v${shoot.spec.kubernetes.version}`,
+      state: vm.power === 'running' ? 'ready' : 'silent',
+      cordoned: isDeleting(machine),
+      addresses: [{ type: 'Hostname', address: name }],
+    },
+  ];
+}
 
 function newVm(world: World, place: ResourceRef, { providerSpec }: MachineClass): VmRecord {
   const { location, tags, properties } = providerSpec;
@@ -117,18 +144,19 @@ function drain(
   { metadata, status }: Machine,
   shoot: Shoot,
   pool: PoolName,
-): string | null {
+): Pick<Operation, 'state' | 'description'> | null {
   const isForced =
     metadata.labels?.['force-deletion'] === 'True' ||
     !status?.conditions?.some(({ type, status: is }) => type === 'Ready' && is === 'True') ||
     world.hasPassed(Date.parse(metadata.deletionTimestamp ?? '') + DRAIN_TIMEOUT_MS);
-  const [refusal] = isForced
-    ? []
-    : world.workloads.drain(clusterKey(shoot), metadata.name, pool).refusals;
-  if (!refusal) return null;
-  const [namespace, pod] = refusal.pod.split('/');
-  const budget = /disruption budget (\S+) needs/.exec(refusal.message)?.[1];
-  return `error while evicting pod "${pod}": pod disruption budget ${namespace}/${budget} is misconfigured and requires zero voluntary evictions`;
+  if (isForced) return null;
+  const state = world.workloads.drain(clusterKey(shoot), metadata.name, pool);
+  if (state.isDone) return null;
+  const pod = lastingRefusal(state)?.pod.split('/')[1];
+  if (!pod) return { state: 'Processing', description: 'Initiate node drain' };
+  const cause = `error while evicting pod "${pod}": pod disruption budget ${SHOP}/${BLOCKING_BUDGET} is misconfigured and requires zero voluntary evictions`;
+  const description = `Drain failed due to - ${cause}. Will retry in next sync. Initiate node drain`;
+  return { state: 'Failed', description };
 }
 
 function remove(
@@ -140,16 +168,15 @@ function remove(
 ): void {
   const terminating = (state: string, description: string): void =>
     report(world, machine, 'Terminating', { type: 'Delete', state, description });
-  const refusal = vm && drain(world, machine, shoot, pool);
-  if (refusal) {
-    const cause = `Drain failed due to - ${refusal}. Will retry in next sync. Initiate node drain`;
-    return terminating('Failed', cause);
-  }
+  const draining = vm && drain(world, machine, shoot, pool);
+  if (draining) return terminating(draining.state, draining.description);
   if (vm && !world.hasWaited('delete')) {
     world.cloud.putVm({ ...vm, provisioning: 'Deleting' });
     return terminating('Processing', 'Drain successful. Initiate VM deletion');
   }
   if (vm) world.cloud.removeVm(vm);
+  world.nodes.report(shoot, machine, [], world.now);
+
   world.update(withoutFinalizer(machine, FINALIZER));
 }
 

@@ -1,0 +1,36 @@
+import type { KubeObject } from '@rollcall/kube';
+import { nodeOn, providerId } from '../capz/azure-resources.ts';
+import { instancesOf } from '../capz/set-instances.ts';
+import type { NodeReport } from '../engine/nodes.ts';
+import type { World } from '../engine/world.ts';
+import { type Group, setsOf } from './ocean.ts';
+import { rollsOf } from './rolls.ts';
+
+/** No object need stand for the AKS cluster, so its Nodes are kept under `resource-group/name`. */
+export function clusterOf({ aks }: Group): KubeObject {
+  const metadata = { namespace: aks.resourceGroup, name: aks.name };
+  return { apiVersion: 'containerservice.azure.com/v1', kind: 'ManagedCluster', metadata };
+}
+
+export function reportNodes(world: World, group: Group, reporter: KubeObject): void {
+  const draining = rollsOf(world.cloud, group.aks)
+    .flatMap(({ nodes }) => nodes)
+    .flatMap((node) => (node.status === 'IN_PROGRESS' && node.draining) || []);
+  const reports = setsOf(world.cloud, group)
+    .flatMap((set) => instancesOf(world, set))
+    .flatMap(({ vm, hostName, resourceId }): NodeReport[] => {
+      const node = nodeOn(vm, hostName);
+      if (!node) return [];
+      return [
+        {
+          name: node.name,
+          providerId: providerId(resourceId),
+          version: `v${group.aks.version}`,
+          state: node.ready ? 'ready' : 'silent',
+          cordoned: draining.includes(node.name),
+          addresses: [{ type: 'Hostname', address: node.name }],
+        },
+      ];
+    });
+  world.nodes.report(clusterOf(group), reporter, reports, world.now);
+}
