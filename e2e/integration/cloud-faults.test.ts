@@ -47,7 +47,7 @@ async function serve({ objects, clock, simulator, kind, poolName }) {
   const isTrue = () => expectTruth(server, [viewer], { ...sources, tick: () => pass(30) });
   const soon = () => expect.poll(() => pass(30).then(shown));
   await soon().toMatchObject({ source: { state: 'live' } });
-  return { pass, shown, isTrue, soon };
+  return { pass, shown, isTrue, soon, clusters: () => viewer.topics.fleet.clusters };
 }
 
 /** Nothing but the end of the pause may bring the next call. */
@@ -98,6 +98,23 @@ describe('Azure', () => {
     await isTrue();
     expect(present(shown())).toHaveLength(59);
     expect(elsewhere?.requests ?? []).toEqual([]);
+  });
+
+  test('no cluster on Azure looks healthy 30 seconds after its loss', async () => {
+    const clock = new ManualClock();
+    const { objects, cloud } = seededFleet(clock.now(), 14);
+    const simulator = await started(startAzureSimulator({ cloud, clock }));
+    const { pass, clusters } = await serve({ objects, clock, simulator, kind: 'azure', poolName });
+    const healthy = () =>
+      new Set(clusters().flatMap(({ health, provider }) => (health === 'healthy' ? provider : [])));
+    await expect
+      .poll(() => [...healthy()])
+      .toEqual(expect.arrayContaining(['capz', 'aks', 'gardener']));
+    simulator.faults.unavailable = true;
+    await pass(30);
+    await expect
+      .poll(() => [...healthy()].filter((provider) => provider !== 'spot'))
+      .toEqual(['byoh']);
   });
 
   test('404 for a set that is still named, and then its return', async () => {
