@@ -50,6 +50,27 @@ async function patchDeployment({ namespace, name }: ReturnType<typeof poolOf>, s
   await sandbox.client.request({ method: 'PATCH', path, body: { spec } });
 }
 
+/** A roll quotes a budget only after half a minute of draining, so this one has drained for longer. */
+async function backdateDrain({ namespace, name }: ReturnType<typeof poolOf>): Promise<void> {
+  const path = pathOf(namespace, 'machines');
+  let draining: any;
+  await expect
+    .poll(async () => {
+      const { body } = await sandbox.client.request<any>({ path });
+      draining = body.items.find(
+        ({ metadata, status }: any) => metadata.name.startsWith(name) && status?.deletion,
+      );
+      return draining;
+    }, ROLLING)
+    .toBeDefined();
+  const nodeDrainStartTime = new Date(Date.now() - 60_000).toISOString();
+  await sandbox.client.request({
+    method: 'PATCH',
+    path: `${path}/${draining.metadata.name}/status`,
+    body: { status: { deletion: { nodeDrainStartTime } } },
+  });
+}
+
 async function download(page: Page, from: Locator): Promise<string> {
   const [file] = await Promise.all([page.waitForEvent('download'), from.click()]);
   return readFile(await file.path(), 'utf8');
@@ -113,7 +134,7 @@ test('three waves block on a disruption budget, name it, and go on when it is li
     await dialog.getByLabel('Pools in a wave').fill('0');
     await expect(dialog).toContainText('A wave is 1 to 500 pools');
     await dialog.getByLabel('Pools in a wave').fill('1');
-    await dialog.getByLabel('Soak, in minutes').fill('0.1');
+    await dialog.getByLabel('Soak, in minutes').fill('0.07');
     const canary = dialog.getByRole('list', { name: 'Order' }).getByRole('listitem').nth(1);
     await expect(canary).toContainText('general');
     await button(dialog, `Roll earlier: ${DEV.cluster} / control-plane`).press('Enter');
@@ -140,8 +161,9 @@ test('three waves block on a disruption budget, name it, and go on when it is li
 
   await test.step('soak the canary, then block', async () => {
     await expect(region(page, 'Canary')).toContainText(/soaking: \d s left/, ROLLING);
+    await backdateDrain(workers);
     const card = page.getByRole('alert');
-    await expect(card).toContainText(/^Blocked for \d+ s.* dev-weu-platform \/ workers/, ROLLING);
+    await expect(card).toContainText(/^Blocked for 1 min.* dev-weu-platform \/ workers/, ROLLING);
     await expect(card).toContainText(/Node.+Stagedraining.*Podshop\/checkout-/);
     await expect(card).toContainText(/PodDisruptionBudgetshop\/checkout · allows 0.*Next step: /s);
     await expect(region(page, 'Wave 3')).toContainText(/Waiting for wave 2.*0 of 3 replaced/);
