@@ -94,6 +94,7 @@ export function setTheme(theme: Theme): void {
       'editor.foreground': colour('ink'),
       'editor.lineHighlightBackground': `${colour('raised')}80`,
       'editor.lineHighlightBorder': '#00000000',
+      'editor.foldBackground': '#00000000',
       'editorLineNumber.foreground': colour('muted'),
       'editorLineNumber.activeForeground': colour('ink'),
       'editorIndentGuide.background1': colour('line'),
