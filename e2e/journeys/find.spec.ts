@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { test } from '../support/demo.ts';
-import { button, connection, goTo, link, rows } from './steps.ts';
+import { button, connection, goTo, link, region, rows } from './steps.ts';
 
 async function list(page: Page, url: string) {
   return (await (await page.request.get(url)).json()).items;
@@ -36,7 +36,13 @@ test('what an alert says leads to the instance’s row, opened', async ({ page, 
     .getByRole('button', { expanded: true });
 
   await page.setViewportSize({ width: 1440, height: 500 });
-  for (const text of [node.name, providerId.toUpperCase(), providerId.replace('azure://', '')]) {
+  const alert = `[FIRING:1] KubeNodeNotReady {cluster="${pool.clusterName}",node="${node.name}"}`;
+  for (const text of [
+    ` "${node.name}" `,
+    providerId.toUpperCase(),
+    providerId.replace('azure://', ''),
+    alert,
+  ]) {
     await page.goto(demo.url);
     await openPalette(page);
     await page.keyboard.insertText(text);
@@ -51,6 +57,15 @@ test('what an alert says leads to the instance’s row, opened', async ({ page, 
   await page.getByRole('option', { name: addressed.name }).click();
   await expect(row).toHaveAttribute('data-instance', addressed.name);
   await expect(row).toBeFocused();
+});
+
+test('a stuck roll needs attention, and one click says why', async ({ page, demo }) => {
+  await page.goto(demo.url);
+  // The demo's roll is called blocked about half a minute after it starts.
+  await link(region(page, 'Needs attention'), 'Open roll').click({ timeout: 90_000 });
+  const card = page.getByRole('alert');
+  await expect(card).toContainText(/stage-eus2-search \/ general.*shop\/checkout · allows 0/s);
+  await expect(card.getByText(/^Next step: ./)).toBeInViewport();
 });
 
 test('the palette works from the keyboard, and tells no match from no answer', async ({
@@ -125,12 +140,17 @@ test('a filtered, sorted list is saved, exported and walked', async ({ page, dem
   await expect(view).toHaveCount(0);
 });
 
-test('an image that runs leads to its pools, and on to a roll in waves', async ({ page, demo }) => {
+test('an old image leads to its pools, and on to a roll to the newer one', async ({
+  page,
+  demo,
+}) => {
   await page.goto(demo.url);
   await goTo(page, 'Versions');
   await expect(link(rows(page, 'Kubernetes versions'), '1.33.5')).toBeVisible();
   await expectAccessible(page);
-  const cells = rows(page, 'Images').first().getByRole('cell');
+  const cells = rows(page, 'Images')
+    .filter({ hasText: /ubuntu-2404.*Older than 2026\.11\.2/ })
+    .getByRole('cell');
   const pools = Number(await cells.nth(1).textContent());
   const image = await cells.first().locator('[title]').getAttribute('title');
   await link(cells, image).click();
@@ -142,4 +162,6 @@ test('an image that runs leads to its pools, and on to a roll in waves', async (
   await expect(page.getByRole('status', { name: 'Selection' })).toHaveText('1 selected');
   await button(page, 'Roll in waves…').click();
   await expect(page.getByRole('dialog')).toContainText(items[0].clusterName);
+  await button(page, 'Change it to 2026.11.2').click();
+  await expect(page.getByRole('list', { name: 'Order' })).toContainText(/\d → 2026\.11\.2/);
 });
