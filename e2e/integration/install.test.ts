@@ -16,11 +16,13 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 /** As from a new terminal: without what the npm or pnpm that runs the tests hands down. */
 function terminal(node, cwd = folder) {
-  const inherited = /^(npm_config_(user_agent|local_prefix)|NODE_(ENV|PATH)|INIT_CWD)$/;
+  const inherited =
+    /^(npm_config_(user_agent|local_prefix)|NODE_(ENV|PATH|COMPILE_CACHE)|INIT_CWD)$/;
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !inherited.test(name)),
   );
-  return { cwd, env: { ...env, PATH: [dirname(node), env.PATH].join(delimiter) } };
+  const path = env.PATH.split(delimiter).filter((one) => !one.endsWith('node_modules/.bin'));
+  return { cwd, env: { ...env, PATH: [dirname(node), ...path].join(delimiter) } };
 }
 
 function copySources(name, patterns) {
@@ -81,6 +83,9 @@ describe.each(Object.keys(PACKAGES))('installed from %s', (origin) => {
 
   test.for(Object.keys(NODES))('demo and serve run from %s', async (name, { skip }) => {
     skip(!NODES[name], 'NODE_20_PATH is not set');
+    const version = await succeed(['node', '--version'], terminal(NODES[name]));
+    expect(version).toContain(name === 'Node 20' ? 'v20.' : process.version);
+
     const start = async (...args) => {
       const server = await startProcess([rollcall, ...args, '--port=0'], terminal(NODES[name]));
       onTestFinished(() => server.stop());
