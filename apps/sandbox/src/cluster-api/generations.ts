@@ -2,7 +2,7 @@ import type { KubeObject } from '@rollcall/kube';
 import { kindOf, type Shaped } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
 import { type Condition, condition, stamp } from './conditions.ts';
-import { CLUSTER, type Reference, type Status } from './kinds.ts';
+import { CLUSTER, MACHINE_DEPLOYMENT, MACHINE_SET, type Reference, type Status } from './kinds.ts';
 
 export interface StatusParts {
   /** Fields that stayed where they were. */
@@ -18,6 +18,10 @@ export interface StatusParts {
 
 export function isV1beta2(world: World): boolean {
   return world.apiVersion(CLUSTER).endsWith('/v1beta2');
+}
+
+export function isV1alpha3({ apiVersion }: KubeObject): boolean {
+  return apiVersion.endsWith('/v1alpha3');
 }
 
 export function referenceTo(world: World, object: KubeObject): Reference {
@@ -46,6 +50,7 @@ export function writeStatus(
 ): void {
   const observedGeneration = object.metadata.generation;
   const both = { ...parts.both, observedGeneration };
+  if (isV1alpha3(object)) return world.setStatus(object, v1alpha3Status(object, parts));
   const old = {
     ...parts.deprecated,
     conditions: stamp(parts.oldConditions, oldConditionsOf(object), world.now),
@@ -61,4 +66,18 @@ export function writeStatus(
     conditions: stamp(conditions, object.status?.conditions, world.now),
     deprecated: { v1beta1: old },
   });
+}
+
+/** As of v0.3.6, which has no conditions. */
+function v1alpha3Status({ kind, metadata }: KubeObject, parts: StatusParts): object {
+  const saysWhatItSaw = kind === MACHINE_DEPLOYMENT.kind || kind === MACHINE_SET.kind;
+  return {
+    ...parts.both,
+    ...parts.deprecated,
+    ...parts.v1beta1,
+    observedGeneration: saysWhatItSaw ? metadata.generation : undefined,
+    certificatesExpiryDate: undefined,
+    nodeInfo: undefined,
+    version: undefined,
+  };
 }

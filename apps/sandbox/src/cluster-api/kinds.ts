@@ -1,7 +1,7 @@
 import type { Kind, Shaped } from '../engine/objects.ts';
 import type { Condition } from './conditions.ts';
 
-// Each shape holds the fields of both generations that the controllers read.
+// Each shape holds the fields of every generation that the controllers read.
 
 export const LABEL = {
   cluster: 'cluster.x-k8s.io/cluster-name',
@@ -12,6 +12,7 @@ export const LABEL = {
   controlPlaneName: 'cluster.x-k8s.io/control-plane-name',
   topologyOwned: 'topology.cluster.x-k8s.io/owned',
   topologyDeployment: 'topology.cluster.x-k8s.io/deployment-name',
+  topologyPool: 'topology.cluster.x-k8s.io/pool-name',
 } as const;
 
 export const ANNOTATION = {
@@ -78,6 +79,7 @@ export interface Strategy {
 }
 
 export interface RollSpec {
+  upgradeAfter?: string;
   rolloutAfter?: string;
   strategy?: Strategy;
   rolloutStrategy?: Strategy;
@@ -111,12 +113,20 @@ export interface KubeadmSpec {
   joinConfiguration?: { discovery?: object; nodeRegistration?: object };
 }
 
+export interface TopologyEntry {
+  replicas?: number;
+  rollout?: RollSpec['rollout'];
+  metadata?: TemplateMetadata;
+}
+
+export interface WorkerEntry extends TopologyEntry {
+  name: string;
+}
+
 export interface Topology {
   version: string;
-  controlPlane?: { replicas?: number };
-  workers?: {
-    machineDeployments?: { name: string; replicas?: number; metadata?: TemplateMetadata }[];
-  };
+  controlPlane?: TopologyEntry;
+  workers?: { machineDeployments?: WorkerEntry[]; machinePools?: WorkerEntry[] };
 }
 
 export type Cluster = Shaped<
@@ -138,6 +148,7 @@ export type Machine = Shaped<
     nodeRef?: { name: string };
     nodeInfo?: object;
     certificatesExpiryDate?: string;
+    deletion?: { nodeDrainStartTime?: string };
   }
 >;
 export type MachineSet = Shaped<SetSpec, Status>;
@@ -163,7 +174,8 @@ export type ControlPlane = Shaped<
     replicas?: number;
     version: string;
     kubeadmConfigSpec?: KubeadmSpec;
-    machineTemplate: DrainLimit & {
+    infrastructureTemplate?: Reference;
+    machineTemplate?: DrainLimit & {
       metadata?: TemplateMetadata;
       infrastructureRef?: Reference;
       spec?: DrainLimit & { infrastructureRef: Reference };

@@ -9,7 +9,7 @@ import {
 } from '../engine/objects.ts';
 import type { Random } from '../engine/random.ts';
 import type { World } from '../engine/world.ts';
-import { oldConditionsOf, referenceTo, wasProvisioned } from './generations.ts';
+import { isV1alpha3, oldConditionsOf, referenceTo, wasProvisioned } from './generations.ts';
 import {
   ANNOTATION,
   type DrainLimit,
@@ -25,7 +25,8 @@ import { follow, referencedKind } from './relations.ts';
 
 export function isReady(machine: Machine): boolean {
   const node = oldConditionsOf(machine)?.find(({ type }) => type === 'NodeHealthy');
-  return !isDeleting(machine) && wasProvisioned(machine) && node?.status === 'True';
+  const hasNode = isV1alpha3(machine) ? Boolean(machine.status?.nodeRef) : node?.status === 'True';
+  return !isDeleting(machine) && wasProvisioned(machine) && hasNode;
 }
 
 /** A count, or a percentage of the total. */

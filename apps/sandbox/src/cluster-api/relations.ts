@@ -34,10 +34,10 @@ export function clusterOf(world: World, object: KubeObject): Cluster | undefined
 }
 
 export function poolOf({ metadata }: Machine): PoolName {
-  const { namespace = '', labels = {} } = metadata;
+  const { namespace = '', labels = {}, ownerReferences: [owner] = [] } = metadata;
   return {
     namespace,
-    name: labels[LABEL.deployment] ?? labels[LABEL.pool] ?? labels[LABEL.controlPlaneName] ?? '',
+    name: labels[LABEL.deployment] ?? labels[LABEL.pool] ?? owner?.name ?? '',
   };
 }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '@rollcall/kube';
 import { createdAt } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
+import { isV1alpha3 } from './generations.ts';
 import {
   ANNOTATION,
   CONTROL_PLANE,
@@ -20,7 +21,7 @@ import { follow } from './relations.ts';
 
 /** Only what was made strictly before the roll time is replaced, and only once that time has passed. */
 function predatesRoll(world: World, object: KubeObject, spec: RollSpec): boolean {
-  const time = Date.parse(spec.rollout?.after ?? spec.rolloutAfter ?? '');
+  const time = Date.parse(spec.rollout?.after ?? spec.rolloutAfter ?? spec.upgradeAfter ?? '');
   return createdAt(object) < time && world.hasPassed(time);
 }
 
@@ -43,14 +44,21 @@ export function isCurrentSet(
   deployment: MachineDeployment,
   set: MachineSet,
 ): boolean {
+  const [own, wanted] = [set.spec.template, deployment.spec.template];
   return (
-    replacingFields(set.spec.template.spec) === replacingFields(deployment.spec.template.spec) &&
+    replacingFields(own.spec) === replacingFields(wanted.spec) &&
+    // Nothing is passed on in place in v1alpha3, which is why a stamp on the template rolls it.
+    (!isV1alpha3(set) ||
+      isDeepStrictEqual(own.metadata?.annotations, wanted.metadata?.annotations)) &&
     !predatesRoll(world, set, deployment.spec)
   );
 }
 
 export function infrastructureTemplateOf({ spec }: ControlPlane): Reference | undefined {
-  return (spec.machineTemplate.spec ?? spec.machineTemplate).infrastructureRef;
+  return (
+    (spec.machineTemplate?.spec ?? spec.machineTemplate)?.infrastructureRef ??
+    spec.infrastructureTemplate
+  );
 }
 
 export function isCurrentControlPlaneMachine(

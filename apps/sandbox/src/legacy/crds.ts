@@ -1,91 +1,151 @@
 import type { Crd } from '../control-plane/install-crds.ts';
 import { defineCrd } from '../crds/define-crd.ts';
-import { each, flag, integer, list, object, text } from '../crds/schema.ts';
+import {
+  each,
+  type Fields,
+  flag,
+  integer,
+  list,
+  map,
+  object,
+  text,
+  timestamp,
+} from '../crds/schema.ts';
 
-const version = 'v1alpha3';
-const reference = object(each(text(), 'apiVersion', 'kind', 'name'));
-const failure = each(
-  text('A failure that stops the controller.'),
-  'failureReason',
-  'failureMessage',
-);
-const providerIDList = list(text(), 'The provider ID of each instance.');
+const CAPI = 'cluster.x-k8s.io';
+const reference = object(each(text(), 'apiVersion', 'kind', 'name', 'namespace'));
+const failure = each(text(), 'failureReason', 'failureMessage');
+const providerIDList = list(text());
+const addresses = list(object(each(text(), 'type', 'address')));
 
-/** What one scale set needs of Cluster API v0.3 and CAPZ v0.4. */
+const kubeadm = {
+  joinConfiguration: object({
+    discovery: object({
+      bootstrapToken: object({
+        ...each(text(), 'token', 'apiServerEndpoint'),
+        unsafeSkipCAVerification: flag(),
+      }),
+    }),
+  }),
+};
+
+const machine = {
+  ...each(text(), 'clusterName', 'version', 'providerID'),
+  bootstrap: object({ configRef: reference, dataSecretName: text() }),
+  infrastructureRef: reference,
+};
+
+const pool = {
+  clusterName: text(),
+  replicas: integer(),
+  template: object({
+    metadata: object(each(map(text()), 'labels', 'annotations')),
+    spec: object(machine),
+  }),
+};
+
+const selector = object({ matchLabels: map(text()) });
+const counted = { selector: text(), ...each(integer(), 'replicas', 'readyReplicas') };
+const updated = each(integer(), 'updatedReplicas', 'unavailableReplicas');
+const observed = each(integer(), 'availableReplicas', 'observedGeneration');
+
+const vm = {
+  ...each(text(), 'vmSize', 'sshPublicKey'),
+  image: object({ marketplace: object(each(text(), 'publisher', 'offer', 'sku', 'version')) }),
+  osDisk: object({
+    osType: text(),
+    diskSizeGB: integer(),
+    managedDisk: object({ storageAccountType: text() }),
+  }),
+};
+
+const placed = each(text(), 'location', 'providerID');
+
+function crd(group: string, kind: string, spec: Fields, status?: Fields): Crd {
+  const description = `The v1alpha3 ${kind}.`;
+  return defineCrd({
+    group,
+    version: 'v1alpha3',
+    kind,
+    description,
+    spec,
+    ...(status && { status }),
+  });
+}
+
+function templateOf(spec: Fields): Fields {
+  return { template: object({ spec: object(spec) }) };
+}
+
+/** What one cluster needs of Cluster API v0.3 and CAPZ v0.4. */
 export const LEGACY_CRDS: Crd[] = [
-  defineCrd({
-    group: 'cluster.x-k8s.io',
-    version,
-    kind: 'Cluster',
-    description: 'A workload cluster.',
-    spec: { paused: flag(), infrastructureRef: reference },
-    status: { phase: text(), infrastructureReady: flag() },
-  }),
-  defineCrd({
-    group: 'infrastructure.cluster.x-k8s.io',
-    version,
-    kind: 'AzureCluster',
-    description: 'Where a cluster lives in Azure.',
-    spec: each(text(), 'location', 'resourceGroup'),
-    status: { ready: flag() },
-  }),
-  defineCrd({
-    group: 'bootstrap.cluster.x-k8s.io',
-    version,
-    kind: 'KubeadmConfig',
-    description: 'How the instances of a pool join their cluster.',
-    spec: {
-      joinConfiguration: object({
-        discovery: object({
-          bootstrapToken: object({ token: text(), unsafeSkipCAVerification: flag() }),
-        }),
-      }),
+  crd(
+    CAPI,
+    'Cluster',
+    {
+      paused: flag(),
+      controlPlaneEndpoint: object({ host: text(), port: integer() }),
+      ...each(reference, 'infrastructureRef', 'controlPlaneRef'),
     },
-    status: { ready: flag() },
+    { phase: text(), infrastructureReady: flag() },
+  ),
+  crd(
+    CAPI,
+    'MachineDeployment',
+    { ...pool, selector, paused: flag() },
+    { ...counted, ...updated, ...observed, phase: text() },
+  ),
+  crd(
+    CAPI,
+    'MachineSet',
+    { ...pool, selector },
+    { ...counted, ...observed, fullyLabeledReplicas: integer() },
+  ),
+  crd(CAPI, 'Machine', machine, {
+    ...each(flag(), 'bootstrapReady', 'infrastructureReady'),
+    ...failure,
+    phase: text(),
+    lastUpdated: timestamp(),
+    nodeRef: reference,
+    addresses,
   }),
-  defineCrd({
-    group: 'exp.cluster.x-k8s.io',
-    version,
-    kind: 'MachinePool',
-    description: 'A number of like instances, with no Machine for any.',
-    spec: {
-      clusterName: text(),
+  crd(
+    `controlplane.${CAPI}`,
+    'KubeadmControlPlane',
+    {
       replicas: integer(),
-      providerIDList,
-      template: object({
-        spec: object({
-          ...each(text(), 'clusterName', 'version'),
-          bootstrap: object({ configRef: reference }),
-          infrastructureRef: reference,
-        }),
-      }),
+      version: text(),
+      upgradeAfter: timestamp(),
+      infrastructureTemplate: reference,
+      kubeadmConfigSpec: object(kubeadm),
     },
-    status: {
-      phase: text(),
-      ...each(integer(), 'replicas', 'readyReplicas'),
-      nodeRefs: list(reference),
-    },
-  }),
-  defineCrd({
-    group: 'exp.infrastructure.cluster.x-k8s.io',
-    version,
-    kind: 'AzureMachinePool',
-    description: 'A Uniform scale set.',
-    spec: {
-      ...each(text(), 'location', 'providerID'),
-      providerIDList,
-      template: object({
-        ...each(text(), 'vmSize', 'sshPublicKey'),
-        image: object({
-          marketplace: object(each(text(), 'publisher', 'offer', 'sku', 'version')),
-        }),
-        osDisk: object({
-          osType: text(),
-          diskSizeGB: integer(),
-          managedDisk: object({ storageAccountType: text() }),
-        }),
-      }),
-    },
-    status: { ready: flag(), replicas: integer(), provisioningState: text(), ...failure },
-  }),
+    { ...counted, ...updated, ...each(flag(), 'initialized', 'ready') },
+  ),
+  crd(`bootstrap.${CAPI}`, 'KubeadmConfig', kubeadm, { ready: flag(), dataSecretName: text() }),
+  crd(`bootstrap.${CAPI}`, 'KubeadmConfigTemplate', templateOf(kubeadm)),
+  crd(
+    `exp.${CAPI}`,
+    'MachinePool',
+    { ...pool, providerIDList },
+    { phase: text(), ...each(integer(), 'replicas', 'readyReplicas'), nodeRefs: list(reference) },
+  ),
+  crd(
+    `infrastructure.${CAPI}`,
+    'AzureCluster',
+    each(text(), 'location', 'subscriptionID', 'resourceGroup'),
+    { ready: flag() },
+  ),
+  crd(
+    `infrastructure.${CAPI}`,
+    'AzureMachine',
+    { ...vm, ...placed },
+    { ...failure, ready: flag(), vmState: text(), addresses },
+  ),
+  crd(`infrastructure.${CAPI}`, 'AzureMachineTemplate', templateOf({ ...vm, ...placed })),
+  crd(
+    `exp.infrastructure.${CAPI}`,
+    'AzureMachinePool',
+    { ...placed, providerIDList, template: object(vm) },
+    { ...failure, ready: flag(), replicas: integer(), provisioningState: text() },
+  ),
 ];

@@ -1,5 +1,6 @@
 import { type VmRecord, vmResourceId } from '../../azure/cloud.ts';
 import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import { isV1alpha3 } from '../../cluster-api/generations.ts';
 import type { FindNode } from '../../cluster-api/infrastructure.ts';
 import { type Address, LABEL, MACHINE, type Machine } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
@@ -147,6 +148,8 @@ function report(
   world.setStatus(azureMachine, {
     ...fields,
     ready: !problem,
-    conditions: stamp(conditions, azureMachine.status?.conditions, world.now),
+    conditions: isV1alpha3(azureMachine)
+      ? undefined
+      : stamp(conditions, azureMachine.status?.conditions, world.now),
   });
 }

@@ -1,7 +1,7 @@
 import { isDeleting, oldestFirst } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { condition, oldCondition, withSummary } from '../conditions.ts';
-import { referenceTo, wasProvisioned, writeStatus } from '../generations.ts';
+import { isV1alpha3, referenceTo, wasProvisioned, writeStatus } from '../generations.ts';
 import {
   ANNOTATION,
   type Cluster,
@@ -63,20 +63,20 @@ export const controlPlaneController = pausable(CONTROL_PLANE, (world, plane, clu
 
 function drainLimitOf({ spec }: ControlPlane): DrainLimit {
   return {
-    nodeDrainTimeout: spec.machineTemplate.nodeDrainTimeout,
-    deletion: spec.machineTemplate.spec?.deletion,
+    nodeDrainTimeout: spec.machineTemplate?.nodeDrainTimeout,
+    deletion: spec.machineTemplate?.spec?.deletion,
   };
 }
 
 function passedOn(plane: ControlPlane, cluster: Cluster): TemplateMetadata {
-  const { metadata } = plane.spec.machineTemplate;
+  const metadata = plane.spec.machineTemplate?.metadata;
   return {
     ...metadata,
     labels: {
       ...metadata?.labels,
       [LABEL.cluster]: cluster.metadata.name,
       [LABEL.controlPlane]: '',
-      [LABEL.controlPlaneName]: plane.metadata.name,
+      ...(!isV1alpha3(plane) && { [LABEL.controlPlaneName]: plane.metadata.name }),
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { World } from '../../engine/world.ts';
 import { condition, oldCondition, withSummary } from '../conditions.ts';
-import { writeStatus } from '../generations.ts';
+import { isV1alpha3, writeStatus } from '../generations.ts';
 import { type Endpoint, KUBEADM_CONFIG, type KubeadmConfig, LABEL } from '../kinds.ts';
 import { pausable } from '../pause.ts';
 
@@ -29,6 +29,9 @@ function issueJoinToken(world: World, config: KubeadmConfig, { host, port }: End
   const join = config.spec?.joinConfiguration;
   if (join?.discovery) return;
   const token = `${world.random.letters(6)}.${world.random.letters(16)}`;
-  const discovery = { bootstrapToken: { token, apiServerEndpoint: `${host}:${port}` } };
+  const required = isV1alpha3(config) && { unsafeSkipCAVerification: false };
+  const discovery = {
+    bootstrapToken: { token, apiServerEndpoint: `${host}:${port}`, ...required },
+  };
   world.update({ ...config, spec: { ...config.spec, joinConfiguration: { ...join, discovery } } });
 }

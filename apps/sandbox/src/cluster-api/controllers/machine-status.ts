@@ -66,7 +66,9 @@ export function reportMachine(world: World, machine: Machine, sighting: Sighting
       },
       nodeRef: nodeName && { name: nodeName },
       failureDomain: spec.failureDomain,
-      deletion: drains ? { nodeDrainStartTime: metadata.deletionTimestamp } : undefined,
+      deletion: drains
+        ? (status.deletion ?? { nodeDrainStartTime: metadata.deletionTimestamp })
+        : undefined,
     },
     // The old Ready condition says nothing of the Node.
     oldConditions: [

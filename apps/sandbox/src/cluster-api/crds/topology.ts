@@ -1,8 +1,29 @@
 import { defineCrd } from '../../crds/define-crd.ts';
-import { choice, flag, integer, list, object, type Schema, text } from '../../crds/schema.ts';
+import {
+  choice,
+  flag,
+  integer,
+  list,
+  object,
+  type Schema,
+  text,
+  timestamp,
+} from '../../crds/schema.ts';
 import { TEMPLATE_METADATA } from './shared.ts';
 
 const REPLICAS = integer('How many machines to run. Left out, the pool keeps its own count.');
+
+const ROLLOUT = object(
+  { after: timestamp("The pool's roll time. Left out, the pool keeps its own.") },
+  'When to replace its machines.',
+);
+
+const WORKER = {
+  'name!': text('Its name within this topology.'),
+  'class!': text("Which of the class's kinds of worker it is."),
+  replicas: REPLICAS,
+  metadata: TEMPLATE_METADATA,
+};
 
 function anything(description: string): Schema {
   return { 'x-kubernetes-preserve-unknown-fields': true, description };
@@ -27,7 +48,10 @@ export const TOPOLOGY = object(
       'The ClusterClass that shapes this cluster.',
     ),
     'version!': text('The Kubernetes version. The control plane takes it first, then each pool.'),
-    controlPlane: object({ replicas: REPLICAS }, 'Settings for the control plane.'),
+    controlPlane: object(
+      { replicas: REPLICAS, rollout: ROLLOUT },
+      'Settings for the control plane.',
+    ),
     variables: list(
       object({ 'name!': text('A variable of the class.'), 'value!': anything('Its value.') }),
       "Values for the class's patches.",
@@ -35,14 +59,10 @@ export const TOPOLOGY = object(
     workers: object(
       {
         machineDeployments: list(
-          object({
-            'name!': text('Its name within this topology.'),
-            'class!': text("Which of the class's kinds of worker it is."),
-            replicas: REPLICAS,
-            metadata: TEMPLATE_METADATA,
-          }),
+          object({ ...WORKER, rollout: ROLLOUT }),
           'One entry for each MachineDeployment.',
         ),
+        machinePools: list(object(WORKER), 'One entry for each MachinePool.'),
       },
       'The worker pools.',
     ),
