@@ -1,12 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { ADDRESS, ROLLCALL, spawnProcess } from '../support/process.ts';
 import { Api } from '../support/rollcall.ts';
-
-const MAIN = join(import.meta.dirname, '../../apps/server/src/main.ts');
 
 /** In a process group and a temporary directory of its own, as from a terminal. */
 function startDemo(args, prepare = () => ({})) {
@@ -14,27 +13,17 @@ function startDemo(args, prepare = () => ({})) {
   const TMPDIR = join(home, 'tmp');
   mkdirSync(TMPDIR);
   const env = { ...process.env, TMPDIR, ...prepare(home) };
-  const child = spawn(process.execPath, [MAIN, 'demo', '--port=0', ...args], {
-    env,
-    detached: true,
-  });
-  const printed = { stdout: '', stderr: '' };
-  for (const stream of ['stdout', 'stderr'])
-    child[stream].on('data', (chunk) => (printed[stream] += chunk));
-  const closed = once(child, 'close');
-  onTestFinished(() => {
-    child.kill('SIGKILL');
+  const demo = spawnProcess([...ROLLCALL, 'demo', '--port=0', ...args], { env, detached: true });
+  onTestFinished(async () => {
+    await demo.stop('SIGKILL');
     rmSync(home, { recursive: true, force: true });
   });
   return {
-    printed,
-    async api() {
-      await expect.poll(() => printed.stderr, { timeout: 100_000 }).toContain('Ctrl-C');
-      return new Api(/^Rollcall is at (\S+)$/m.exec(printed.stdout)[1]);
-    },
+    ...demo,
+    api: async () => new Api((await demo.printed(ADDRESS))[1]),
     async interrupt() {
-      process.kill(-child.pid!, 'SIGINT');
-      const [code] = await closed;
+      process.kill(-demo.child.pid!, 'SIGINT');
+      const [code] = await once(demo.child, 'close');
       const commands = execFileSync('ps', ['-A', '-ww', '-o', 'args=']).toString().split('\n');
       return {
         code,
@@ -47,10 +36,22 @@ function startDemo(args, prepare = () => ({})) {
 
 const CLEAN = { code: 0, files: [], processes: [] };
 
-test('serves a mostly healthy fleet of every provider, and leaves nothing after Ctrl-C', async () => {
-  const demo = startDemo([]);
+test('opens with a mostly healthy fleet, a roll and an edit, and leaves nothing after Ctrl-C', async () => {
+  const demo = startDemo(['--step-ms=20']);
   const api = await demo.api();
-  expect(existsSync(/^Kubeconfig: (.+)$/m.exec(demo.printed.stdout)[1])).toBe(true);
+  expect((await fetch(`${api.url}/readyz`)).status).toBe(200);
+  const [roll, edit, ...others] = await api.list('/activity');
+  expect(others).toEqual([]);
+  expect(roll).toMatchObject({ action: 'roll', rollId: 'ddae8554aa21' });
+  expect(edit).toMatchObject({
+    name: 'prod-weu-payments-workers',
+    user: 'system:serviceaccount:payments:cost-control',
+    revertible: true,
+  });
+  expect(Math.round((Date.now() - Date.parse(edit.at)) / 3_600_000)).toBe(24);
+  // Other people's tests hold on to ids.
+  expect((await api.pool('dev-weu-platform-general')).id).toBe('2f37b365322c90ee2f02');
+  expect(existsSync(/^Kubeconfig: (.+)$/m.exec(demo.output())[1])).toBe(true);
   expect(await api.get('/info')).toMatchObject({ sandbox: true, readOnly: false });
   await expect
     .poll(async () => (await api.sources()).filter(({ state }) => state !== 'live'))
@@ -64,12 +65,25 @@ test('serves a mostly healthy fleet of every provider, and leaves nothing after 
   expect(
     providers(clusters.filter(({ health }) => health === 'failed' || health === 'degraded')),
   ).toEqual(providers(healthy));
+
+  const turns = async () => (await api.get(`/rolls/${roll.rollId}`)).pools;
+  await expect.poll(async () => (await turns())[0].state).toBe('succeeded');
+  await expect
+    .poll(async () => JSON.stringify(await api.instances('stage-eus2-search-general')))
+    .toContain('shop/checkout');
+  expect((await turns()).slice(1).map(({ replaced }) => replaced)).toEqual([0, 0, 0]);
+  await fetch(/^Faults: (.+)$/m.exec(demo.output())[1], {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: '{"fault": "drain-blocked", "pool": "stage-eus2-search-general", "enabled": false}',
+  });
+  await expect.poll(async () => (await turns())[1].state).toBe('succeeded');
   expect(await demo.interrupt()).toEqual(CLEAN);
 });
 
 test('leaves nothing when it is interrupted while starting', async () => {
   const demo = startDemo([]);
-  await expect.poll(() => demo.printed.stderr).toContain('Starting etcd');
+  await demo.printed(/Starting etcd/);
   expect(await demo.interrupt()).toEqual(CLEAN);
 });
 
@@ -89,7 +103,7 @@ test('opens the same fleet read-only where no API server can be had', async () =
     };
   });
   const api = await demo.api();
-  expect(demo.printed.stderr).toMatch(/KUBEBUILDER_ASSETS[^]*read-only/);
+  await demo.printed(/KUBEBUILDER_ASSETS[^]*read-only/);
   expect(await api.get('/info')).toMatchObject({ sandbox: true, readOnly: true });
   expect(await api.pool('dev-weu-platform-general')).toMatchObject({ ready: 3, health: 'healthy' });
   expect(await demo.interrupt()).toEqual(CLEAN);

@@ -1,64 +1,35 @@
-import { execFile, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
+import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { test as base, expect } from '@playwright/test';
+import { type Command, type ServerProcess, startProcess, succeed } from './process.ts';
 
 const BUNDLE = fileURLToPath(new URL('../../dist/server/main.js', import.meta.url));
 const START_LIMIT_MS = 180_000;
 
 export const hasKubectl = !spawnSync('kubectl', ['version', '--client']).error;
 
-export interface Rollcall {
-  url: string;
-  stop: () => Promise<void>;
-}
-
-export interface Demo extends Rollcall {
+export interface Demo extends ServerProcess {
   kubectl: (...args: string[]) => Promise<string>;
 }
 
-/** Runs the built command until it prints a line that matches `last`. */
-async function run(args: string[], last: RegExp): Promise<Rollcall & { printed: string }> {
-  const child = spawn(process.execPath, [BUNDLE, ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
-  const closed = once(child, 'close');
-  let printed = '';
-  let logged = '';
-  child.stderr.on('data', (chunk) => (logged += String(chunk)));
-  const started = new Promise<true>((resolve) =>
-    createInterface(child.stdout).on('line', (line) => {
-      printed += `${line}\n`;
-      if (last.test(line)) resolve(true);
-    }),
-  );
-  if ((await Promise.race([started, closed])) !== true) {
-    throw new Error(`rollcall ${args.join(' ')} stopped early.\n${printed}${logged}`);
-  }
-  return {
-    printed,
-    url: /Rollcall is at (\S+)/.exec(printed)?.[1] ?? '',
-    async stop() {
-      child.kill('SIGINT');
-      await closed;
-    },
-  };
+function run(...args: string[]): Promise<ServerProcess> {
+  return startProcess([process.execPath, BUNDLE, ...args], { env: process.env });
 }
 
 async function startDemo(): Promise<Demo> {
-  const args = ['demo', '--port=0', '--clusters=14', '--step-ms=300'];
-  const { printed, ...demo } = await run(args, /^Kubeconfig: /);
-  const kubeconfig = `--kubeconfig=${/Kubeconfig: (.+)/.exec(printed)?.[1]}`;
-  return {
-    ...demo,
-    kubectl: async (...rest) =>
-      (await promisify(execFile)('kubectl', [kubeconfig, '--cache-dir=', ...rest])).stdout,
-  };
+  const demo = await run('demo', '--port=0', '--clusters=14', '--step-ms=300');
+  const kubeconfig = /^Kubeconfig: (.+)/m.exec(demo.output())?.[1];
+  if (!kubeconfig) {
+    await demo.stop();
+    throw new Error(`The demo has no API server.\n${demo.output()}`);
+  }
+  const kubectl: Command = ['kubectl', `--kubeconfig=${kubeconfig}`, '--cache-dir='];
+  return { ...demo, kubectl: (...args) => succeed([...kubectl, ...args], { env: process.env }) };
 }
 
 interface TestFixtures {
   /** Starts `rollcall serve`, and stops it after the test. */
-  serve: (kubeconfig: string, ...flags: string[]) => Promise<Rollcall>;
+  serve: (kubeconfig: string, ...flags: string[]) => Promise<ServerProcess>;
   /** Excuses console errors that the test causes on purpose. Any other fails it. */
   excuse: (pattern: RegExp) => void;
 }
@@ -75,13 +46,10 @@ export const test = base.extend<TestFixtures, { demo: Demo }>({
   ],
 
   async serve({ page }, provide) {
-    const servers: Rollcall[] = [];
+    const servers: ServerProcess[] = [];
     await provide(async (kubeconfig, ...flags) => {
       const port = flags.some((flag) => flag.startsWith('--port')) ? [] : ['--port=0'];
-      const server = await run(
-        ['serve', `--kubeconfig=${kubeconfig}`, ...port, ...flags],
-        /Rollcall is at/,
-      );
+      const server = await run('serve', `--kubeconfig=${kubeconfig}`, ...port, ...flags);
       servers.push(server);
       return server;
     });

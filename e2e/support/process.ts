@@ -8,11 +8,15 @@ export const ROLLCALL: Command = [
   join(import.meta.dirname, '../../apps/server/src/main.ts'),
 ];
 
+export const ADDRESS = /^Rollcall is at (\S+)\n/m;
+
 export type Command = [program: string, ...args: string[]];
 
 export interface Place {
   cwd?: string;
   env: NodeJS.ProcessEnv;
+  /** In a process group of its own, as from a terminal. */
+  detached?: boolean;
 }
 
 export interface Ended {
@@ -23,8 +27,11 @@ export interface Ended {
 
 export function runToEnd([program, ...args]: Command, place: Place): Promise<Ended> {
   return new Promise((resolve) => {
-    execFile(program, args, place, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    execFile(
+      program,
+      args,
+      { ...withCompileCache(place), maxBuffer: Infinity },
+      (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr }),
     );
   });
 }
@@ -37,41 +44,57 @@ export async function succeed(command: Command, place: Place): Promise<string> {
   return stdout;
 }
 
-export interface ServerProcess {
-  url: string;
+export interface Running {
   child: ChildProcess;
   /** All that it has printed, on either stream. */
   output: () => string;
+  /** Waits for the output to match. It throws if the process ends first. */
+  printed(pattern: RegExp): Promise<RegExpExecArray>;
   /** Resolves to the exit code. It may be called again. */
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
-/** Starts `serve` or `demo`, and waits for the address that it prints. */
-export async function startProcess(
-  [program, ...args]: Command,
-  place: Place,
-): Promise<ServerProcess> {
-  const child = spawn(program, args, place);
+export function spawnProcess([program, ...args]: Command, place: Place): Running {
+  const child = spawn(program, args, withCompileCache(place));
   const closed = once(child, 'close');
+  const streams = [child.stdout, child.stderr];
   let output = '';
-  const url = await new Promise<string>((resolve, reject) => {
-    const record = (chunk: Buffer): void => {
-      output += chunk.toString();
-      const address = /^Rollcall is at (\S+)\n/m.exec(output)?.[1];
-      if (address) resolve(address);
-    };
-    child.stdout.on('data', record);
-    child.stderr.on('data', record);
-    closed.then(() => reject(new Error(`It ended before it served:\n${output}`)), reject);
-  });
+  for (const stream of streams) stream.on('data', (chunk: Buffer) => (output += chunk.toString()));
   return {
-    url,
     child,
     output: () => output,
+    printed: (pattern) =>
+      new Promise((resolve, reject) => {
+        const look = (): void => {
+          const match = pattern.exec(output);
+          if (!match) return;
+          for (const stream of streams) stream.off('data', look);
+          resolve(match);
+        };
+        for (const stream of streams) stream.on('data', look);
+        look();
+        closed.then(() => reject(new Error(`It ended before ${pattern}:\n${output}`)), reject);
+      }),
     async stop(signal = 'SIGTERM') {
       child.kill(signal);
       await closed;
       return child.exitCode;
     },
   };
+}
+
+export interface ServerProcess extends Running {
+  url: string;
+}
+
+/** Starts `serve` or `demo`, and waits for the address that it prints. */
+export async function startProcess(command: Command, place: Place): Promise<ServerProcess> {
+  const running = spawnProcess(command, place);
+  const [, url = ''] = await running.printed(ADDRESS);
+  return { ...running, url };
+}
+
+// It halves the time that a start from the sources takes.
+function withCompileCache(place: Place): Place {
+  return { ...place, env: { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...place.env } };
 }
