@@ -1,4 +1,4 @@
-import { expect } from '@playwright/test';
+import { expect, type Locator } from '@playwright/test';
 import { hasKubectl, test } from '../support/demo.ts';
 import {
   button,
@@ -11,6 +11,7 @@ import {
   rows,
   setValue,
   suggestion,
+  tabTo,
 } from './steps.ts';
 
 // The demo is shared, so no journey leaves a change in a pool that another relies on.
@@ -30,25 +31,48 @@ test("fields complete inside a Shoot's infrastructureConfig", async ({ page, dem
   await expect(editorLine(page, 'ddosProtectionPlanID:')).toBeVisible();
 });
 
-test('a size change on a scale set replaces one node of four, and offers the roll', async ({
+test('a size change, by keyboard alone, replaces one node of four and offers the roll', async ({
   page,
   demo,
 }) => {
   const review = region(page, 'Review');
   await openPool(page, demo.url, 'dev-weu-platform', 'workers');
-  await openEditor(page, 'AzureMachinePool');
-  await editorLine(page, 'location:').click();
-  await page.keyboard.press('ControlOrMeta+End');
-  await setValue(page, 'vmSize', 'Standard_D8');
-  await page.keyboard.press('Control+Space');
-  await expect(suggestion(page, 'Standard_D8s_v5')).toContainText('8 vCPUs, 32 GiB');
-  await suggestion(page, 'Standard_D8s_v5').click();
-  await expect(region(page, 'Impact')).toContainText('Replaces 1 of 4 nodes; 3 keep the old size');
-  await expect(editorLine(page, 'vmSize:')).toContainText('Needs a roll');
+  const editor = page.getByRole('textbox', { name: /^YAML\. To leave/ });
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const choose = async (target: Locator) => {
+    await tabTo(page, target);
+    await press('Enter');
+  };
+  await choose(button(page, 'Edit YAML'));
+  await choose(page.getByRole('link', { name: /^AzureMachinePool / }));
+  await expect(review).toContainText('Schema OK');
+  await expect(page.getByText('Esc then Tab leave')).toBeVisible();
+  await expect(editorLine(page, 'providerIDList:')).toBeVisible();
+  await expect(editorLine(page, '- azure:')).toHaveCount(0);
 
-  await button(review, 'Apply and replace 1 node').click();
+  // Tab passes through the editor, and indents only once work has begun.
+  await tabTo(page, page.getByLabel('Reason'));
+  await expect(button(page, 'Discard draft')).toBeDisabled();
+  await press('Shift+Tab', 'End', 'Tab');
+  await expect(editor).toBeFocused();
+  await expect(button(page, 'Discard draft')).toBeEnabled();
+  await press('ControlOrMeta+z', 'ControlOrMeta+f');
+  await page.keyboard.insertText('vmSize');
+  await expect(page.getByText('1 of 1', { exact: true })).toBeVisible();
+  await press('Escape', 'End', 'ControlOrMeta+Shift+ArrowLeft');
+  await page.keyboard.insertText('Standard_D8s_5');
+  await press('Control+Space');
+  await expect(suggestion(page, 'Standard_D8s_v5')).toContainText('8 vCPUs, 32 GiB');
+  await press('Enter');
+  await expect(region(page, 'Impact')).toContainText('Replaces 1 of 4 nodes; 3 keep the old size');
+  await expect(editorLine(page, 'vmSize: Standard_D8s_v5')).toContainText('Needs a roll');
+
+  await press('Escape');
+  await choose(button(review, 'Apply and replace 1 node'));
   await expect(review).toContainText(/Applied.*workers needs a roll/);
-  await button(review, 'Roll pool…').click();
+  await choose(button(review, 'Roll pool…'));
   const dialog = page.getByRole('dialog', { name: 'Roll workers' });
   await expect(dialog).toContainText('Nodes replaced');
   // The roll is refused until CAPZ has replaced its one node.
@@ -65,6 +89,7 @@ test('a draft survives a reload, navigation, another tab and the loss of its obj
   excuse(/status of 404/);
   await openPool(page, demo.url, 'prod-eus2-data', 'workers');
   await openEditor(page, 'MachineDeployment');
+  await expect(page.getByText('Production', { exact: true })).toBeVisible();
   await setValue(page, 'replicas', '6');
   await page.getByLabel('Reason').fill('Launch day');
   await expect(page.getByText(/Draft saved \d\d:\d\d/)).toBeVisible();
@@ -161,6 +186,38 @@ test('a pool is scaled without the editor, found in Activity and reverted', asyn
   await expect(entries).toHaveText([/Revert.*10 → 9.*Succeeded/, /Scale/]);
 
   await page.goto(`${demo.url}/activity?action=scale`);
-  await expect(entries).toHaveText([/Reindexing/]);
+  await expect(entries).toHaveText([/Reindexing/, /cost-control/]);
   expect(scripts.filter((url) => url.includes('edit-page'))).toEqual([]);
+});
+
+test("yesterday's change to a pool names who made it, and is reverted", async ({ page, demo }) => {
+  const dialog = page.getByRole('dialog');
+  await openPool(page, demo.url, 'prod-weu-payments', 'workers');
+  await link(page.getByRole('main'), 'Activity').click();
+  const entries = rows(page, 'Activity');
+  await expect(entries).toHaveText([/^24 h ago by .*cost-control.*max-size\] "18" → "14"/]);
+  await button(entries, 'Revert…').click();
+  await button(dialog, 'Apply').click();
+  await expect(dialog).toContainText('Applied');
+  await button(dialog, 'Close').click();
+  await link(page, 'Instances').click();
+  await expect(page.getByText('Min 9, max 18')).toBeVisible();
+});
+
+test("an autoscaler's pool grows by its minimum, and not by its maximum", async ({
+  page,
+  demo,
+}) => {
+  const dialog = page.getByRole('dialog');
+  await openPool(page, demo.url, 'prod-neu-payments', 'apps');
+  await button(page, 'Scale').click();
+  await expect(dialog).toContainText('To add more now, raise the minimum above 3.');
+  await dialog.getByLabel('Maximum').fill('15');
+  await expect(region(page, 'Impact')).toContainText('No node is replaced');
+  await dialog.getByLabel('Minimum').fill('4');
+  await expect(region(page, 'Impact')).toContainText('Adds 1 node');
+  await button(dialog, 'Apply').click();
+  await expect(dialog).toContainText('Applied');
+  await button(dialog, 'Close').click();
+  await expect(page.getByText('4 / 4')).toBeVisible();
 });

@@ -62,6 +62,10 @@ test('browse to an instance, see an outside change, edit a spec and roll the poo
     await kubectl('scale', deployment, '--replicas=4');
     await expect(page.getByText('4 / 4')).toBeVisible();
     await expect(rows(page, 'Roll call')).toHaveCount(4);
+    await link(page.getByRole('main'), 'Activity').click();
+    await expect(rows(page, 'Other tools').filter({ hasText: 'by kubectl' })).toHaveText([
+      /general.*MachineDeployment.*spec\.replicas$/,
+    ]);
   });
 
   await test.step('load Monaco only now', async () => {

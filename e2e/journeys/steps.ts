@@ -1,5 +1,7 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 
+const MOST_TABS = 60;
+
 export function link(page: Page | Locator, name: string): Locator {
   return page.getByRole('link', { name, exact: true });
 }
@@ -80,4 +82,14 @@ export async function agreeToPlan(page: Page, reason: string): Promise<Locator> 
 export async function agreeToRoll(page: Page, reason: string): Promise<Locator> {
   await button(page, 'Roll pool…').click();
   return agreeToPlan(page, reason);
+}
+
+/** Presses Tab until the focus is there, and fails where it is trapped on the way. */
+export async function tabTo(page: Page, target: Locator): Promise<void> {
+  await expect(target).toBeEnabled();
+  for (let presses = 0; presses < MOST_TABS; presses++) {
+    if (await target.and(page.locator(':focus')).count()) break;
+    await page.keyboard.press('Tab');
+  }
+  await expect(target).toBeFocused();
 }
