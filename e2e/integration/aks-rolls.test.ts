@@ -1,7 +1,11 @@
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { patch, read } from '../support/kube.ts';
+import { Rolls } from '../support/pool-rolls.ts';
+import { realPool } from '../support/real-pool.ts';
+
 import { azureOf, startRollcall } from '../support/rollcall.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
 
 const IMAGE = 'kubernetes.azure.com/node-image-version';
 const LATEST = 'AKSUbuntu-2204gen2containerd-202612.06.0';
@@ -10,6 +14,8 @@ const LONG = { timeout: 100_000 };
 let sandbox, rollcall, api;
 /** Healthy pools: the System and User pools of one cluster of each family. */
 let managed, aso;
+const clock = skippingClock();
+const rolls = new Rolls(() => api);
 
 async function restart() {
   await rollcall?.close();
@@ -17,13 +23,17 @@ async function restart() {
     kubeconfig: sandbox.kubeconfigPath,
     azure: azureOf(sandbox),
     workloadAccess: true,
+    clock,
   });
   api = rollcall.api;
   await vi.waitUntil(() => rollcall.services.unreadiness() === null, { timeout: 45_000 });
 }
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ stepMs: 100 });
+  sandbox = await startSandbox({ clusters: 16, stepMs: 50 });
+  // A reading of Azure is reused for two seconds, and a node's coming or going outdates it.
+  sandbox.nodes.onChange(({ type }) => type !== 'MODIFIED' && clock.skip(2000));
+
   await restart();
   const poolsOf = async (kind) => {
     const failed = sandbox.azure.cloud
@@ -50,7 +60,8 @@ const namesOf = (pool) => nodesOf(pool).map(({ name }) => name);
 const isServing = (node) => node.state === 'ready' && !node.cordoned && !node.edits.unschedulable;
 const aksOf = (pool) => sandbox.azure.cloud.aksClusters().find(({ name }) => name === pool.cluster);
 const stateOf = (pool) => aksOf(pool).pools.find(({ name }) => name === pool.inAks);
-const rollOf = ({ id }) => api.get(`/rolls/${id}`);
+const realOf = (context, pool) => realPool(context, sandbox, keyOf(pool), pool);
+
 const machinePool = async ({ name }) => read(sandbox.client, await api.object('MachinePool', name));
 const posts = (pool, action) =>
   sandbox.azure.requests.filter(({ url }) =>
@@ -60,61 +71,27 @@ const posts = (pool, action) =>
 /** Watches the sandbox itself, and gives the range of the pool's capacity so far. */
 function watch(pool) {
   const range = { lowestCapacity: Infinity, highestCapacity: 0 };
-  const undrained: string[] = [];
+
   let isWatching = true;
   const look = () => {
     if (!isWatching) return;
     range.lowestCapacity = Math.min(range.lowestCapacity, nodesOf(pool).filter(isServing).length);
     range.highestCapacity = Math.max(range.highestCapacity, nodesOf(pool).length);
   };
-  const { cloud } = sandbox.azure;
-  const put = cloud.putAksPool.bind(cloud);
-  const spy = vi.spyOn(cloud, 'putAksPool').mockImplementation((cluster, record: any) => {
-    const doomed = record.provisioning === 'DeletingMachines' ? record.deleting : [];
-    undrained.push(
-      ...doomed.filter((name) => sandbox.workloads.contents.podsOn(keyOf(pool), name).length > 0),
-    );
-    put(cluster, record);
-  });
   sandbox.nodes.onChange(look);
-  onTestFinished(() => {
-    isWatching = false;
-    spy.mockRestore();
-    expect(undrained).toEqual([]);
-  });
+  onTestFinished(() => void (isWatching = false));
   return range;
 }
 
-async function start(pool, { nodes = null as string[] | null, ...more }: any = {}) {
-  const chosen = async () =>
-    (await api.instances(pool.name)).filter(({ name }) => nodes.includes(name)).map(({ id }) => id);
-  if (nodes) await expect.poll(chosen).toHaveLength(nodes.length);
-  const request = {
-    poolIds: [(await api.pool(pool.name)).id],
-    ...(nodes && { instanceIds: await chosen() }),
-    ...more,
-  };
-  let plan;
-  const refusals = async () => {
-    plan = (await api.send('POST', '/rolls/plan', request)).body;
-    return plan.checks.filter(({ level }) => level === 'refuse');
-  };
-  await expect.poll(refusals, { interval: 1000 }).toEqual([]);
-  const acknowledge = plan.checks.map(({ code }) => code);
-  const answer = await api.send('POST', '/rolls', {
-    ...request,
-    reason: 'Kernel patch',
-    acknowledge,
-  });
-  expect(answer).toMatchObject({ status: 201 });
-  return { ...answer.body, planned: plan.pools[0] };
+async function start(pool, choices = {}) {
+  return rolls.start((await api.pool(pool.name)).id, choices);
 }
 
-async function reaches(roll, state) {
-  await expect
-    .poll(async () => (({ state, message }) => ({ state, message }))(await rollOf(roll)), LONG)
-    .toMatchObject({ state });
-  return rollOf(roll);
+async function replace(pool, nodes) {
+  const chosen = async () =>
+    (await api.instances(pool.name)).filter(({ name }) => nodes.includes(name)).map(({ id }) => id);
+  await expect.poll(chosen).toHaveLength(nodes.length);
+  return start(pool, { instanceIds: await chosen() });
 }
 
 async function expectRestored(pool, replicas) {
@@ -126,41 +103,51 @@ async function expectRestored(pool, replicas) {
   await expect.poll(() => nodesOf(pool).map(isServing)).toEqual(Array(replicas).fill(true));
 }
 
-function blockDrains(pool) {
+/** In whichever server the cluster has by now. */
+async function blockDrains(pool) {
   sandbox.faults.enable('drain-blocked', pool);
+  await sandbox.workloads.settled();
+
   const lift = () => sandbox.faults.disable('drain-blocked', pool);
   onTestFinished(lift);
   return lift;
 }
 
 describe('an image upgrade', () => {
-  test('is the default, is asked for once though the reply is lost, and waits for a budget', async () => {
-    const pool = managed.system;
-    const [originals, range, lift] = [namesOf(pool), watch(pool), blockDrains(pool)];
-    sandbox.azure.faults.writes.push('lose-reply');
-    const roll = await start(pool);
-    expect(roll.planned.options).toMatchObject([{ value: 'image' }]);
-    await expect
-      .poll(async () => (await rollOf(roll)).pools[0].instances)
-      .toContainEqual({ name: originals[0], stage: 'draining' });
-    await restart();
-    expect(stateOf(pool).upgrade.waiting).toEqual(originals);
-    lift();
-    expect(await reaches(roll, 'succeeded')).toMatchObject({ replaced: 3, total: 3 });
-    expect(nodesOf(pool).map(({ name, labels }) => [name, labels[IMAGE]])).toEqual(
-      originals.map((name) => [name, LATEST]),
-    );
-    expect(posts(pool, 'upgradeNodeImageVersion')).toHaveLength(1);
-    expect(roll.planned).toMatchObject(range);
-  });
+  test.for(['AzureManaged', 'ASO'])(
+    'is the default for %s, is asked for once though the reply is lost, and waits for a budget',
+    async (family, context) => {
+      const pool = (family === 'ASO' ? aso : managed).system;
+      const real = await realOf(context, pool);
+      const [originals, range] = [namesOf(pool), watch(pool)];
+      await real.block();
+      sandbox.azure.faults.writes.push('lose-reply');
+      const roll = await start(pool);
+      expect(roll.plan.pools[0].options).toMatchObject([{ value: 'image' }]);
+      await expect
+        .poll(async () => (await rolls.read(roll)).pools[0].instances)
+        .toContainEqual({ name: originals[0], stage: 'draining' });
+      await restart();
+      await real.expectHeld();
+      expect(stateOf(pool).upgrade.waiting).toEqual(originals);
+      real.lift();
+      expect(await rolls.reaches(roll, 'succeeded')).toMatchObject({ replaced: 3, total: 3 });
+      expect(nodesOf(pool).map(({ name, labels }) => [name, labels[IMAGE]])).toEqual(
+        originals.map((name) => [name, LATEST]),
+      );
+      await real.expectEvicted();
+      expect(posts(pool, 'upgradeNodeImageVersion')).toHaveLength(1);
+      expect(roll.plan.pools[0]).toMatchObject(range);
+    },
+  );
 
   test('goes on in AKS after a cancel, as the record says, and then shows as begun elsewhere', async () => {
-    const pool = aso.system;
-    const lift = blockDrains(pool);
+    const pool = managed.apps;
+    const lift = await blockDrains(pool);
     const roll = await start(pool);
     await expect.poll(() => stateOf(pool).upgrade?.batch).toHaveLength(1);
-    await api.send('POST', `/rolls/${roll.id}/cancel`);
-    expect((await reaches(roll, 'cancelled')).message).toContain('neither stops nor undoes');
+    await rolls.ask(roll, 'cancel');
+    expect((await rolls.reaches(roll, 'cancelled')).message).toContain('neither stops nor undoes');
     await restart();
     const elsewhere = async () =>
       (await api.list('/rolls'))
@@ -175,62 +162,78 @@ describe('an image upgrade', () => {
 });
 
 describe('replacement', () => {
-  test('takes a whole pool within its plan, through a 409, a lost reply and restarts', async () => {
+  test('takes a whole pool within its plan, through a budget, a 409, a lost reply and restarts', async (context) => {
     const pool = managed.system;
+    const real = await realOf(context, pool);
     const [originals, range] = [namesOf(pool), watch(pool)];
+    await real.block();
+
     sandbox.azure.faults.writes.push(409, 'lose-reply');
     const roll = await start(pool, { options: { aksMethod: 'replace' } });
+    await rolls.reaches(roll, 'blocked');
+    await real.expectHeld();
+    expect(posts(pool, 'deleteMachines')).toEqual([]);
+    real.lift();
     for (const left of [2, 1]) {
       await expect
         .poll(() => namesOf(pool).filter((name) => originals.includes(name)).length, LONG)
         .toBeLessThanOrEqual(left);
       await restart();
     }
-    expect(await reaches(roll, 'succeeded')).toMatchObject({ replaced: 3, total: 3 });
+    expect(await rolls.reaches(roll, 'succeeded')).toMatchObject({ replaced: 3, total: 3 });
     expect(namesOf(pool).filter((name) => originals.includes(name))).toEqual([]);
+    await real.expectEvicted();
+
     expect(posts(pool, 'deleteMachines').map(({ status }) => status)).toEqual([
       409,
       null,
       202,
       202,
     ]);
-    expect(roll.planned).toMatchObject(range);
+    expect(roll.plan.pools[0]).toMatchObject(range);
     await expectRestored(pool, 3);
   });
 
-  test('takes one ASO node: it blocks on a budget, names it, pauses and resumes', async () => {
+  test('takes one ASO node: it blocks on a budget, names it, pauses and resumes', async (context) => {
     const pool = aso.apps;
+    const real = await realOf(context, pool);
     const [node, ...others] = namesOf(pool);
-    const lift = blockDrains(pool);
-    watch(pool);
-    const roll = await start(pool, { nodes: [node] });
-    const { blocker } = (await reaches(roll, 'blocked')).pools[0];
+    await real.block();
+
+    const roll = await replace(pool, [node]);
+    const { blocker } = (await rolls.reaches(roll, 'blocked')).pools[0];
     expect(blocker).toMatchObject({ code: 'drain-blocked', node });
     expect(JSON.stringify(blocker.facts)).toContain('shop/checkout');
-    await api.send('POST', `/rolls/${roll.id}/pause`);
-    await reaches(roll, 'paused');
-    lift();
+    await real.expectHeld();
+
+    await rolls.ask(roll, 'pause');
+    await rolls.reaches(roll, 'paused');
+    real.lift();
     expect(posts(pool, 'deleteMachines')).toEqual([]);
-    await api.send('POST', `/rolls/${roll.id}/resume`);
-    await reaches(roll, 'succeeded');
+    await rolls.ask(roll, 'resume');
+    await rolls.reaches(roll, 'succeeded');
     expect(namesOf(pool)).toEqual([...others, expect.not.stringContaining(node!)]);
+    await real.expectEvicted([node]);
+
     await expectRestored(pool, 5);
   });
 
   test('is cancelled during a drain: the cordon is lifted and the surge given back', async () => {
     const pool = managed.apps;
-    const lift = blockDrains(pool);
-    const roll = await start(pool, { nodes: namesOf(pool).slice(0, 2) });
-    await reaches(roll, 'blocked');
-    await api.send('POST', `/rolls/${roll.id}/cancel`);
-    expect((await reaches(roll, 'cancelled')).message).toContain('AKS chooses the node');
+    const lift = await blockDrains(pool);
+    const roll = await replace(pool, namesOf(pool).slice(0, 2));
+    await rolls.reaches(roll, 'blocked');
+    await rolls.ask(roll, 'cancel');
+    expect((await rolls.reaches(roll, 'cancelled')).message).toContain('AKS chooses the node');
     lift();
     expect(posts(pool, 'deleteMachines')).toEqual([]);
     await expectRestored(pool, 5);
   });
 
-  test('has no surge where Argo CD owns the count', async () => {
+  test('has no surge where Argo CD owns the count', async (context) => {
     const pool = managed.apps;
+    const real = await realOf(context, pool);
+
     const annotations = {
       'argocd.argoproj.io/tracking-id': `fleet:cluster.x-k8s.io/MachinePool:${pool.namespace}/${pool.name}`,
     };
@@ -238,11 +241,13 @@ describe('replacement', () => {
       metadata: { annotations },
     });
     const [[node], range] = [namesOf(pool), watch(pool)];
-    const roll = await start(pool, { nodes: [node] });
-    await reaches(roll, 'succeeded');
+    const roll = await replace(pool, [node]);
+    await rolls.reaches(roll, 'succeeded');
     expect(namesOf(pool)).not.toContain(node);
+    await real.expectEvicted([node]);
+
     expect(range).toEqual({ lowestCapacity: 4, highestCapacity: 5 });
-    expect(roll.planned).toMatchObject(range);
+    expect(roll.plan.pools[0]).toMatchObject(range);
     await expectRestored(pool, 5);
   });
 });
@@ -255,7 +260,7 @@ test('a roll that carries a version ends once every Node runs it', async () => {
     .body;
   await api.send('PUT', `/objects/${draft.objectId}`, { ...draft, reason: 'Control plane first' });
   const roll = await start(pool, { change: { field: 'version', value: version } });
-  await reaches(roll, 'succeeded');
+  await rolls.reaches(roll, 'succeeded');
   expect(nodesOf(pool).map((node) => node.version)).toEqual(Array(3).fill(version));
 });
 
@@ -271,7 +276,7 @@ test("the sandbox's deleteMachines neither drains nor refills, until the spec ch
     pool: pool.inAks,
     machine,
   };
-  const lift = blockDrains(pool);
+  const lift = await blockDrains(pool);
   expect(await rollcall.services.sources.azure.call(call)).toMatchObject({ state: 'accepted' });
   await expect
     .poll(() => stateOf(pool))

@@ -3,8 +3,11 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, 
 import { checkBudgets, explainDrain } from '../../apps/server/src/rolls/budgets.ts';
 import { callWorkload, readWorkload } from '../../apps/server/src/rolls/gateways/workload.ts';
 import { openEditor } from '../support/editor.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { realPool } from '../support/real-pool.ts';
+
 import { azureOf, type Rollcall, startRollcall } from '../support/rollcall.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
 
 const REAL = { namespace: 'platform', cluster: 'dev-weu-platform' };
 const STAND_IN = { namespace: 'payments', cluster: 'prod-weu-payments' };
@@ -18,6 +21,8 @@ const HELD = [
 let sandbox: Sandbox;
 let plane: ControlPlane;
 let rollcall: Rollcall;
+const clock = skippingClock();
+const rolls = new Rolls(() => rollcall.api);
 
 beforeAll(async () => {
   sandbox = await startSandbox({ clusters: 2, stepMs: 50 });
@@ -26,6 +31,7 @@ beforeAll(async () => {
     kubeconfig: sandbox.kubeconfigPath,
     azure: azureOf(sandbox),
     workloadAccess: true,
+    clock,
   });
   await vi.waitUntil(() => rollcall.services.unreadiness() === null, { timeout: 45_000 });
 });
@@ -137,31 +143,27 @@ it('checks an edit that replaces nodes against their budgets', async () => {
 });
 
 it('blocks a MachineDeployment roll on a real budget, names the pod, and goes on', async (context) => {
-  const { api } = rollcall;
   const { pool, key, nodes, lift } = await poolIn(REAL);
   const real = await realPool(context, sandbox, key, { ...REAL, name: pool.row.name });
   await real.block();
-  const poolIds = [pool.row.id];
-  const { checks } = (await api.send<any>('POST', '/rolls/plan', { poolIds })).body;
-  expect(checks).toContainEqual(expect.objectContaining({ code: 'budget-blocks', level: 'warn' }));
-  const acknowledge = checks.map(({ code }) => code);
-  const started = await api.send<any>('POST', '/rolls', { poolIds, reason: 'Patch', acknowledge });
-  expect(started.status).toBe(201);
-  const roll = () => api.get<any>(`/rolls/${started.body.id}`);
-
+  const roll = await rolls.start(pool.row.id);
+  expect(roll.plan.checks).toContainEqual(
+    expect.objectContaining({ code: 'budget-blocks', level: 'warn' }),
+  );
+  await real.expectHeld();
+  // A budget is named only once the drain has had its grace.
+  clock.skip(30_000);
   await expect
-    .poll(async () => (await roll()).pools[0].blocker?.facts, { timeout: 60_000 })
+    .poll(async () => (await rolls.read(roll)).pools[0]!.blocker?.facts)
     .toEqual(expect.arrayContaining(HELD));
-  const { state, pools } = await roll();
+  const { state, pools } = (await rolls.read(roll)) as any;
   expect(state).toBe('blocked');
   expect(pools[0].blocker.evidence).toMatch(REFUSAL);
   expect(await podsOn(pools[0].blocker.node)).toContain('checkout');
   expect(await explainDrain({ workloads: null }, pool, pools[0].blocker)).toBe(pools[0].blocker);
-  await real.expectHeld();
-
 
   lift();
-  await expect.poll(async () => (await roll()).state, { timeout: 60_000 }).toBe('succeeded');
+  await rolls.reaches(roll, 'succeeded');
   expect(sandbox.nodes.list(key).filter(({ name }) => nodes.includes(name))).toEqual([]);
   await real.expectEvicted();
   await sandbox.workloads.settled();
