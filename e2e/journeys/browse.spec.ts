@@ -1,5 +1,7 @@
 import { expect } from '@playwright/test';
+import { fleetObjects } from '@rollcall/sandbox';
 import { test } from '../support/demo.ts';
+import { startRollcall } from '../support/rollcall.ts';
 import { button, connection, goTo, link, openPool, region, rows } from './steps.ts';
 
 test('the fleet puts the worst first, and keeps its filters in the URL', async ({ page, demo }) => {
@@ -133,4 +135,37 @@ test('addresses that lead nowhere say so', async ({ page, demo, excuse }) => {
     await expect(page.getByRole('heading', { name: heading })).toBeVisible();
     await expect(connection(page)).toHaveText('Live');
   }
+});
+
+test('J and K go on to the next page, and back', async ({ page }) => {
+  const dump = { name: 'fleet', objects: fleetObjects({ clusters: 22 }) };
+  await using running = new AsyncDisposableStack();
+  const { url } = running.adopt(await startRollcall({ dump }), async (server) => {
+    await page.goto('about:blank');
+    await server.close();
+  });
+  await page.goto(`${url}/resources/Machine.cluster.x-k8s.io`);
+  const names = rows(page, 'Machine').getByRole('link');
+  const pages = page.getByRole('navigation', { name: 'Pages' });
+  await names.nth(99).press('j');
+  await expect(pages).toContainText('101–');
+  await expect(names.first()).toBeFocused();
+  await page.keyboard.press('k');
+  await expect(pages).toContainText('1–100');
+  await expect(names.nth(99)).toBeFocused();
+});
+
+test('on a phone the menu leads everywhere, and lists keep their counts in view', async ({
+  page,
+  demo,
+}) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(demo.url);
+  await button(page, 'Menu').click();
+  await expect(link(page, 'Displays')).toBeInViewport({ ratio: 1 });
+  await goTo(page, 'Pools');
+  await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
+  await expect(
+    button(page.getByRole('table', { name: 'Pools' }), 'Ready / desired'),
+  ).toBeInViewport();
 });
