@@ -29,12 +29,13 @@ function fittedColumn(
   title: string,
   objects: ObjectRow[],
   text: (row: ObjectRow) => string | null,
+  widest = 280,
 ): Column<ObjectRow> {
   const longest = objects.reduce(
     (most, row) => Math.max(most, text(row)?.length ?? 0),
     title.length,
   );
-  return textColumn(title, Math.min(longest * 7 + 22, 280), text);
+  return textColumn(title, Math.min(longest * 7 + 22, widest), text);
 }
 
 function Objects({ kind, objects }: { kind: KindRow; objects: ObjectRow[] }): ReactNode {
@@ -51,7 +52,7 @@ function Objects({ kind, objects }: { kind: KindRow; objects: ObjectRow[] }): Re
     sources.find(({ id }) => id === row.sourceId)?.name ?? null;
   const severalSources = distinct(objects.map(({ sourceId }) => sourceId)).length > 1;
   const columns = [
-    { ...objectNameColumn, width: fittedColumn('Name', objects, (row) => row.name).width },
+    { ...objectNameColumn, width: fittedColumn('Name', objects, (row) => row.name, 356).width },
     ...(severalSources ? [fittedColumn('Source', objects, sourceOf)] : []),
     fittedColumn('Namespace', objects, (row) => row.namespace ?? ''),
     ...(table.data?.columns ?? []).map((title, place) =>

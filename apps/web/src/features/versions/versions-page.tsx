@@ -13,7 +13,7 @@ import { type Column, Table, textColumn } from '../../shared/ui/table.tsx';
 import { type Holding, newerImage, takeCensus, type Trait } from './census.ts';
 
 function countColumn(title: string, read: (row: Holding) => number): Column<Holding> {
-  return { title, width: 72, phoneWidth: 63, align: 'right', cell: (row) => count(read(row)) };
+  return { title, width: 72, align: 'right', cell: (row) => count(read(row)) };
 }
 
 function remarkOn({ pools, mixed }: Holding, trait: Trait): string {
@@ -29,7 +29,7 @@ function columnsOf(trait: Trait, allPools: number, running: string[]): Column<Ho
     {
       title: trait === 'version' ? 'Version' : 'Image',
       leastWidth: 270,
-      phoneWidth: 230,
+      phoneWidth: 210,
       cell: ({ id, query }) => {
         const newer = trait === 'image' && newerImage(id, running);
         return (

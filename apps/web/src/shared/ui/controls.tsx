@@ -104,7 +104,7 @@ export function Tabs({ tabs }: { tabs: Record<string, ReactNode> }): ReactNode {
     <>
       <nav
         aria-label="Views"
-        className="-mt-1 flex gap-2.5 overflow-x-auto sm:gap-5 shadow-[inset_0_-1px_var(--color-line)]"
+        className="-mt-1 flex gap-2.5 overflow-x-auto max-sm:justify-between sm:gap-5 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {names.map((name, place) => (
           <Link
