@@ -2,9 +2,13 @@ import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { patch, read } from '../support/kube.ts';
 import { Rolls } from '../support/pool-rolls.ts';
+import { realPool } from '../support/real-pool.ts';
+
 import { startRollcall } from '../support/rollcall.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
 
 let sandbox, rollcall, general, batch;
+const clock = skippingClock();
 const rolls = new Rolls(() => rollcall.api);
 
 async function restart() {
@@ -13,12 +17,16 @@ async function restart() {
   rollcall = await startRollcall({
     kubeconfig: sandbox.kubeconfigPath,
     spot: { endpoint, caFile, tokenFile },
+    clock,
   });
   await vi.waitUntil(() => rollcall.services.unreadiness() === null, { timeout: 45_000 });
 }
 
 beforeAll(async () => {
   sandbox = await startSandbox({ clusters: 6, stepMs: 100 });
+  // A rolling cluster is read every five seconds, and a node's end is what these tests wait for.
+  sandbox.nodes.onChange(({ type }) => type === 'DELETED' && clock.skip(5000));
+
   await restart();
   const [ocean] = await rollcall.api.list('/objects?kind=OceanAks');
   [general, batch] = await Promise.all(
@@ -40,6 +48,9 @@ const posted = () => sent('POST').map(({ body }) => JSON.parse(body));
 const survivors = async (pool, originals) =>
   (await nodesOf(pool)).filter((name) => originals.includes(name));
 
+const realOf = (context, { name, clusterName }) =>
+  realPool(context, sandbox, `rg-${clusterName}/${clusterName}`, { namespace: '', name });
+
 /** Gives what lifts it. */
 function fault(name, pool) {
   const lift = () => sandbox.faults.disable(name, { namespace: '', name: pool.name });
@@ -55,7 +66,9 @@ function spotFault(name) {
   return lift;
 }
 
-test('a group is rolled alone and once, though the reply is lost and the server restarts', async () => {
+test('a group is rolled alone and once, though the reply is lost and the server restarts', async (context) => {
+  const real = await realOf(context, general);
+
   const [originals, neighbours] = [await nodesOf(general), await nodesOf(batch)];
   const { status } = await read(
     sandbox.client,
@@ -81,24 +94,32 @@ test('a group is rolled alone and once, though the reply is lost and the server 
   expect(await survivors(general, originals)).toEqual([]);
   expect(await nodesOf(general)).toHaveLength(4);
   expect(await nodesOf(batch)).toEqual(neighbours);
+  await real.expectEvicted();
 });
 
-test('one node that a budget holds is named, and replaced once it is asked for again', async () => {
+test('one node that a budget holds is named, and replaced once it is asked for again', async (context) => {
+  const real = await realOf(context, batch);
+
   const [chosen, other] = await rollcall.api.instances(batch.name);
-  const lift = fault('drain-blocked', batch);
+  await real.block();
+
   const roll = await rolls.start(batch.id, { instanceIds: [chosen.id] });
   const { pools } = await rolls.reaches(roll, 'blocked');
   expect(pools[0].blocker).toMatchObject({
     node: chosen.name,
     message: expect.stringContaining('COMPLETED'),
   });
-  lift();
+  await real.expectHeld();
+  real.lift();
+  await sandbox.workloads.settled();
+
   await rolls.ask(roll, 'pause');
   await rolls.reaches(roll, 'paused');
   await rolls.ask(roll, 'resume');
   await rolls.reaches(roll, 'succeeded');
   expect(posted().map(({ nodeNames }) => nodeNames)).toEqual([[chosen.name], [chosen.name]]);
   expect(await survivors(batch, [chosen.name, other.name])).toEqual([other.name]);
+  await real.expectEvicted([chosen.name]);
 });
 
 test('a pause stops the roll, and a resume asks only for the originals that are left', async () => {
