@@ -78,7 +78,7 @@ test('serve takes a flag over a variable over the file, and stops when asked', a
   const env = { ROLLCALL_CONFIG: config, ROLLCALL_BASE_PATH: '/variable', ROLLCALL_SANDBOX: '1' };
   const args = ['serve', '--port', '0', '--base-path', '/flag'];
   const server = await startProcess([...ROLLCALL, ...args], place(env));
-  onTestFinished(async () => void (await server.stop()));
+  onTestFinished(() => server.stop());
   expect(server.url).toMatch(/\/flag$/);
   const api = new Api(server.url);
   expect(await api.get('/info')).toMatchObject({ sandbox: true, readOnly: true });
