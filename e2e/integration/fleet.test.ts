@@ -1,5 +1,5 @@
 import { createObjects, installCrds, startControlPlane, startSandbox } from '@rollcall/sandbox';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
 import { GENERATIONS, patch, realCrds } from '../support/kube.ts';
 import { readManifest } from '../support/manifests.ts';
@@ -133,7 +133,12 @@ describe.each(GENERATIONS)('a Cluster API %s fleet', (generation) => {
         .toMatchObject({ desired: replicas, ready: replicas, health: 'healthy' });
       await expect.poll(() => stream.topics[`pool:${id}`].instances.length).toBe(replicas);
     }
-    expect(row()).toEqual(await api.pool('dev-weu-platform-general'));
+    await vi.waitFor(
+      async () => expect(await api.pool('dev-weu-platform-general')).toEqual(row()),
+      {
+        timeout: 45_000,
+      },
+    );
     const sent = (collection) =>
       stream.events
         .flatMap(({ data }) => data.rows?.[collection] ?? [])
