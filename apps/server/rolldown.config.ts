@@ -15,9 +15,8 @@ export default defineConfig({
     dir: join(import.meta.dirname, '../../dist/server'),
     format: 'esm',
     cleanDir: true,
-        // Node keeps the source in memory, at two bytes a character unless all of it is ASCII.
+    // Node keeps the source in memory, at two bytes a character unless all of it is ASCII.
     comments: { jsdoc: false },
     charset: 'ascii',
-
   },
 });

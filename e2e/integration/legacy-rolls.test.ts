@@ -181,7 +181,6 @@ describe("Cluster API's own roll, with no flag, no Azure and no workload access"
 describe('the controller that it guards against', () => {
   beforeAll(() => restart());
 
-
   test('refills when woken, ignores a pause, and hands out a dead token', async () => {
     const { cloud } = sandbox.azure;
     const [lost, kept] = instanceIds();

@@ -31,8 +31,12 @@ async function startInterrupted(value, moment) {
   const update = records.update.bind(records);
   const interrupted = Promise.withResolvers();
   const commanded = Promise.withResolvers();
-  const interrupt = () => (spy.mockRestore(), interrupted.resolve(), commanded.promise);
-  const spy = vi.spyOn(records, 'update').mockImplementation(async (type, id, change) => {
+  function interrupt() {
+    records.update = update;
+    interrupted.resolve();
+    return commanded.promise;
+  }
+  records.update = async (type, id, change) => {
     if (moment === 'after' && type.name === 'roll-pool') {
       await interrupt();
       throw new Error('The connection was lost.');
@@ -40,7 +44,7 @@ async function startInterrupted(value, moment) {
     const stored = await update(type, id, change);
     if (moment === 'before' && stored.pools?.[0].turn.startedAt) await interrupt();
     return stored;
-  });
+  };
   const request = {
     poolIds: [(await api.pool(GENERAL.name)).id],
     change: { field: 'image', value },

@@ -76,8 +76,7 @@ export class Fleet {
   readonly #poolRows = new Map<string, Pool>();
   readonly #findings = new Map<string, Finding[]>();
   readonly #dirty = new Set<string>();
-    readonly #backlog = new Set<string>();
-
+  readonly #backlog = new Set<string>();
 
   #wantedChanged = false;
   #cancelFlush: (() => void) | undefined;
@@ -224,8 +223,6 @@ export class Fleet {
       read: view.read,
       wanted: view.wanted,
       awaited: view.awaited,
-
-
       cancelRecheck:
         view.recheckAt === Infinity
           ? () => {}
@@ -268,8 +265,6 @@ export class Fleet {
   #forget(root: string, { read, projection: cluster, cancelRecheck }: Entry): void {
     this.#entries.delete(root);
     this.#findings.delete(root);
-
-
     cancelRecheck();
     for (const key of read) this.#readers.remove(key, root);
     // Another root may have taken over this cluster's id earlier in the same flush.

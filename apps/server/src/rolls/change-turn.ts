@@ -5,7 +5,7 @@ import type { TurnContext } from './advance.ts';
 import { describeChange, hasChange, saveChange } from './carried-change.ts';
 import { storePart } from './part.ts';
 import type { PoolRecord, RollRecord } from './record-shapes.ts';
-import { poolRecordId, ROLL_POOL } from './records.ts';
+import { poolRecordId } from './records.ts';
 import { blocked, LEFT_AS_IT_IS, PAUSED, type Verdict } from './verdict.ts';
 
 /**

@@ -41,8 +41,6 @@ export function countInstances(pool: PoolDraft, instances: CalledInstance[]): Co
 /** The verdict that findings about a whole pool or cluster give, if any. */
 export function judgeFindings(drafts: FindingDraft[]): Verdict | null {
   const findings = due(drafts);
-
-
   const critical = findings.find((finding) => severityOf(finding) === 'critical');
   if (critical) return { health: 'failed', summary: titleOf(critical) };
   const warning = findings.find((finding) => severityOf(finding) === 'warning');
