@@ -1,8 +1,9 @@
-import { systemClock } from '@rollcall/clock';
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { patch, read } from '../support/kube.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
 
 const GENERAL = { namespace: 'platform', name: 'dev-weu-platform-general' };
 const UNIFORM = { namespace: 'platform', name: 'dev-weu-platform-workers' };
@@ -10,14 +11,12 @@ const PLANE = 'dev-weu-platform-control-plane';
 const FLEXIBLE = 'prod-weu-platform-workers';
 
 let sandbox, rollcall, api;
-const clock = {
-  skipped: 0,
-  now: () => Date.now() + clock.skipped,
-  after: (delayMs, callback) => systemClock.after(delayMs, callback),
-};
+const clock = skippingClock();
+const rolls = new Rolls(() => api);
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ stepMs: 200 });
+  // A surge is given back while a Machine is leaving, so that must last long enough to be seen.
+  sandbox = await startSandbox({ clusters: 14, stepMs: 200 });
   rollcall = await startRollcall({
     kubeconfig: sandbox.kubeconfigPath,
     azure: azureOf(sandbox),
@@ -32,36 +31,22 @@ afterAll(async () => {
   await sandbox?.stop();
 });
 
-const rollOf = ({ id }) => api.get(`/rolls/${id}`);
-const ends = (roll, state) =>
-  expect.poll(() => rollOf(roll), { timeout: 100_000 }).toMatchObject({ state });
 const machinesOf = async (name) =>
   rollcall.services.sources.fleet
     .pool((await api.pool(name)).id)
     .draft.members.map((member) => member.name);
 
-async function plan(names, more) {
-  const poolIds = await Promise.all(names.map(async (name) => (await api.pool(name)).id));
-  const { body } = await api.send('POST', '/rolls/plan', { poolIds, ...more });
-  const acknowledge = body.checks.map(({ code }) => code);
-  const refusals = body.checks.filter(({ level }) => level === 'refuse');
-  return { ...body, refusals, request: { poolIds, reason: 'Patch', acknowledge, ...more } };
-}
-
-async function start(names, more) {
-  await expect.poll(async () => (await plan(names, more)).refusals).toEqual([]);
-  const answer = await api.send('POST', '/rolls', (await plan(names, more)).request);
-  expect(answer).toMatchObject({ status: 201 });
-  return answer.body;
-}
+const idsOf = (names) => Promise.all<string>(names.map(async (name) => (await api.pool(name)).id));
+const plan = async (names, more) => rolls.plan(await idsOf(names), more);
+const start = async (names, more?) => rolls.start(await idsOf(names), more);
 
 test('one chosen instance of each kind of pool is replaced, and no other', async () => {
   const names = [GENERAL.name, UNIFORM.name, PLANE];
   const before = await Promise.all(names.map(machinesOf));
   const chosen = await Promise.all(names.map(async (name) => (await api.instances(name))[1]));
   const roll = await start(names, { instanceIds: chosen.map(({ id }) => id) });
-  await ends(roll, 'succeeded');
-  expect(await rollOf(roll)).toMatchObject({ scope: 'chosen', total: 3, replaced: 3 });
+  await rolls.reaches(roll, 'succeeded');
+  expect(await rolls.read(roll)).toMatchObject({ scope: 'chosen', total: 3, replaced: 3 });
   for (const [index, name] of names.entries()) {
     const now = await machinesOf(name);
     expect(now).toHaveLength(before[index].length);
@@ -83,7 +68,9 @@ test('a request that cannot be meant is refused, and says why', async () => {
   expect(await answer({ instanceId: 'one' })).toBe(400);
   expect(await answer({ pacing: { canaries: 1 } })).toBe(400);
   const sized = async (value) =>
-    (await plan([GENERAL.name, UNIFORM.name], { change: { field: 'size', value } })).refusals;
+    (await plan([GENERAL.name, UNIFORM.name], { change: { field: 'size', value } })).checks.filter(
+      ({ level }) => level === 'refuse',
+    );
   expect(await sized('Standard_D8s_v5')).toEqual([]);
   expect((await sized('Standard_None'))[0].message).toContain('Standard_None');
 });
@@ -101,12 +88,12 @@ test('a new image goes to a canary, soaks, and then reaches each instance exactl
     [1, '2026.11.2', 'needs-roll'],
   ]);
   const roll = await start(names, more);
-  await expect.poll(async () => (await rollOf(roll)).waves[0].state).toBe('soaking');
+  await expect.poll(async () => (await rolls.read(roll)).waves[0].state).toBe('soaking');
   expect((await api.pool(FLEXIBLE)).image).toContain('2026.11.2');
-  clock.skipped += 20_000;
-  await ends(roll, 'succeeded');
+  clock.skip(20_000);
+  await rolls.reaches(roll, 'succeeded');
 
-  const { pools, total } = await rollOf(roll);
+  const { pools, total } = await rolls.read(roll);
   expect(pools[1].startedAt < pools[2].finishedAt && pools[2].startedAt < pools[1].finishedAt).toBe(
     true,
   );
@@ -161,7 +148,7 @@ test('a pool under a ClusterClass is rolled, and its topology is left as it was'
   const topology = async () =>
     (await read(sandbox.client, fleet.pool(id).cluster.draft.object)).spec.topology;
   const [originals, before] = [await machinesOf(name), await topology()];
-  await ends(await start([name]), 'succeeded');
+  await rolls.reaches(await start([name]), 'succeeded');
   expect((await machinesOf(name)).filter((one) => !originals.includes(one))).toHaveLength(desired);
   expect(await topology()).toEqual(before);
 });
@@ -175,12 +162,12 @@ test('a roll names each thing that holds it up, and goes on as each clears', asy
   const roll = await start([GENERAL.name], {
     instanceIds: [(await api.instances(GENERAL.name))[0].id],
   });
-  clock.skipped += 30_000;
+  clock.skip(30_000);
   const named = new Set();
   while (named.size < faults.length) {
-    const code = async () => (await rollOf(roll)).pools[0].blocker?.code;
+    const code = async () => (await rolls.read(roll)).pools[0].blocker?.code;
     await expect.poll(code).toSatisfy((found) => faults.includes(found) && !named.has(found));
-    const { state, pools } = await rollOf(roll);
+    const { state, pools } = await rolls.read(roll);
     const words = expect.stringMatching(/\w/);
     expect({ state, ...pools[0].blocker }).toMatchObject({
       state: 'blocked',
@@ -191,7 +178,7 @@ test('a roll names each thing that holds it up, and goes on as each clears', asy
     named.add(pools[0].blocker.code);
     sandbox.faults.disable(pools[0].blocker.code, GENERAL);
   }
-  await ends(roll, 'succeeded');
+  await rolls.reaches(roll, 'succeeded');
 });
 
 test('a canary whose replacement fails gives its surge back, and no other pool is touched', async () => {
@@ -199,8 +186,9 @@ test('a canary whose replacement fails gives its surge back, and no other pool i
   sandbox.faults.enable('bootstrap-failed', UNIFORM);
   onTestFinished(() => sandbox.faults.disable('bootstrap-failed', UNIFORM));
   const roll = await start([UNIFORM.name, FLEXIBLE], { pacing: { canary: 1 } });
-  await ends(roll, 'failed');
-  expect(await rollOf(roll)).toMatchObject({
+  await rolls.reaches(roll, 'failed');
+  expect(await rolls.read(roll)).toMatchObject({
+    message: expect.not.stringContaining('may still be held'),
     waves: [{ state: 'failed' }, { state: 'stopped' }],
     pools: [{ state: 'failed', blocker: { code: 'bootstrap-failed' } }, { startedAt: null }],
   });
