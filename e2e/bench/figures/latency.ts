@@ -4,7 +4,7 @@ import type { Pool } from '@rollcall/model';
 import { type Figure, quantile, type Row } from '../figure.ts';
 import { CHANGES_A_SECOND, deploymentsOf, type Scaling, scaleSteadily } from '../rig/scaling.ts';
 import { until } from '../rig/until.ts';
-import { openViewer } from '../rig/viewer.ts';
+import { openSink, openViewer } from '../rig/viewer.ts';
 
 // Decoding every viewer's stream here would measure this process instead.
 const DECODED_EVERY = 40;
@@ -33,7 +33,7 @@ export const latency: Figure = async (rig) => {
   const viewers: Sightings[] = [];
   for (let left = effort.latencyViewers - 1; left >= 0; left--) {
     if (left % DECODED_EVERY !== 0) {
-      open.use(await openViewer(url, ['fleet']));
+      open.use(await openSink(url, ['fleet']));
       continue;
     }
     const sightings = new Sightings();

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
+import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { createGunzip } from 'node:zlib';
 import type { ChangeEvent, Topic } from '@rollcall/model';
@@ -28,6 +29,36 @@ export async function openViewer(url: string, topics: Topic[], onRows?: OnRows):
     });
   }
   return { bytes: () => bytes, [Symbol.dispose]: () => void response.destroy() };
+}
+
+const DISCARDED = Buffer.alloc(64 * 1024);
+
+/** Reads a gzipped stream and throws it away, taking as little as it can of the server's cores. */
+export async function openSink(url: string, topics: Topic[]): Promise<Disposable> {
+  const { hostname, port, host } = new URL(url);
+  const answer = Promise.withResolvers<string>();
+  let isAnswered = false;
+  const callback = (size: number): boolean => {
+    if (!isAnswered) answer.resolve(DISCARDED.toString('latin1', 0, Math.min(size, 12)));
+    return (isAnswered = true);
+  };
+  const socket = connect({
+    host: hostname,
+    port: Number(port),
+    onread: { buffer: DISCARDED, callback },
+  });
+  socket.on('error', answer.reject);
+  socket.write(
+    `GET /api/v1/stream?topics=${topics.join()} HTTP/1.1\r\nHost: ${host}\r\nAccept-Encoding: gzip\r\n\r\n`,
+  );
+  const status = await answer.promise;
+  if (status !== 'HTTP/1.1 200') throw new Error(`The stream answered ${status}.`);
+  return {
+    [Symbol.dispose]() {
+      if (socket.destroyed) throw new Error('The server dropped a viewer.');
+      socket.destroy();
+    },
+  };
 }
 
 export interface Snapshot {
