@@ -1,6 +1,6 @@
 // Takes the pictures in docs/ from the built app, against the sandbox.
 import { join } from 'node:path';
-import { chromium, expect } from '@playwright/test';
+import { chromium } from '@playwright/test';
 import { startSandbox } from '@rollcall/sandbox';
 import config from './playwright.config.ts';
 import { azureOf, startRollcall } from './support/rollcall.ts';
@@ -24,12 +24,12 @@ const page = await browser.newPage({ viewport: config.use?.viewport ?? null });
 await page.goto(
   `${rollcall.url}/pools/${(await rollcall.api.pool('prod-weu-payments-workers')).id}`,
 );
-await expect(page.getByText('What joined the cluster')).toBeVisible();
-await expect(page.getByText('6 disagree')).toBeVisible();
+await page.getByText('What joined the cluster').waitFor();
+await page.getByText('6 disagree').waitFor();
 await page.screenshot({ path: join(import.meta.dirname, '../docs/pool.png') });
 
 const wall = await browser.newPage({ viewport: { width: 1440, height: 810 }, colorScheme: 'dark' });
 await wall.goto(`${rollcall.url}/wall`);
 // Azure's findings come last.
-await expect(wall.getByText('VM stopped')).toBeVisible({ timeout: 60_000 });
+await wall.getByText('VM stopped').waitFor({ timeout: 60_000 });
 await wall.screenshot({ path: join(import.meta.dirname, '../docs/wall.png') });
