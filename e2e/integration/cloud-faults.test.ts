@@ -31,10 +31,14 @@ async function serve({ objects, clock, simulator, kind, poolName }) {
   const { id } = await server.api.pool(poolName);
   const viewer = await openStream(server.url, `${TOPICS},pool:${id}`);
   const deadlineMs = kind === 'azure' ? PAGE_DEADLINE_MS : SPOT_DEADLINE_MS;
+  let hasHung = false;
   // A call in flight has its deadline waiting on the clock.
   const pass = async (seconds) => {
     for (let second = 0; second < seconds; second++) {
-      while (!faults.hang && clock.pendingDelays().includes(deadlineMs)) await pause(1);
+      // A call that met the hang stays unanswered after the hang is over.
+      const mayHang = faults.hang || hasHung;
+      hasHung = faults.hang;
+      if (!mayHang) while (clock.pendingDelays().includes(deadlineMs)) await pause(1);
       await clock.advance(1000);
     }
   };

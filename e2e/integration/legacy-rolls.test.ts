@@ -193,6 +193,8 @@ describe('the controller that it guards against', () => {
     await expect
       .poll(() => sandbox.scaleSet.instances())
       .toMatchObject([{ instanceId: kept }, { provisioning: 'Succeeded' }]);
+    // The controller's counter still says two. Viewing the pool has its Nodes read.
+    await api.instances(POOL.name);
     await expect.poll(() => api.pool(POOL.name)).toMatchObject({ ready: SIZE - 1 });
     expect(serving()).toHaveLength(SIZE - 1);
   });
