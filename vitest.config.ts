@@ -34,7 +34,8 @@ export default defineConfig({
             GOGC: '400',
             GOMEMLIMIT: '700MiB',
           },
-          // Each file would otherwise load its 870 modules one by one.
+          // Loading the server and the sandbox would otherwise take each file two seconds.
+          isolate: false,
           deps: {
             optimizer: {
               ssr: { enabled: true, include: ['@rollcall/kube > @kubernetes/client-node'] },
