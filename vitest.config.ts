@@ -28,12 +28,7 @@ export default defineConfig({
           name: 'integration',
           root: join(ROOT, 'e2e'),
           include: ['integration/*.test.ts'],
-          env: {
-            NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled'),
-            // The API servers trade some memory for less time spent collecting it.
-            GOGC: '400',
-            GOMEMLIMIT: '700MiB',
-          },
+          globalSetup: ['support/build.ts'],
           // Loading the server and the sandbox would otherwise take each file two seconds.
           isolate: false,
           deps: {

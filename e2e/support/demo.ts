@@ -1,9 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
-import { type Command, type ServerProcess, startProcess, succeed } from './process.ts';
+import { type Command, ROLLCALL, type ServerProcess, startProcess, succeed } from './process.ts';
 
-const BUNDLE = fileURLToPath(new URL('../../dist/server/main.js', import.meta.url));
 const START_LIMIT_MS = 180_000;
 
 export const hasKubectl = !spawnSync('kubectl', ['version', '--client']).error;
@@ -13,7 +11,7 @@ export interface Demo extends ServerProcess {
 }
 
 function run(...args: string[]): Promise<ServerProcess> {
-  return startProcess([process.execPath, BUNDLE, ...args], { env: process.env });
+  return startProcess([...ROLLCALL, ...args], { env: process.env });
 }
 
 async function startDemo(): Promise<Demo> {

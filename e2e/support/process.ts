@@ -1,12 +1,9 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { BUNDLE } from '@rollcall/launcher/checkout';
 
-/** The command line, run from its sources. */
-export const ROLLCALL: Command = [
-  process.execPath,
-  join(import.meta.dirname, '../../apps/server/src/main.ts'),
-];
+/** The command line, as it is shipped. */
+export const ROLLCALL: Command = [process.execPath, BUNDLE];
 
 export const ADDRESS = /^Rollcall is at (\S+)\n/m;
 
@@ -94,7 +91,7 @@ export async function startProcess(command: Command, place: Place): Promise<Serv
   return { ...running, url };
 }
 
-// It halves the time that a start from the sources takes.
+// Compiling is much of the time that a start takes.
 function withCompileCache(place: Place): Place {
   return { ...place, env: { NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...place.env } };
 }
