@@ -10,11 +10,11 @@ function debianMachine(program: string) {
 }
 
 test("Chromium comes from CHROME_PATH, then PATH, then Debian's package", async () => {
-  const machine = debianMachine('chromium');
+  const machine = debianMachine('chromium-headless-shell');
   const installed = await findChromium(machine);
-  expect(installed).toBe(`${machine.root}/bin/chromium`);
+  expect(installed).toBe(`${machine.root}/bin/chromium-headless-shell`);
   expect(await findChromium(machine)).toBe(installed);
-  expect(machine.logged).toEqual(["Installing Debian's package chromium"]);
+  expect(machine.logged).toEqual(["Installing Debian's package chromium-headless-shell"]);
   machine.env.CHROME_PATH = machine.write('my-chrome');
   expect(await findChromium(machine)).toBe(machine.env.CHROME_PATH);
 });

@@ -10,7 +10,15 @@ export interface TestMachine extends Surroundings {
   isRoot: boolean;
 }
 
-const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+// It opens a page in about two thirds of the time that the whole browser takes.
+const HEADLESS_SHELL = 'chromium-headless-shell';
+const CHROMIUM_NAMES = [
+  HEADLESS_SHELL,
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 /** What the tests run from PATH, with the package that holds each. Debian has no helm. */
 const PACKAGES = {
@@ -92,7 +100,7 @@ export function findChromium(machine: TestMachine): Promise<string | undefined> 
       return path;
     },
     PATH: () => requireProgram(CHROMIUM_NAMES, env.PATH),
-    "Debian's package": () => installFromDebian('chromium', 'chromium', machine),
+    "Debian's package": () => installFromDebian(HEADLESS_SHELL, HEADLESS_SHELL, machine),
     "Playwright's download": async () => {
       log("Fetching Playwright's Chromium, unless it is there already");
       await runQuietly(tool('playwright', 'e2e'), ['install', '--only-shell', 'chromium'], env);

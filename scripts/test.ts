@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { tool } from '../launcher/checkout.js';
+import { ROOT, tool } from '../launcher/checkout.js';
 import { runCommand, runStep } from '../launcher/step.js';
 import { ensureBuilt } from '../launcher/workspace.js';
 import { closingLine, type Tally, tallyPlaywright, tallyVitest } from './tally.ts';
@@ -18,6 +18,7 @@ async function runEverything(): Promise<void> {
   const env = {
     ...(await testEnvironment(values['require-tools'])),
     PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport,
+    NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled'),
   };
   const step = (title: string, command: string, ...args: string[]): Promise<void> =>
     runStep(title, [command, ...args], { env, stdio: ['ignore', 'inherit', 'inherit'] });
@@ -26,6 +27,8 @@ async function runEverything(): Promise<void> {
   await step('Checking types', tool('tsc'), '--project', '.');
   await step("Checking the web app's types", tool('tsc'), '--project', 'apps/web');
   await ensureBuilt(env);
+  // Several API servers share the cores, so each saves on idle threads and on collecting garbage.
+  Object.assign(env, { GOMAXPROCS: '1', GOGC: '200' });
   await step(
     'Running Vitest',
     tool('vitest'),

@@ -10,9 +10,9 @@ export function etcdFlags(folder: string, clientPort: number, peerPort: number):
     `--listen-peer-urls=http://127.0.0.1:${peerPort}`,
     `--initial-advertise-peer-urls=http://127.0.0.1:${peerPort}`,
     `--initial-cluster=default=http://127.0.0.1:${peerPort}`,
-    // A lone member still waits out an election before it serves.
-    '--heartbeat-interval=20',
-    '--election-timeout=200',
+    // A lone member still waits out an election before it serves, and each heartbeat wakes it.
+    '--heartbeat-interval=100',
+    '--election-timeout=500',
     '--unsafe-no-fsync',
   ];
 }

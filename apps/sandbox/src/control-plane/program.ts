@@ -24,11 +24,11 @@ export class Program {
   constructor(path: string, args: string[]) {
     this.#name = basename(path);
     // ETCD_* settings and proxies must not reach it.
-    const { GOGC, GOMEMLIMIT } = process.env;
+    const { GOGC, GOMAXPROCS, GOMEMLIMIT } = process.env;
 
     this.#child = spawn('/bin/sh', ['-c', TETHER, 'sh', path, ...args], {
       detached: true,
-      env: { GOGC, GOMEMLIMIT },
+      env: { GOGC, GOMAXPROCS, GOMEMLIMIT },
     });
     const record = (chunk: unknown): void => {
       this.#log += String(chunk);
