@@ -176,11 +176,15 @@ test('a cancel gives back a surge that never joined, and keeps every original', 
   const originals = await machinesOf(UNIFORM.name);
   sandbox.faults.enable('never-ready', UNIFORM);
   onTestFinished(() => sandbox.faults.disable('never-ready', UNIFORM));
+  // Azure takes far longer to delete a VM than a busy machine takes to lower the count.
+  sandbox.faults.enable('deletion-hook', UNIFORM);
+  onTestFinished(() => sandbox.faults.disable('deletion-hook', UNIFORM));
   const roll = await rolls.start(await idOf(UNIFORM.name));
   await expect.poll(() => machinesOf(UNIFORM.name)).toHaveLength(5);
   await rolls.ask(roll, 'cancel');
   await expect.poll(() => rolls.read(roll)).toMatchObject({ state: 'cancelled', message: null });
   await expectNoSurge(UNIFORM.name, 4);
+  sandbox.faults.disable('deletion-hook', UNIFORM);
   await expect.poll(() => machinesOf(UNIFORM.name)).toEqual(originals);
 });
 

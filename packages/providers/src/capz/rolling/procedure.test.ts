@@ -180,6 +180,22 @@ test.each([
   },
 );
 
+test.each([
+  [[1, 2], false],
+  [[1, 2, 3], true],
+])('with the count down and the VMs %j listed, a cancel goes on: %s', (ids, underWay) => {
+  const providerIDList = ids.map((id) => poolMachine(id).spec.providerID.toUpperCase());
+  const { roll, live } = rollOf([
+    ...cluster(),
+    ...machinePool({}, { spec: { providerIDList } }),
+    poolMachine(1),
+    poolMachine(2),
+  ]);
+  const serverTime = Date.parse(live.object.editedAt);
+  const memo = { size: '2', surges: true, surged: true, releasing: true, released: true };
+  expect(roll.next({ ...live, serverTime }, memo, 'cancel')).toMatchObject({ underWay });
+});
+
 test("where a topology owns the count, the surge and its mark are written to the Cluster's entry", () => {
   const labels = {
     'topology.cluster.x-k8s.io/owned': '',

@@ -6,7 +6,7 @@ import { ANNOTATIONS, LABELS, MACHINE } from '../../capi/names.ts';
 import { cordonedNodes } from '../../capi/one-by-one.ts';
 import { awaitedUpgrade } from '../../capi/roll-plan.ts';
 import { failureOf } from '../../core/conditions.ts';
-import { count, list, present, text } from '../../core/json.ts';
+import { count, list, present, text, texts } from '../../core/json.ts';
 import { type FleetObject, versionOf } from '../../core/object.ts';
 import {
   type Check,
@@ -72,6 +72,7 @@ export function scaleSetRoll(
           isAtRest:
             !isWaitingOnAzure(azure) &&
             live.serverTime - Date.parse(live.object.editedAt ?? '') > REST_MS,
+          hasUnclaimedVm: hasUnclaimedVm(azure, machinesOf(live)),
         },
         memo,
         wish,
@@ -99,6 +100,11 @@ interface Setting {
 
 function isWaitingOnAzure(azure: FleetObject): boolean {
   return list(azure, 'status.longRunningOperationStates').length > 0;
+}
+
+function hasUnclaimedVm(azure: FleetObject, machines: FleetObject[]): boolean {
+  const claimed = new Set(machines.map((one) => text(one, 'spec.providerID')?.toLowerCase()));
+  return texts(azure, 'spec.providerIDList').some((id) => !claimed.has(id.toLowerCase()));
 }
 
 /** Whatever would undo a surge. */

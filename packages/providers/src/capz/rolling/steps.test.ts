@@ -65,7 +65,16 @@ class Model {
     const { surges, originals, annotations, replicas, isAtRest } = this;
     const pool = { name: 'workers', labels: {}, annotations, spec: { replicas } };
     const step = nextStep(
-      { pool, machines, originals, surges, isAtRest, cordoned: new Set(), obstacle: null },
+      {
+        pool,
+        machines,
+        originals,
+        surges,
+        isAtRest,
+        hasUnclaimedVm: this.ordered > 0,
+        cordoned: new Set(),
+        obstacle: null,
+      },
       this.memo,
       wish,
     );
@@ -269,6 +278,52 @@ describe('once the last original is due to go', () => {
     const model = Object.assign(releasing(), { annotations: {}, replicas });
     model.steps('run');
     expect(model.ended).toMatch(message);
+  });
+});
+
+describe.each(['run', 'cancel'])('a refill just before the count goes down, on a %s', (wish) => {
+  /** The Machine that leaves has outlived its VM, and CAPZ has ordered another. */
+  function refilled() {
+    const model = surged(1);
+    model.steps(wish);
+    model.reconcile(0);
+    model.ordered = 1;
+    model.steps(wish);
+    model.finishDeleting();
+    expect(model.replicas).toBe(1);
+    return model;
+  }
+
+  test('is waited for and removed, before CAPZ can choose another', () => {
+    const model = refilled();
+    expect(model.last).toMatchObject({ holdsSurge: true });
+    model.reconcile(0);
+    model.steps(wish);
+    expect(model.going()).toEqual([2]);
+    model.settle();
+    expect(model.machines.map(({ id }) => id)).toEqual([wish === 'run' ? 1 : 0]);
+    expect([model.chosenByCapz, model.ended]).toEqual([0, wish === 'run' ? null : 'cancelled']);
+  });
+
+  test('is left to CAPZ once it is Ready, so that only one node drains', () => {
+    const model = refilled();
+    model.reconcile(0);
+    model.join();
+    model.steps(wish);
+    expect(model.going()).toEqual([]);
+  });
+
+  test('is not waited for once CAPZ is at rest', () => {
+    const model = Object.assign(refilled(), { isAtRest: true });
+    model.steps(wish);
+    expect(model.last.holdsSurge).toBeUndefined();
+  });
+
+  test('is not mistaken for a node that someone adds afterwards', () => {
+    const model = Object.assign(refilled(), { replicas: 2 });
+    model.reconcile(0);
+    model.steps(wish);
+    expect(model.going()).toEqual([]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { isMachineReady } from '../../capi/machine.ts';
 import {
   DELETE_MARK,
   isFit,
@@ -28,6 +29,8 @@ export interface Observation extends Machines {
   obstacle: string | null;
   /** CAPZ has had time to act on the count and is not waiting on Azure, so no VM is on its way. */
   isAtRest: boolean;
+  /** CAPZ lists a VM that no Machine names. */
+  hasUnclaimedVm: boolean;
 }
 
 const HOLD = { ...UNDER_WAY, holdsSurge: true } as const;
@@ -60,10 +63,14 @@ export function nextStep(seen: Observation, memo: Memo, wish: RollWish): RollSte
     };
   }
   if (memo.released) {
-    if (wish !== 'run') return IDLE;
-    return waitingOriginals(seen).length === 0
-      ? UNDER_WAY
-      : { action: 'fail', message: 'Something else took the surge back, and an original is left.' };
+    if (wish === 'pause') return IDLE;
+    if (wish === 'run' && waitingOriginals(seen).length > 0)
+      return {
+        action: 'fail',
+        message: 'Something else took the surge back, and an original is left.',
+      };
+    const refill = replicas === size ? retireRefill(seen, memo, wish) : null;
+    return refill ?? (wish === 'run' ? UNDER_WAY : IDLE);
   }
   if (!isHeld && memo.releasing && replicas === size) {
     return {
@@ -126,11 +133,34 @@ function release(seen: Observation, memo: Memo, wish: RollWish): RollStep {
     : HOLD;
 }
 
-function spareNewcomer(seen: Observation): FleetObject | undefined {
-  const newestFirst = seen.machines
-    .filter(({ uid }) => !seen.originals.has(uid))
+/**
+ * A Machine outlives its VM, so CAPZ may have refilled the pool just before the count went down.
+ * It would keep that VM for as long as it is not Ready, and then drain a node of its own choice.
+ */
+function retireRefill(seen: Observation, memo: Memo, wish: RollWish): RollStep | null {
+  const staying = seen.machines.filter((machine) => !machine.deletingSince && !isMarked(machine));
+  if (staying.length <= Number(memo.size))
+    return seen.hasUnclaimedVm && !seen.isAtRest ? HOLD : null;
+  const [refill] = newcomers({ ...seen, machines: staying });
+  // CAPZ may already be removing another for a Ready one.
+  if (!refill || isMachineReady(refill)) return null;
+  if (seen.obstacle)
+    return held(`${refill.name} is left over from the surge. ${seen.obstacle}`, wish);
+  if (memo.removing === refill.uid) return mark(refill);
+  const note = `Removing ${refill.name}, which CAPZ added as the count went down`;
+  return { action: 'remember', memo: { ...memo, removing: refill.uid }, note };
+}
+
+/** Newest first. */
+function newcomers({ machines, originals }: Machines): FleetObject[] {
+  return machines
+    .filter(({ uid }) => !originals.has(uid))
     .toSorted((a, b) => Date.parse(b.createdAt ?? '') - Date.parse(a.createdAt ?? ''));
-  return newestFirst.find((machine) => !isFit(machine, seen)) ?? newestFirst[0];
+}
+
+function spareNewcomer(seen: Observation): FleetObject | undefined {
+  const candidates = newcomers(seen);
+  return candidates.find((machine) => !isFit(machine, seen)) ?? candidates[0];
 }
 
 /** During the release, `removing` lists every Machine that was chosen. */
