@@ -375,6 +375,11 @@ describe('Gardener in the sandbox', () => {
     const codes = async () => (await rowsOf('/findings', broken)).map(({ code }) => code);
     sandbox.faults.disable('quota-exceeded', { namespace, name: `${namespace}-apps` });
     await expect.poll(() => poolOf(broken, 'apps')).toMatchObject({ ready: 5 });
+    // A retry fails again for as long as the Worker still reports the error.
+    const path = `/apis/extensions.gardener.cloud/v1alpha1/namespaces/${namespace}/workers/${broken.name}`;
+    await expect
+      .poll(async () => (await sandbox.client.request<any>({ path })).body.status.lastOperation)
+      .toMatchObject({ state: 'Succeeded' });
     expect(await codes()).toContain('operation-failed');
     await patch(shootPath(broken), {
       metadata: { annotations: { 'gardener.cloud/operation': 'retry' } },
