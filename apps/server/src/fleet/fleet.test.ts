@@ -60,10 +60,10 @@ test('the first change is published at once, and a burst is coalesced', async ()
   fleet.changed.listen(() => publishedAt.push(clock.now() - NOW));
   for (const name of ['c', 'd', 'e']) {
     store.upsert(trim(machine(name)));
-    await clock.advance(10);
+    await clock.advance(5);
   }
   await clock.advance(1000);
-  expect(publishedAt).toEqual([1000, 1040]);
+  expect(publishedAt).toEqual([1000, 1020]);
 });
 
 test('a cluster is held back until the kinds that it reads are listed', () => {
@@ -86,9 +86,9 @@ test('a sweep of many clusters is spread over flushes, and a change does not wai
   for (const { id } of before) fleet.invalidateGradually(keys.nodes(id));
   store.upsert(trim(machine('c'), 's11'));
   await clock.advance(0);
-  expect(renewed()).toHaveLength(6);
+  expect(renewed()).toHaveLength(3);
   expect(renewed().map(({ sourceId }) => sourceId)).toContain('s11');
-  await clock.advance(80);
+  await clock.advance(100);
   expect(renewed()).toHaveLength(12);
 });
 

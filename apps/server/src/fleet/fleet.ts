@@ -53,12 +53,12 @@ export interface Entry {
   cancelRecheck: () => void;
 }
 
-const COALESCE_MS = 40;
-const BACKLOG_PER_FLUSH = 5;
+const COALESCE_MS = 20;
+const BACKLOG_PER_FLUSH = 2;
 
 /**
  * The rows of the whole fleet. A change runs again only the projections that read what changed.
- * The first change after a quiet spell is published at once, and a burst every 40 ms.
+ * The first change after a quiet spell is published at once, and a burst every 20 ms.
  * A cluster is first published when every kind that it reads has been listed, or has failed to be.
  */
 export class Fleet {
