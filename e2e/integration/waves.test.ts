@@ -15,7 +15,6 @@ const clock = skippingClock();
 const rolls = new Rolls(() => api);
 
 beforeAll(async () => {
-  // A surge is given back while a Machine is leaving, so that must last long enough to be seen.
   sandbox = await startSandbox({ clusters: 14, stepMs: 200 });
   rollcall = await startRollcall({
     kubeconfig: sandbox.kubeconfigPath,

@@ -125,10 +125,10 @@ export class World {
   }
 
   /** Whether one step has gone by since passes over this object began to ask about the stage. */
-  hasWaited(stage: string): boolean {
+  hasWaited(stage: string, leastMs = 0): boolean {
     const since = this.#earlierStages?.get(stage) ?? this.now;
     this.stages.set(stage, since);
-    return this.hasPassed(since + this.#surroundings.stepMs - 1);
+    return this.hasPassed(since + Math.max(this.#surroundings.stepMs, leastMs) - 1);
   }
 
   create<Shape extends KubeObject>(

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { MachineRecord, ScaleSetRecord } from '../../azure/cloud.ts';
 import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
 import type { FindNode, SimulatedNode } from '../../cluster-api/infrastructure.ts';
-import { LABEL, MACHINE } from '../../cluster-api/kinds.ts';
+import { ANNOTATION, LABEL, MACHINE } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
+import { hasAnnotation } from '../../cluster-api/relations.ts';
 import { isDeleting, withoutFinalizer } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { afterCreation, failedToBootstrap, nodeOn, placeOf } from '../azure-resources.ts';
@@ -19,6 +20,12 @@ interface Located {
   set: ScaleSetRecord;
   instance: SetInstance;
 }
+
+/**
+ * Whoever marks a Machine lowers the count while its VM is leaving. Azure gives them far longer
+ * than this, and one short step is too little on a busy machine.
+ */
+const LEAST_MARKED_DELETION_MS = 4000;
 
 const NOT_BOOTSTRAPPED = oldCondition('BootstrapSucceeded', {
   reason: 'BootstrapFailed',
@@ -45,7 +52,9 @@ export const findInstanceNode: FindNode = (world, member) => {
 /** Deleting one of these removes its VM with no drain. Only deleting its Machine drains. */
 export const poolMachineController = pausable(POOL_MACHINE, (world, member) => {
   const located = locate(world, member);
-  if (isDeleting(member) && (!located || world.hasWaited('delete'))) {
+  const isMarked = hasAnnotation(world.owner(MACHINE, member), ANNOTATION.deleteMachine);
+  const leastMs = isMarked ? LEAST_MARKED_DELETION_MS : 0;
+  if (isDeleting(member) && (!located || world.hasWaited('delete', leastMs))) {
     located?.instance.remove();
     return world.update(withoutFinalizer(member, POOL_MACHINE_FINALIZER));
   }
