@@ -31,6 +31,7 @@ export default defineConfig({
           globalSetup: ['support/build.ts'],
           // Loading the server and the sandbox would otherwise take each file two seconds.
           isolate: false,
+          // Each worker would otherwise load this package's 870 modules one by one.
           deps: {
             optimizer: {
               ssr: { enabled: true, include: ['@rollcall/kube > @kubernetes/client-node'] },
