@@ -184,7 +184,14 @@ it('asks for consent, and halts at a pod under two real budgets', async () => {
     volumes: [{ name: 'tmp', emptyDir: {} }],
   };
   const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { ...metadata, name: 'debug' }, spec };
-  await createObjects(plane.client, [pod, budget('one'), budget('two')]);
+  const path = '/apis/policy/v1/namespaces/lab/poddisruptionbudgets';
+  // When a pod changes, Kubernetes recounts only one of its budgets. So the one that stays must
+  // have counted the pod as healthy before it has a rival.
+  await createObjects(plane.client, [pod, budget('one')]);
+  await expect
+    .poll(async () => (await plane.client.request<any>({ path: `${path}/one` })).body.status)
+    .toMatchObject({ disruptionsAllowed: 1 });
+  await createObjects(plane.client, [budget('two')]);
   await expect
     .poll(() => checks('rollcall'))
     .toEqual(['warn budgets-overlap', 'warn unmanaged-pods', 'warn local-data']);
@@ -195,8 +202,7 @@ it('asks for consent, and halts at a pod under two real budgets', async () => {
     facts: [{ value: 'lab/debug' }, { value: 'lab/one, lab/two' }],
     evidence: expect.stringContaining('more than one PodDisruptionBudget'),
   });
-  const path = '/apis/policy/v1/namespaces/lab/poddisruptionbudgets/two';
-  await plane.client.request({ method: 'DELETE', path });
+  await plane.client.request({ method: 'DELETE', path: `${path}/two` });
   await expect.poll(drain).toEqual({ state: 'done' });
 });
 
