@@ -1,14 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Clock, systemClock } from '@rollcall/clock';
-import { createServerCertificate } from '../certificates.ts';
-import { createTemporaryFolder } from '../control-plane/temporary-folder.ts';
+import { type CloudServer, serveCloud } from '../loopback.ts';
 import { Buckets } from './buckets.ts';
 import type { AzureCloud } from './cloud.ts';
 import { type AzureFaults, errorReply, noFaults, type Reply, type World } from './exchange.ts';
@@ -26,16 +20,12 @@ export interface AzureRequest {
   status: number | null;
 }
 
-export interface AzureSimulator {
-  endpoint: string;
-  caFile: string;
-  tokenFile: string;
+export interface AzureSimulator extends CloudServer {
   cloud: AzureCloud;
   /** The latest 10,000, oldest first. */
   requests: AzureRequest[];
   faults: AzureFaults;
   buckets: Buckets;
-  stop(): Promise<void>;
 }
 
 const LOG_LENGTH = 10_000;
@@ -71,15 +61,13 @@ export async function startAzureSimulator({
   /** How long deleting an instance takes. */
   stepMs?: number;
 }): Promise<AzureSimulator> {
-  const { ca, cert, key } = await createServerCertificate();
   const token = randomBytes(24).toString('base64url');
   const timers = new DisposableStack();
   const shared = { cloud, faults: noFaults(), buckets: new Buckets(clock) };
   const world: World = { ...shared, later: (finish) => timers.defer(clock.after(stepMs, finish)) };
   const requests: AzureRequest[] = [];
 
-  // Idle connections stay open: closing one can race a client that does not retry.
-  const server = createServer({ cert, key, keepAliveTimeout: 0 }, (request, response) => {
+  const server = await serveCloud('azure', `${token}\n`, (request, response) => {
     const { method = '', url = '' } = request;
     const entry: AzureRequest = { at: clock.now(), method, url, status: null };
     if (requests.push(entry) > LOG_LENGTH) requests.shift();
@@ -93,24 +81,13 @@ export async function startAzureSimulator({
       });
   });
 
-  const folder = createTemporaryFolder();
-  const caFile = join(folder.path, 'azure-ca.pem');
-  const tokenFile = join(folder.path, 'azure-token');
-  await writeFile(caFile, ca);
-  await writeFile(tokenFile, `${token}\n`, { mode: 0o600 });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-
   return {
     ...shared,
-    endpoint: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    caFile,
-    tokenFile,
+    ...server,
     requests,
-    async stop() {
+    stop() {
       timers.dispose();
-      server.close();
-      server.closeAllConnections();
-      await folder.remove();
+      return server.stop();
     },
   };
 }

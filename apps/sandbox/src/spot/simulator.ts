@@ -1,16 +1,10 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
-import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Clock, systemClock } from '@rollcall/clock';
 import type { KubeClient } from '@rollcall/kube';
 import type { AzureCloud } from '../azure/cloud.ts';
-import { createServerCertificate } from '../certificates.ts';
-import { createTemporaryFolder } from '../control-plane/temporary-folder.ts';
+import { type CloudServer, serveCloud } from '../loopback.ts';
 import { type Account, answer, errorReply, type SpotFaults } from './api.ts';
 
 export type { SpotFaults } from './api.ts';
@@ -25,16 +19,13 @@ export interface SpotRequest {
   status: number | null;
 }
 
-export interface SpotSimulator {
-  endpoint: string;
-  caFile: string;
+export interface SpotSimulator extends CloudServer {
   /** Holds Crossplane's JSON, which names the account too. */
   tokenFile: string;
   account: string;
   faults: SpotFaults;
   /** The latest 10,000, oldest first. */
   requests: SpotRequest[];
-  stop(): Promise<void>;
 }
 
 export interface SpotSimulatorOptions {
@@ -74,7 +65,6 @@ async function serve(
 /** Serves the cloud's AKS clusters as the Spot API would, over HTTPS on loopback. */
 export async function startSpotSimulator(options: SpotSimulatorOptions): Promise<SpotSimulator> {
   const { client, cloud, clock = systemClock } = options;
-  const { ca, cert, key } = await createServerCertificate();
   const token = randomBytes(32).toString('hex');
   const faults: SpotFaults = {
     throttle: null,
@@ -91,7 +81,8 @@ export async function startSpotSimulator(options: SpotSimulatorOptions): Promise
   const account = { id: ACCOUNT_ID, token, client, cloud, faults };
   const requests: SpotRequest[] = [];
 
-  const server = createServer({ cert, key, keepAliveTimeout: 0 }, (request, response) => {
+  const tokenText = JSON.stringify({ account: ACCOUNT_ID, token });
+  const server = await serveCloud('spot', tokenText, (request, response) => {
     const entry = {
       at: clock.now(),
       method: request.method ?? '',
@@ -103,24 +94,5 @@ export async function startSpotSimulator(options: SpotSimulatorOptions): Promise
     if (!faults.hang) void serve(account, entry, request, response);
   });
 
-  const folder = createTemporaryFolder();
-  const caFile = join(folder.path, 'spot-ca.pem');
-  const tokenFile = join(folder.path, 'spot-token');
-  await writeFile(caFile, ca);
-  await writeFile(tokenFile, JSON.stringify({ account: ACCOUNT_ID, token }), { mode: 0o600 });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-
-  return {
-    endpoint: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    caFile,
-    tokenFile,
-    account: ACCOUNT_ID,
-    faults,
-    requests,
-    async stop() {
-      server.close();
-      server.closeAllConnections();
-      await folder.remove();
-    },
-  };
+  return { ...server, account: ACCOUNT_ID, faults, requests };
 }

@@ -1,12 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { createServerCertificate } from '../certificates.ts';
 import { kubeconfigText } from '../control-plane/kubeconfig.ts';
 import type { Nodes } from '../engine/nodes.ts';
+import { serveHttps } from '../loopback.ts';
 import type { Contents } from './contents.ts';
 import { servedNode } from './node-object.ts';
 import { answerCall, type Call, failure, type Reply } from './stand-in-routes.ts';
@@ -36,7 +33,6 @@ function send(response: ServerResponse, [status, body]: Reply): void {
 
 /** Stands in for any number of workload API servers. Of all that it serves, only Nodes can be watched. */
 export async function startNodeServer(nodes: Nodes, contents: Contents): Promise<NodeServer> {
-  const { ca, cert, key } = await createServerCertificate();
   const clustersByHeader = new Map<string | undefined, string>();
   const watches = new Map<ServerResponse, string>();
   const events: Event[] = [];
@@ -82,16 +78,14 @@ export async function startNodeServer(nodes: Nodes, contents: Contents): Promise
     send(response, answerCall(nodes, contents, { cluster, method, url, body }));
   };
 
-  const server = createServer({ cert, key, keepAliveTimeout: 0 }, (request, response) => {
+  const server = await serveHttps((request, response) => {
     answer(request, response).catch((error: Error) => send(response, failure(400, error.message)));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const address = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     kubeconfigFor(cluster) {
       const token = randomUUID();
       clustersByHeader.set(`Bearer ${token}`, cluster);
-      return kubeconfigText(address, ca, { token });
+      return kubeconfigText(server.endpoint, server.ca, { token });
     },
     revoke(cluster) {
       for (const [header, owner] of clustersByHeader)
@@ -99,9 +93,6 @@ export async function startNodeServer(nodes: Nodes, contents: Contents): Promise
       for (const [response, owner] of watches) if (owner === cluster) response.end();
     },
     watched: () => [...watches.values()],
-    stop() {
-      server.close();
-      server.closeAllConnections();
-    },
+    stop: () => server.stop(),
   };
 }
