@@ -3,7 +3,7 @@ import { withMetadata, withSpec } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
 import { DAY, type History, HOUR, MINUTE } from '../seed/history.ts';
 import type { Site } from '../seed/sites.ts';
-import { PAUSED } from './controllers.ts';
+import { PAUSED } from './crossplane.ts';
 import { GROUP, type Managed, OCEAN, type Settings } from './kinds.ts';
 import { type Group, groupIdOf, nodePoolSet, nodesOf, oceanIdOf, setsOf } from './ocean.ts';
 import { startRoll } from './rolls.ts';
