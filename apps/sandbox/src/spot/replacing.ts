@@ -4,7 +4,7 @@ import type { World } from '../engine/world.ts';
 import { type DrainState, lastingRefusal } from '../workloads/contents.ts';
 import { clusterOf, reportNodes } from './nodes.ts';
 import { type Group, nodeName, setsOf } from './ocean.ts';
-import { closeBatch, type Roll, type RollNode, rollsOf } from './rolls.ts';
+import { closeBatch, isPending, type Roll, type RollNode, rollsOf } from './rolls.ts';
 
 /** Takes each of the group's nodes that a roll has reached one stage further. */
 export function advanceRolls(world: World, group: Group, object: KubeObject): void {
@@ -14,7 +14,7 @@ export function advanceRolls(world: World, group: Group, object: KubeObject): vo
     for (let batch = 0; batch !== roll.batch; closeBatch(roll, now)) {
       batch = roll.batch;
       for (const node of roll.nodes.filter((one) => one.batch === batch)) {
-        if (!['TO_BE_REPLACED', 'IN_PROGRESS'].includes(node.status)) continue;
+        if (!isPending(node)) continue;
         if (!cloud.findInstance(node.set, node.instanceId)) node.status = 'DID_NOT_REPLACE';
         else if (own.has(node.set.name)) node.status = advance(world, group, object, roll, node);
       }

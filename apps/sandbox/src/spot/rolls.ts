@@ -48,6 +48,10 @@ export function isRolling(cloud: AzureCloud, aks: AksClusterRecord): boolean {
   return rollsOf(cloud, aks).some(({ status }) => status === 'IN_PROGRESS');
 }
 
+export function isPending({ status }: RollNode): boolean {
+  return status === 'TO_BE_REPLACED' || status === 'IN_PROGRESS';
+}
+
 /** An empty list is no scope, so it too takes the whole cluster. */
 function select(
   cloud: AzureCloud,
@@ -114,8 +118,7 @@ export function endRoll(roll: Roll, status: string, now: number): void {
 /** A node that a budget held counts as healthy, so a roll can complete without replacing any. */
 export function closeBatch(roll: Roll, now: number): void {
   const batch = roll.nodes.filter((node) => node.batch === roll.batch);
-  const isOver = batch.every(({ status }) => !['TO_BE_REPLACED', 'IN_PROGRESS'].includes(status));
-  if (roll.status !== 'IN_PROGRESS' || !isOver) return;
+  if (roll.status !== 'IN_PROGRESS' || batch.some(isPending)) return;
   const healthy = batch.filter(({ status }) => HEALTHY.includes(status)).length;
   if (100 * healthy < roll.config.batchMinHealthyPercentage * batch.length)
     endRoll(roll, 'FAILED', now);
