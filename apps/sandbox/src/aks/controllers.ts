@@ -1,10 +1,10 @@
 import type { KubeObject } from '@rollcall/kube';
 import type { AksClusterRecord } from '../azure/cloud.ts';
-import { oldCondition, stamp, withSummary } from '../cluster-api/conditions.ts';
+import { oldCondition, withSummary } from '../cluster-api/conditions.ts';
 import { type Cluster, type Endpoint, MACHINE_POOL } from '../cluster-api/kinds.ts';
 import { pausable } from '../cluster-api/pause.ts';
 import { follow } from '../cluster-api/relations.ts';
-import { withSpec } from '../engine/objects.ts';
+import { stamp, withSpec } from '../engine/objects.ts';
 import { uuidFrom } from '../engine/random.ts';
 import type { World } from '../engine/world.ts';
 import { LATEST_NODE_IMAGE } from './images.ts';

@@ -1,8 +1,8 @@
-import { oldCondition, type Problem, stamp } from '../cluster-api/conditions.ts';
+import { oldCondition, type Problem } from '../cluster-api/conditions.ts';
 import { LABEL } from '../cluster-api/kinds.ts';
 import { hasAnnotation } from '../cluster-api/relations.ts';
 import { controller } from '../engine/controller.ts';
-import { withMetadata, withSpec } from '../engine/objects.ts';
+import { stamp, withMetadata, withSpec } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
 import { AGENT_STOPPED, BYO_HOST, type ByoHost, PREFIX, UNREGISTERING } from './kinds.ts';
 

@@ -1,11 +1,12 @@
 import type { KubeObject } from '@rollcall/kube';
-import { oldCondition, stamp } from '../cluster-api/conditions.ts';
+import { oldCondition } from '../cluster-api/conditions.ts';
 import type { FindNode } from '../cluster-api/infrastructure.ts';
 import { type Cluster, LABEL, MACHINE, type Machine } from '../cluster-api/kinds.ts';
 import { pausable } from '../cluster-api/pause.ts';
 import {
   isDeleting,
   ownerReference,
+  stamp,
   withFinalizer,
   withMetadata,
   withoutFinalizer,

@@ -1,5 +1,3 @@
-import { formatTime } from '../engine/objects.ts';
-
 export interface Condition {
   type: string;
   status: string;
@@ -48,16 +46,4 @@ export function condition(
     reason: reason ?? (holds ? type : `Not${type}`),
     message: message ?? '',
   };
-}
-
-/** A condition keeps its transition time for as long as it keeps its status. */
-export function stamp(
-  conditions: Condition[],
-  earlier: readonly Condition[] | undefined,
-  now: number,
-): Condition[] {
-  return conditions.map((next) => {
-    const same = earlier?.find(({ type, status }) => type === next.type && status === next.status);
-    return { ...next, lastTransitionTime: same?.lastTransitionTime ?? formatTime(now) };
-  });
 }

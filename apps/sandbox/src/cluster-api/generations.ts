@@ -1,7 +1,7 @@
 import type { KubeObject } from '@rollcall/kube';
-import { kindOf, type Shaped } from '../engine/objects.ts';
+import { kindOf, type Shaped, stamp } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
-import { type Condition, condition, stamp } from './conditions.ts';
+import { type Condition, condition } from './conditions.ts';
 import { CLUSTER, MACHINE_DEPLOYMENT, MACHINE_SET, type Reference, type Status } from './kinds.ts';
 
 export interface StatusParts {

@@ -1,7 +1,7 @@
 import { type Controller, controller } from '../engine/controller.ts';
-import type { Kind, Shaped } from '../engine/objects.ts';
+import { type Kind, type Shaped, stamp } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
-import { condition, stamp } from './conditions.ts';
+import { condition } from './conditions.ts';
 import { ANNOTATION, type Cluster, type Status } from './kinds.ts';
 import { clusterOf, hasAnnotation } from './relations.ts';
 

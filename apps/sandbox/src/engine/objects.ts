@@ -79,3 +79,15 @@ export function withoutFinalizer<Shape extends KubeObject>(
 export function formatTime(time: number): string {
   return `${new Date(time).toISOString().slice(0, 19)}Z`;
 }
+
+/** A condition keeps its transition time for as long as it keeps its status. */
+export function stamp<Condition extends { type: string; status: string }>(
+  conditions: Condition[],
+  earlier: readonly { type: string; status: string; lastTransitionTime?: string }[] | undefined,
+  now: number,
+): (Condition & { lastTransitionTime: string })[] {
+  return conditions.map((next) => {
+    const same = earlier?.find(({ type, status }) => type === next.type && status === next.status);
+    return { ...next, lastTransitionTime: same?.lastTransitionTime ?? formatTime(now) };
+  });
+}

@@ -1,6 +1,6 @@
-import { oldCondition, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import { oldCondition, withSummary } from '../../cluster-api/conditions.ts';
 import { pausable } from '../../cluster-api/pause.ts';
-import { withSpec } from '../../engine/objects.ts';
+import { stamp, withSpec } from '../../engine/objects.ts';
 import { AZURE_CLUSTER } from '../kinds.ts';
 
 const PARTS = [

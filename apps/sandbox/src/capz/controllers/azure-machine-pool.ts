@@ -4,7 +4,6 @@ import {
   oldCondition,
   type Problem,
   problemIn,
-  stamp,
   withSummary,
 } from '../../cluster-api/conditions.ts';
 import { isScaledElsewhere } from '../../cluster-api/controllers/machine-pool.ts';
@@ -19,7 +18,7 @@ import {
 import { amountOf, inDeletionOrder } from '../../cluster-api/machines.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { hasAnnotation } from '../../cluster-api/relations.ts';
-import { isDeleting, oldestFirst, ownerReference, withSpec } from '../../engine/objects.ts';
+import { isDeleting, oldestFirst, ownerReference, stamp, withSpec } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { imageInUse, imageRecord, placeOf, providerId, sizeFailure } from '../azure-resources.ts';
 import {

@@ -1,11 +1,17 @@
 import { type VmRecord, vmResourceId } from '../../azure/cloud.ts';
-import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import { oldCondition, type Problem, withSummary } from '../../cluster-api/conditions.ts';
 import { isV1alpha3 } from '../../cluster-api/generations.ts';
 import type { FindNode } from '../../cluster-api/infrastructure.ts';
 import { type Address, LABEL, MACHINE, type Machine } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { poolOf } from '../../cluster-api/relations.ts';
-import { isDeleting, withFinalizer, withoutFinalizer, withSpec } from '../../engine/objects.ts';
+import {
+  isDeleting,
+  stamp,
+  withFinalizer,
+  withoutFinalizer,
+  withSpec,
+} from '../../engine/objects.ts';
 import { digest } from '../../engine/random.ts';
 import type { World } from '../../engine/world.ts';
 import {

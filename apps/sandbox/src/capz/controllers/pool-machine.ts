@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { MachineRecord, ScaleSetRecord } from '../../azure/cloud.ts';
-import { oldCondition, type Problem, stamp, withSummary } from '../../cluster-api/conditions.ts';
+import { oldCondition, type Problem, withSummary } from '../../cluster-api/conditions.ts';
 import type { FindNode, SimulatedNode } from '../../cluster-api/infrastructure.ts';
 import { ANNOTATION, LABEL, MACHINE } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { hasAnnotation } from '../../cluster-api/relations.ts';
-import { isDeleting, withoutFinalizer } from '../../engine/objects.ts';
+import { isDeleting, stamp, withoutFinalizer } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { afterCreation, failedToBootstrap, nodeOn, placeOf } from '../azure-resources.ts';
 import {

@@ -2,7 +2,7 @@ import type { KubeObject } from '@rollcall/kube';
 import { formatTime, type Kind, type Metadata } from '../../engine/objects.ts';
 import { uuidFrom } from '../../engine/random.ts';
 import type { World } from '../../engine/world.ts';
-import { CLUSTER, type Condition, type Operation, type Shoot } from '../kinds.ts';
+import { CLUSTER, type Operation, type Shoot } from '../kinds.ts';
 
 export function technicalIdOf({ metadata }: Shoot): string {
   return `shoot--${metadata.namespace?.replace(/^garden-/, '')}--${metadata.name}`;
@@ -40,19 +40,6 @@ export function stampOperation(
   const isSame =
     earlier?.state === operation.state && earlier.description === operation.description;
   return { ...operation, lastUpdateTime: isSame ? earlier.lastUpdateTime : formatTime(world.now) };
-}
-
-export function stampConditions(
-  world: World,
-  conditions: Omit<Condition, 'lastTransitionTime'>[],
-  earlier: Condition[] = [],
-): Condition[] {
-  return conditions.map((condition) => ({
-    ...condition,
-    lastTransitionTime:
-      earlier.find(({ type, status }) => type === condition.type && status === condition.status)
-        ?.lastTransitionTime ?? formatTime(world.now),
-  }));
 }
 
 export function sum(counts: (number | undefined)[]): number {

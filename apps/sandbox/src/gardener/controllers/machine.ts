@@ -2,10 +2,10 @@ import type { ResourceRef, VmRecord } from '../../azure/cloud.ts';
 import { controller } from '../../engine/controller.ts';
 import type { PoolName } from '../../engine/faults.ts';
 import { clusterKey, type NodeReport } from '../../engine/nodes.ts';
-
 import {
   formatTime,
   isDeleting,
+  stamp,
   withMetadata,
   withoutFinalizer,
   withSpec,
@@ -22,7 +22,7 @@ import {
   type Operation,
   type Shoot,
 } from '../kinds.ts';
-import { shootOf, stampConditions, stampOperation, subscriptionOf } from './common.ts';
+import { shootOf, stampOperation, subscriptionOf } from './common.ts';
 
 export const FINALIZER = 'machine.sapcloud.io/machine-controller-manager';
 
@@ -194,6 +194,6 @@ function report(
         ? currentStatus
         : { phase, lastUpdateTime: formatTime(world.now) },
     lastOperation: stampOperation(world, operation, lastOperation),
-    conditions: ready ? stampConditions(world, [ROOMY, ready], conditions) : conditions,
+    conditions: ready ? stamp([ROOMY, ready], conditions, world.now) : conditions,
   });
 }

@@ -1,5 +1,5 @@
 import { controller } from '../../engine/controller.ts';
-import { formatTime, withMetadata } from '../../engine/objects.ts';
+import { formatTime, stamp, withMetadata } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import {
   CLOUD_PROFILE,
@@ -14,7 +14,7 @@ import {
   type Worker,
 } from '../kinds.ts';
 import { PROFILE_NAME, PROFILE_SPEC } from '../profile.ts';
-import { ensure, stampConditions, stampOperation, technicalIdOf } from './common.ts';
+import { ensure, stampOperation, technicalIdOf } from './common.ts';
 import { driveRollouts, rolloutsAfter, versionOf } from './rollout.ts';
 
 const OPERATION = 'gardener.cloud/operation';
@@ -47,7 +47,7 @@ export const shootController = controller(SHOOT, (world, shoot) => {
     gardener: { version: versionOf(shoot) },
     observedGeneration: metadata.generation,
     hibernated: isDone ? spec.hibernation?.enabled === true : status.hibernated,
-    conditions: stampConditions(world, conditionsOf(worker), status.conditions),
+    conditions: stamp(conditionsOf(worker), status.conditions, world.now),
   });
 });
 
