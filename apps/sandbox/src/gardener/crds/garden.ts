@@ -13,6 +13,7 @@ import {
 } from '../../crds/schema.ts';
 import { GARDEN } from '../kinds.ts';
 import {
+  CONDITIONS,
   freeForm,
   IMAGE,
   LAST_ERROR,
@@ -136,12 +137,7 @@ export const GARDEN_CRDS: Crd[] = [
       retryCycleStartTime: timestamp(),
       lastOperation: LAST_OPERATION,
       lastErrors: list(LAST_ERROR),
-      conditions: list(
-        object({
-          ...each(text(), 'type!', 'status!', 'reason', 'message'),
-          lastTransitionTime: timestamp(),
-        }),
-      ),
+      conditions: CONDITIONS,
     },
     columns: [
       column('Region', '.spec.region'),

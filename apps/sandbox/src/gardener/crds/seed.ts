@@ -13,6 +13,7 @@ import {
 } from '../../crds/schema.ts';
 import { EXTENSIONS, MCM } from '../kinds.ts';
 import {
+  CONDITIONS,
   freeForm,
   IMAGE,
   LAST_ERROR,
@@ -185,12 +186,7 @@ export const SEED_CRDS: Crd[] = [
     status: {
       currentStatus: object({ phase: text(), lastUpdateTime: timestamp() }),
       lastOperation: MACHINE_OPERATION,
-      conditions: list(
-        object({
-          ...each(text(), 'type!', 'status!', 'reason', 'message'),
-          lastTransitionTime: timestamp(),
-        }),
-      ),
+      conditions: CONDITIONS,
     },
     columns: [
       column('Status', '.status.currentStatus.phase'),

@@ -30,6 +30,13 @@ export const LAST_OPERATION = object({
 
 export const LAST_ERROR = object({ 'description!': text(), codes: list(text()) });
 
+export const CONDITIONS = list(
+  object({
+    ...each(text(), 'type!', 'status!', 'reason', 'message'),
+    lastTransitionTime: timestamp(),
+  }),
+);
+
 export const IMAGE = object(
   { 'name!': text('An image of the cloud profile.'), 'version!': text('One of its versions.') },
   'The operating system. Changing it replaces the machines.',
