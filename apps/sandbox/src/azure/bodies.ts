@@ -91,7 +91,7 @@ export function scaleSetBody(cloud: AzureCloud, set: ScaleSetRecord): ResourceBo
       orchestrationMode: set.orchestration,
       upgradePolicy: { mode: 'Manual' },
       virtualMachineProfile: {
-        osProfile: { computerNamePrefix: set.computerNamePrefix ?? set.name },
+        osProfile: { computerNamePrefix: set.name },
         storageProfile: { imageReference: set.image },
         ...(set.spot && SPOT),
       },

@@ -46,7 +46,7 @@ export function vmResourceId(vm: ResourceRef): string {
 /** A Uniform instance's host name. Its Node has the same name in lower case. */
 export function instanceHostName(set: ScaleSetRecord, instanceId: number): string {
   const suffix = instanceId.toString(36).toUpperCase().padStart(6, '0');
-  return `${set.computerNamePrefix ?? set.name}${suffix}`;
+  return `${set.name}${suffix}`;
 }
 
 export function agentPoolSetRef(cluster: AksClusterRecord, pool: string): ResourceRef {

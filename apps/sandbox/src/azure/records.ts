@@ -35,8 +35,6 @@ export interface ScaleSetRecord extends ResourceRef {
   zones?: string[];
   tags?: Record<string, string>;
   spot?: boolean;
-  /** Defaults to the set's name. */
-  computerNamePrefix?: string;
   /** Defaults to Succeeded. */
   provisioning?: ProvisioningState;
 }

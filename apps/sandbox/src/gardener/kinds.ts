@@ -6,7 +6,6 @@ export interface Operation {
   state: string;
   description: string;
   progress?: number;
-  errorCode?: string;
   lastUpdateTime: string;
 }
 

@@ -7,8 +7,6 @@ import type { AzureCloud } from '../azure/cloud.ts';
 import { type CloudServer, serveCloud } from '../loopback.ts';
 import { type Account, answer, errorReply, type SpotFaults } from './api.ts';
 
-export type { SpotFaults } from './api.ts';
-
 export interface SpotRequest {
   at: number;
   method: string;
