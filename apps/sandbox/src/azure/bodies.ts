@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../engine/random.ts';
 import {
   type AzureCloud,
   hasLatestModel,
@@ -30,7 +30,7 @@ function time(at: number): string {
 
 /** A resource created again under the same name gets another one. */
 function guid(id: string, createdAt: number): string {
-  const hex = createHash('sha256').update(`${id.toLowerCase()} ${createdAt}`).digest('hex');
+  const hex = digest(`${id.toLowerCase()} ${createdAt}`).toString('hex');
   return hex.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
 }
 

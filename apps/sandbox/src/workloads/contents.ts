@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '@rollcall/kube';
 import type { Faults, PoolName } from '../engine/faults.ts';
 import { isSchedulable, type NodeRecord, type Nodes } from '../engine/nodes.ts';
@@ -123,7 +124,7 @@ export class Contents {
   setToken(cluster: string, id: string, expiresAt: number | null): void {
     const secret = expiresAt === null ? null : tokenSecret(id, expiresAt);
     const tokens = this.#tokens.get(cluster) ?? new Map<string, KubeObject>();
-    if (JSON.stringify(tokens.get(id) ?? null) === JSON.stringify(secret)) return;
+    if (isDeepStrictEqual(tokens.get(id) ?? null, secret)) return;
     if (secret) tokens.set(id, secret);
     else tokens.delete(id);
     this.#tokens.set(cluster, tokens);
