@@ -16,7 +16,7 @@ export type Fault =
   | 'deletion-hook'
   | 'preflight-failed';
 
-/** A MachineDeployment, MachinePool or control plane. */
+/** A MachineDeployment, MachinePool, control plane or Ocean group. The last has an empty namespace. */
 export interface PoolName {
   namespace: string;
   name: string;

@@ -25,7 +25,7 @@ export interface Surroundings {
   stepMs: number;
 }
 
-/** The topic of the cloud, the faults and the Nodes, which no watch reports on. */
+/** The topic of the cloud, the faults, the Nodes and the workloads, which no watch reports on. */
 export const OUTSIDE = 'outside';
 
 /**

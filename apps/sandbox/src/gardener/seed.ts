@@ -4,7 +4,6 @@ import { type History, HOUR } from '../seed/history.ts';
 import type { Site } from '../seed/sites.ts';
 import { technicalIdOf } from './controllers/common.ts';
 import { VERSION_ANNOTATION } from './controllers/rollout.ts';
-
 import {
   AZURE_API,
   CLOUD_PROFILE,
@@ -20,7 +19,7 @@ const ZONES = [1, 2, 3];
 
 /**
  * The second shoot has no zones, and outgrew its quota. The others are zoned and healthy. Every
- * other shoot is run by a Gardener that has no `rollout-workers`.
+ * second shoot is run by a Gardener that has no `rollout-workers`.
  */
 export function seedShoot(history: History, site: Site, ordinal: number): void {
   const zoned = ordinal !== 1;
@@ -74,6 +73,7 @@ function shootSpec(site: Site, zoned: boolean): Shoot['spec'] {
     kind: 'WorkerConfig',
     nodeTemplate: { capacity: { cpu: 8, gpu: 0, memory: '32Gi' } },
   };
+  // Returned by name, since it has fields that no controller reads and the type leaves out.
   const spec = {
     region: site.location,
     seedName: `az-${site.location}`,

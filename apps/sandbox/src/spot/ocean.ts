@@ -96,7 +96,7 @@ export function nodesOf(cloud: AzureCloud, sets: ScaleSetRecord[]): Node[] {
   return sets.flatMap((set) => cloud.instances(set).map((instance) => ({ set, instance })));
 }
 
-/** With no pods to follow, a group moves only as far as its bounds make it. */
+/** Ocean scales for pods, which is not simulated, so a group moves only as far as its bounds make it. */
 export function scale(cloud: AzureCloud, group: Group, settings: Settings, now: number): void {
   const { minCount = 0, maxCount = -1, spotPercentage = 100, availabilityZones } = settings;
   const nodes = nodesOf(cloud, setsOf(cloud, group));
