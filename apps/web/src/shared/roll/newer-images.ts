@@ -1,12 +1,11 @@
 import type { Pool } from '@rollcall/model';
-import { distinct } from '../format/words.ts';
-
-const byNumber = new Intl.Collator('en', { numeric: true }).compare;
+import { distinct, naturally } from '../format/words.ts';
 
 function imagesOf(pools: Pick<Pool, 'running'>[]): { name: string; version: string }[] {
   return distinct(pools.flatMap(({ running }) => running.images)).flatMap((image) => {
     const [, name, version] = /^(.+) (\d\S*)$/.exec(image) ?? [];
-    return name && version ? { name, version } : [];
+    // Azure varies the case of one image's name.
+    return name && version ? { name: name.toLowerCase(), version } : [];
   });
 }
 
@@ -17,10 +16,8 @@ export function newerImageVersions(
 ): string[] {
   const own = imagesOf(pools.filter(({ id }) => chosenIds.includes(id)));
   if (new Set(own.map(({ name }) => name)).size !== 1) return [];
-  return imagesOf(pools)
-    .filter(({ name, version }) =>
-      own.some((old) => old.name === name && byNumber(version, old.version) > 0),
-    )
-    .map(({ version }) => version)
-    .toSorted((a, b) => byNumber(b, a));
+  const newer = imagesOf(pools).filter(({ name, version }) =>
+    own.some((old) => old.name === name && naturally(version, old.version) > 0),
+  );
+  return distinct(newer.map(({ version }) => version)).toReversed();
 }
