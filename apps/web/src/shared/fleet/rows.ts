@@ -18,12 +18,10 @@ export function worstFirst<
   );
 }
 
-type Filterable =
-  | Pool
-  | Pick<
-      Cluster,
-      'health' | 'name' | 'namespace' | 'providerLabel' | 'region' | 'version' | 'summary'
-    >;
+type Filterable = Pick<
+  Group,
+  'health' | 'name' | 'namespace' | 'providerLabel' | 'region' | 'version' | 'summary'
+>;
 
 export function filterGroups<Row extends Filterable>(rows: Row[], filters: UrlState): Row[] {
   const allows = (key: string, value: string | null): boolean =>
@@ -41,7 +39,6 @@ export function filterGroups<Row extends Filterable>(rows: Row[], filters: UrlSt
         row.region,
         row.version,
         row.summary,
-        ...('clusterName' in row ? [row.clusterName, row.kind, row.size, row.image] : []),
       ]),
   );
 }
