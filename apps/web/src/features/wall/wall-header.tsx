@@ -3,10 +3,9 @@ import { countByHealth, HEALTHS } from '@rollcall/model/health';
 import type { ReactNode } from 'react';
 import { useServerInfo } from '../../shared/api/server-info.ts';
 import { useSession } from '../../shared/api/session.ts';
-import { duration, utcClock } from '../../shared/format/time.ts';
+import { utcClock } from '../../shared/format/time.ts';
 import { count, dotted, plural } from '../../shared/format/words.ts';
-import { connection } from '../../shared/stream/tab-connection.ts';
-import { useServerTime } from '../../shared/stream/use-server-time.ts';
+import { useDataAge, useServerTime } from '../../shared/stream/use-server-time.ts';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { HEADER_HEIGHT, SIDE_GAP, SIDE_WIDTH } from './layout.ts';
 import { countNodes } from './summary.ts';
@@ -71,17 +70,13 @@ function SandboxMark(): ReactNode {
 
 function Clock({ dumpTime, live }: { dumpTime: string | null; live: boolean }): ReactNode {
   const clock = useServerTime((now) => utcClock(now).slice(0, 5));
-  const age = useServerTime((now) => {
-    const asOf = dumpTime ? Date.parse(dumpTime) : connection.heardAt;
-    return asOf === null ? '' : `${duration(now - asOf)} ago`;
-  });
+  const age = useDataAge(dumpTime);
   // A sandbox has no sign-in, and a display may not ask.
   const isLocal = useSession().data?.mode === 'local';
   const state = dumpTime ? 'Dump' : 'Live';
   return (
     <div className="ml-auto text-right tabular-nums">
       {isLocal && <SandboxMark />}
-
       <p className="pb-1 text-[64px]/[84px] font-normal">
         {clock}
         <span className="ml-2 text-[26px]/none text-muted">UTC</span>

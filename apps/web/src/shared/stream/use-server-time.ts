@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { duration } from '../format/time.ts';
 import { connection } from './tab-connection.ts';
 
 const listeners = new Set<() => void>();
@@ -6,7 +7,6 @@ let now = connection.serverNow();
 
 setInterval(() => {
   connection.noticeSleep();
-
   for (const listener of listeners) listener();
 }, 1000);
 
@@ -24,4 +24,12 @@ function steadyNow(): number {
 /** Text that depends on the server's time. It renders again only when the text changes. */
 export function useServerTime(describe: (now: number) => string): string {
   return useSyncExternalStore(subscribe, () => describe(steadyNow()));
+}
+
+/** How long ago the server was last heard, or a saved dump was taken. Empty until it is heard. */
+export function useDataAge(dumpTime: string | null): string {
+  return useServerTime((time) => {
+    const asOf = dumpTime ? Date.parse(dumpTime) : connection.heardAt;
+    return asOf === null ? '' : `${duration(time - asOf)} ago`;
+  });
 }

@@ -3,9 +3,8 @@ import type { ReactNode } from 'react';
 import { useServerInfo } from '../api/server-info.ts';
 import { isSignedOut, useSession } from '../api/session.ts';
 import { summariseTrouble } from '../fleet/source-trouble.ts';
-import { duration, utcClock } from '../format/time.ts';
-import { connection } from '../stream/tab-connection.ts';
-import { useServerTime } from '../stream/use-server-time.ts';
+import { utcClock } from '../format/time.ts';
+import { useDataAge } from '../stream/use-server-time.ts';
 import { useStreamStatus, useTopic } from '../stream/use-topic.ts';
 import { HealthIcon, Tag } from './health.tsx';
 import { Notice } from './notice.tsx';
@@ -17,11 +16,7 @@ function useDumpTime(): string | null {
 
 /** How long ago the server was last heard, which is the age of everything that it watches. */
 export function StreamAge(): ReactNode {
-  const dumpTime = useDumpTime();
-  return useServerTime((now) => {
-    const asOf = dumpTime ? Date.parse(dumpTime) : connection.heardAt;
-    return asOf === null ? '' : `${duration(now - asOf)} ago`;
-  });
+  return useDataAge(useDumpTime());
 }
 
 const LABELS = { connecting: 'Connecting', live: 'Live', stale: 'Stale' };
