@@ -1,7 +1,7 @@
 import type { Roll } from '@rollcall/model';
 import type { ReactNode } from 'react';
 import { isUnderWay, ROLL_TONES } from '../../shared/fleet/roll-state.ts';
-import { duration, utcMoment } from '../../shared/format/time.ts';
+import { between, utcMoment } from '../../shared/format/time.ts';
 import { capitalise, dotted, plural } from '../../shared/format/words.ts';
 import { CHANGE_LABELS } from '../../shared/roll/draft.ts';
 import { Badge, Tag } from '../../shared/ui/health.tsx';
@@ -27,7 +27,7 @@ function describeOrder(roll: Roll): string {
     scope !== 'all' && `${scope} instances`,
     change && `${CHANGE_LABELS[change.field]} to ${change.value}`,
     `started ${utcMoment(createdAt)} by ${roll.user}`,
-    finishedAt && `took ${duration(Date.parse(finishedAt) - Date.parse(createdAt))}`,
+    finishedAt && `took ${between(createdAt, finishedAt)}`,
     pools.length > 1 && describePacing(roll.pacing),
     roll.acknowledged.length > 0 &&
       `warnings accepted: ${roll.acknowledged.join(', ').replaceAll('-', ' ')}`,

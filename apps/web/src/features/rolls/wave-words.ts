@@ -1,13 +1,9 @@
 import type { Roll, Wave } from '@rollcall/model';
 import { isUnderWay } from '../../shared/fleet/roll-state.ts';
-import { duration } from '../../shared/format/time.ts';
+import { between, duration } from '../../shared/format/time.ts';
 import { dotted, plural } from '../../shared/format/words.ts';
 
 type Paced = Pick<Roll, 'state' | 'pacing' | 'waves'>;
-
-function between(from: string | null, to: string | null): string {
-  return duration(Date.parse(to ?? '') - Date.parse(from ?? ''));
-}
 
 function describeWait({ pacing, waves, state }: Paced, place: number): string {
   if (!isUnderWay({ state })) return 'Never begun';

@@ -1,7 +1,7 @@
 import type { RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { duration } from '../format/time.ts';
+import { between } from '../format/time.ts';
 import { dotted, plural, poolLabel, someOf } from '../format/words.ts';
 import { Age } from '../ui/age.tsx';
 import { type Column, Table, textColumn } from '../ui/table.tsx';
@@ -43,8 +43,7 @@ const COLUMNS: Column<RollSummary>[] = [
     width: 80,
     align: 'right',
     className: 'text-muted',
-    cell: ({ createdAt, finishedAt }) =>
-      finishedAt && duration(Date.parse(finishedAt) - Date.parse(createdAt)),
+    cell: ({ createdAt, finishedAt }) => finishedAt && between(createdAt, finishedAt),
   },
 ];
 

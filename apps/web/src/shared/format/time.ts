@@ -7,6 +7,10 @@ export function duration(milliseconds: number): string {
   return `${Math.floor(seconds / 86_400)} d`;
 }
 
+export function between(from: string, to: string): string {
+  return duration(Date.parse(to) - Date.parse(from));
+}
+
 function iso(time: string | number): string | null {
   return new Date(time).toJSON();
 }
