@@ -1,10 +1,10 @@
 import type { Cluster, Host } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { healthColumn } from '../../shared/fleet/group-columns.tsx';
 import { worstFirst } from '../../shared/fleet/rows.ts';
 import { capitalise, dotted } from '../../shared/format/words.ts';
-import { HealthIcon } from '../../shared/ui/health.tsx';
-import { type Column, iconColumn, Table } from '../../shared/ui/table.tsx';
+import { type Column, Table } from '../../shared/ui/table.tsx';
 
 export function labelsOf({ labels }: Host): string[] {
   return Object.entries(labels).map(([key, value]) => `${key}=${value}`);
@@ -37,7 +37,7 @@ function Network({ host: { interfaces } }: { host: Host }): ReactNode {
 export function HostTable({ hosts, clusters }: { hosts: Host[]; clusters: Cluster[] }): ReactNode {
   const names = new Map(clusters.map(({ id, name }) => [id, name]));
   const columns: Column<Host>[] = [
-    iconColumn('Health', ({ health }) => <HealthIcon health={health} size={15} />),
+    healthColumn,
     {
       title: 'Name',
       leastWidth: 200,

@@ -1,7 +1,7 @@
 import type { PoolImpact, RollCheck } from '@rollcall/model';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { dotted, shortPoolName } from '../format/words.ts';
+import { dotted, poolLabel } from '../format/words.ts';
 import { CheckLine } from '../roll/check-line.tsx';
 import { Square } from '../ui/square.tsx';
 import { describeCapacity, describePace, describeReplaced } from './review.ts';
@@ -62,9 +62,7 @@ export function PoolImpactView({ pool, checks, named }: Props): ReactNode {
     >
       {named && (
         <p className="wrap-anywhere">
-          <span className="font-medium">
-            {pool.clusterName} / {shortPoolName(pool)}
-          </span>
+          <span className="font-medium">{poolLabel(pool)}</span>
           <span className="caption block">
             {dotted(
               describeReplaced(pool.replaces, pool.instances) + describePace([pool]),

@@ -3,13 +3,13 @@ import { byHealth } from '@rollcall/model/health';
 import { Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Age } from '../ui/age.tsx';
-import { HealthIcon } from '../ui/health.tsx';
 import { Blank } from '../ui/notice.tsx';
 import { Quote } from '../ui/quote.tsx';
-import { type Column, iconColumn, numbered, Table, textColumn } from '../ui/table.tsx';
+import { type Column, numbered, Table, textColumn } from '../ui/table.tsx';
+import { healthColumn } from './group-columns.tsx';
 
 const COLUMNS: Column<Condition>[] = [
-  iconColumn('Health', ({ health }) => <HealthIcon health={health} size={15} />),
+  healthColumn,
   {
     title: 'Condition',
     width: 250,

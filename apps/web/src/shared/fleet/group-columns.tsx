@@ -1,4 +1,4 @@
-import type { RollSummary } from '@rollcall/model';
+import type { Health, RollSummary } from '@rollcall/model';
 import { HEALTHS } from '@rollcall/model/health';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
@@ -53,29 +53,13 @@ function Instances({ group, barWidth }: { group: Group; barWidth: number }): Rea
   );
 }
 
-export const healthColumn = iconColumn<Group>('Health', ({ health }) => (
+export const healthColumn = iconColumn<{ health: Health }>('Health', ({ health }) => (
   <HealthIcon health={health} size={15} />
 ));
 
 /** Ready against desired, the instance bar, and the roll under way. */
 export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Group>[] {
   const running = runningRolls(rolls);
-  const rollColumn: Column<Group> = {
-    title: 'Running roll',
-    width: 170,
-    phoneWidth: 0,
-    cell: ({ id }) => {
-      const roll = running.get(id);
-      return (
-        roll && (
-          <Link to="/rolls/$id" params={{ id: roll.rollId }} className="flex items-center gap-2">
-            <span className="link text-caption">{capitalise(roll.state)}</span>
-            <RollProgress roll={roll} />
-          </Link>
-        )
-      );
-    },
-  };
   return [
     {
       title: 'Ready / desired',
@@ -98,6 +82,21 @@ export function stateColumns(rolls: RollSummary[], barWidth: number): Column<Gro
       phoneWidth: 0,
       cell: (group) => <Instances group={group} barWidth={barWidth} />,
     },
-    rollColumn,
+    {
+      title: 'Running roll',
+      width: 170,
+      phoneWidth: 0,
+      cell: ({ id }) => {
+        const roll = running.get(id);
+        return (
+          roll && (
+            <Link to="/rolls/$id" params={{ id: roll.rollId }} className="flex items-center gap-2">
+              <span className="link text-caption">{capitalise(roll.state)}</span>
+              <RollProgress roll={roll} />
+            </Link>
+          )
+        );
+      },
+    },
   ];
 }
