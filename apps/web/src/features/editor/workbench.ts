@@ -7,7 +7,7 @@ export type View = 'editor' | 'diff';
 
 export type Texts = Pick<Draft, 'base' | 'yaml'>;
 
-export interface WorkbenchListeners {
+interface WorkbenchListeners {
   onText: (text: string) => void;
   onSchemaProblems: (problems: LineProblem[]) => void;
 }

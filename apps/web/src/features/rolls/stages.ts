@@ -6,7 +6,7 @@ export type RollPool = Roll['pools'][number];
 /** Where one instance stands. An original that is gone is no longer drawn. */
 export type Stage = Exclude<RollInstance['stage'], 'gone'> | 'blocked' | 'failed';
 
-export interface Mark {
+interface Mark {
   name: string | null;
   stage: Stage;
 }

@@ -14,7 +14,7 @@ export interface Holding {
   mixed: number;
 }
 
-export interface Census {
+interface Census {
   /** Versions oldest first. Images by name, and each name oldest first. */
   holdings: Holding[];
   /** Pools that have instances, or may have, of which none says what it runs. */

@@ -5,7 +5,7 @@ export interface Size {
   height: number;
 }
 
-export interface Crowd {
+interface Crowd {
   total: number;
   troubled: number;
   /** In letters. */
@@ -13,7 +13,7 @@ export interface Crowd {
 }
 
 /** The first clusters get cards, the next a line with their name, and the rest a square. */
-export interface Tiling {
+interface Tiling {
   /** Of cards and of lines. */
   columns: number;
   /** Each `pitch` includes the gap. Cards are enlarged by `zoom` when there are few. */

@@ -35,7 +35,7 @@ export function describeNodes(cluster: WallCluster): string {
   return size === null ? 'no count' : `${count(ready)} / ${count(size)}`;
 }
 
-export interface NodeTotals {
+interface NodeTotals {
   /** Null when no cluster's count is known. */
   ready: number | null;
   total: number;
@@ -61,7 +61,7 @@ export function countNodes(clusters: WallCluster[]): NodeTotals {
   return totals;
 }
 
-export interface Concern {
+interface Concern {
   id: string;
   tone: Health;
   title: string;

@@ -14,7 +14,7 @@ export function isUnderWay({ state }: { state: RollState }): boolean {
   return state !== 'succeeded' && state !== 'failed' && state !== 'cancelled';
 }
 
-export type RunningRoll = PoolProgress & { rollId: string; begunElsewhere: boolean };
+type RunningRoll = PoolProgress & { rollId: string; begunElsewhere: boolean };
 
 /** The rolls under way, by the id of each pool and each cluster that they touch. */
 export function runningRolls(rolls: RollSummary[]): Map<string, RunningRoll> {

@@ -1,6 +1,6 @@
 import type { RollCheck, RollPlan } from '@rollcall/model';
 
-export interface Consent {
+interface Consent {
   /** The keys of the warnings that were ticked. */
   accepted: ReadonlySet<string>;
   reason: string;

@@ -14,7 +14,7 @@ export type StreamStatus =
 
 export type Channel = Pick<EventSource, 'addEventListener' | 'close'>;
 
-export interface ConnectionOptions {
+interface ConnectionOptions {
   open: (topics: Topic[]) => Channel;
   onSnapshot: (event: SnapshotEvent) => void;
   onChange: (event: ChangeEvent) => void;
