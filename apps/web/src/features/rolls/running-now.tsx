@@ -36,7 +36,6 @@ const COLUMNS: Column<RolledInstance>[] = [
     title: 'Pool',
     width: 252,
     phoneWidth: 0,
-
     cell: ({ poolId, pool, cluster }) => (
       <Link to="/pools/$id" params={{ id: poolId }} className="name">
         {poolLabel({ name: pool, clusterName: cluster })}

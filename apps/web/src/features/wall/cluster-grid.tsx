@@ -1,6 +1,5 @@
 import type { WallCluster } from '@rollcall/model';
-import { type ReactNode, memo } from 'react';
-
+import { memo, type ReactNode } from 'react';
 import { CutName } from '../../shared/ui/cut-name.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { GAP, type Size, tile } from './layout.ts';

@@ -3,10 +3,8 @@ import { type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } fr
 import { currentPage, mayReadWall, signInUrl, useSession } from '../../shared/api/session.ts';
 import { utcMoment } from '../../shared/format/time.ts';
 import { connection } from '../../shared/stream/tab-connection.ts';
-
 import { fitScreen, type Size } from './layout.ts';
 import { Message } from './message.tsx';
-
 import { useNewRelease } from './use-new-release.ts';
 import { type TokenExchange, useTokenExchange } from './use-token-exchange.ts';
 import './wall.css';
