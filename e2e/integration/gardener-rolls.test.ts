@@ -128,6 +128,7 @@ describe('before Gardener 1.132', () => {
     await annotate({ [VERSION_ANNOTATION]: 'v1.128.3' });
     await vi.waitUntil(
       async () => (await read(sandbox.client, shoot)).status.gardener.version === 'v1.128.3',
+      { timeout: 45_000 },
     );
   });
 
