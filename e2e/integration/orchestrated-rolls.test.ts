@@ -1,5 +1,6 @@
 import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { UNREGISTERING } from '../../apps/sandbox/src/byoh/kinds.ts';
 import { MachineRecorder } from '../../apps/sandbox/src/testing/machine-recorder.ts';
 import { poolRecordId, ROLL_POOL } from '../../apps/server/src/rolls/records.ts';
 import { briskClock } from '../support/brisk-clock.ts';
@@ -233,8 +234,17 @@ describe('with real eviction', () => {
 });
 
 test('a BYOH pool is refused without a spare host', async () => {
-  const { id, name } = await workersOf('byoh');
-  for (const host of await api.list('/objects?kind=ByoHost')) {
+  const { id, name, clusterName } = await workersOf('byoh');
+  const hosts = await api.list('/objects?kind=ByoHost');
+  const isLeaving = ({ metadata: { labels, annotations = {} } }) =>
+    labels.site === clusterName && UNREGISTERING in annotations;
+  // A roll ends before its last host is reset, and that host would become a spare.
+  await expect
+    .poll(async () =>
+      (await Promise.all(hosts.map((host) => read(sandbox.client, host)))).filter(isLeaving),
+    )
+    .toEqual([]);
+  for (const host of hosts) {
     if ((await read(sandbox.client, host)).status.machineRef) continue;
     await patch(sandbox.client, host, { metadata: { labels: { role: 'retired' } } });
   }
