@@ -159,13 +159,9 @@ test('a server that is killed after every step replaces each original once, and 
     most: highestCapacity,
     leastRunning: lowestCapacity,
   });
-  const replacements = await machinesOf(UNIFORM.name);
-  expect(replacements.map((name) => originals.includes(name))).toEqual([
-    false,
-    false,
-    false,
-    false,
-  ]);
+  await expect
+    .poll(async () => (await machinesOf(UNIFORM.name)).map((name) => originals.includes(name)))
+    .toEqual([false, false, false, false]);
   const removals = (await rolls.read(roll)).events.filter(({ message }) =>
     message.startsWith('Removed'),
   );

@@ -74,8 +74,9 @@ async function expectRolledOnce({ roll, originals }, api) {
   await expect
     .poll(() => api.get(`/rolls/${roll.id}`))
     .toMatchObject({ state: 'succeeded', replaced: 3 });
-  const now = await machines(api);
-  expect([now.length, now.filter((name) => originals.includes(name))]).toEqual([3, []]);
+  await expect
+    .poll(async () => (await machines(api)).map((name) => originals.includes(name)))
+    .toEqual([false, false, false]);
   expect(replicas.flatMap(({ proxy }) => proxy.exchanges.filter(isFleetWrite))).toMatchObject([
     { method: 'PATCH', status: 200 },
   ]);

@@ -380,6 +380,8 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
         expect(racing.map(({ status }) => status).sort((a, b) => a - b)).toEqual([201, 409, 409]);
         await rolls.reaches(racing.find(({ status }) => status === 201).body, 'succeeded');
 
+        // If the other server ran it, this one may not have seen the last Machine go.
+        await settled(DEPLOYMENT);
         const key = { 'idempotency-key': 'one-click' };
         const [first, second] = await Promise.all(
           [1, 2].map(() => api.send('POST', '/rolls', request, key)),
