@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { admitOperator, asOperator, OPERATOR, rollPool } from '../support/operator.ts';
+import { admitOperator, asOperator, OPERATOR } from '../support/operator.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { ROLLCALL, startProcess } from '../support/process.ts';
 import { startRecordingProxy } from '../support/recording-proxy.ts';
 
@@ -67,7 +68,8 @@ async function startRoll() {
   const [{ api }] = replicas;
   await expect.poll(() => api.pool(POOL.name)).toMatchObject({ health: 'healthy', outdated: 0 });
   for (const { proxy } of replicas) proxy.exchanges.length = 0;
-  return { originals: await machines(api), roll: await rollPool(api, POOL.name) };
+  const { id } = await api.pool(POOL.name);
+  return { originals: await machines(api), roll: await new Rolls(() => api).start(id) };
 }
 
 async function expectRolledOnce({ roll, originals }, api) {
