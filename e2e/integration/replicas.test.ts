@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
+import { read } from '../support/kube.ts';
 import { admitOperator, asOperator, OPERATOR } from '../support/operator.ts';
 import { Rolls } from '../support/pool-rolls.ts';
 import { ROLLCALL, startProcess } from '../support/process.ts';
@@ -67,6 +68,10 @@ const machines = async (api) => (await api.instances(POOL.name)).map(({ name }) 
 async function startRoll() {
   const [{ api }] = replicas;
   await expect.poll(() => api.pool(POOL.name)).toMatchObject({ health: 'healthy', outdated: 0 });
+  // A late status write would cost the roll a 409, and so a second patch.
+  await expect
+    .poll(async () => (await read(sandbox.client, await api.object(POOL.kind, POOL.name))).status)
+    .toMatchObject({ replicas: 3, readyReplicas: 3, upToDateReplicas: 3 });
   for (const { proxy } of replicas) proxy.exchanges.length = 0;
   const { id } = await api.pool(POOL.name);
   return { originals: await machines(api), roll: await new Rolls(() => api).start(id) };
