@@ -206,6 +206,8 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
       });
 
       test('a cancel that crosses the write says that the roll goes on', async () => {
+        await settled(DEPLOYMENT);
+        const originals = await names(DEPLOYMENT);
         intercept(isPoolPatch, (send) =>
           loseReply(async () => {
             await send();
@@ -216,6 +218,9 @@ describe.each(GENERATIONS)('rolls on Cluster API %s', (generation) => {
         const roll = await start(DEPLOYMENT);
         await rolls.reaches(roll, 'cancelled');
         expect((await rolls.read(roll)).message).toContain('goes on replacing');
+        await expect
+          .poll(async () => (await names(DEPLOYMENT)).filter((name) => originals.includes(name)))
+          .toEqual([]);
       });
 
       test('a pause that someone sets just before ours stays theirs', async () => {
