@@ -106,6 +106,10 @@ describe('from Gardener 1.132', () => {
 
   test('one instance is replaced alone', async () => {
     const originals = await machines();
+    // The end of the last rollout was read from the API server, ahead of the watches.
+    await expect
+      .poll(async () => new Set((await rollcall.api.instances('apps')).map(({ name }) => name)))
+      .toEqual(new Set(originals));
     const [chosen] = await rollcall.api.instances('apps');
     await rolls.reaches(await rolls.start(poolId, { instanceIds: [chosen.id] }), 'succeeded');
     expect(await survivors(originals)).toEqual(originals.filter((name) => name !== chosen.name));
