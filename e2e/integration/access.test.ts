@@ -389,7 +389,8 @@ test('a roll acts as its user, blocks when their right goes, and can be cancelle
 });
 
 test("a saved copy of a roll's record cannot run it again as its user", async () => {
-  const id = await startRoll(operator, `${OTHER}-general`);
+  // The roll may begin before its cancel arrives, so it takes a pool that no other test needs.
+  const id = await startRoll(operator, `${OTHER}-control-plane`);
   const configMaps = '/api/v1/namespaces/rollcall/configmaps';
   const path = `${configMaps}/roll-${id}`;
   const { metadata, data } = (await sandbox.client.request({ path })).body;
