@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { ACTIVITY } from '../../apps/server/src/activity/record.ts';
 import { openEditor } from '../support/editor.ts';
 import { openStream } from '../support/event-stream.ts';
-import { patch, read, remove, rewriteKubeconfig, userWith } from '../support/kube.ts';
+import { patch, read, remove, rewriteKubeconfig } from '../support/kube.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
 import {
@@ -13,6 +13,7 @@ import {
   skippingClock,
   STATE,
   teamServerUser,
+  userWith,
   WRITE,
 } from '../support/team.ts';
 

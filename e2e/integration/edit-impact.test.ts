@@ -2,8 +2,9 @@ import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { openEditor } from '../support/editor.ts';
-import { patch, read, userWith } from '../support/kube.ts';
+import { patch, read } from '../support/kube.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
+import { userWith } from '../support/team.ts';
 
 // What a preview predicts, against what the simulated controllers then do. Gardener and Spot have their own files.
 

@@ -4,8 +4,9 @@ import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { openEditor } from '../support/editor.ts';
-import { patch, realCrds, remove, userWith } from '../support/kube.ts';
+import { patch, realCrds, remove } from '../support/kube.ts';
 import { startRollcall } from '../support/rollcall.ts';
+import { userWith } from '../support/team.ts';
 
 let sandbox, rollcall, api;
 

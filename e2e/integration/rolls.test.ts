@@ -1,10 +1,11 @@
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { briskClock } from '../support/brisk-clock.ts';
-import { GENERATIONS, patch, read, realCrds, remove, userWith } from '../support/kube.ts';
+import { GENERATIONS, patch, read, realCrds, remove } from '../support/kube.ts';
 import { Rolls } from '../support/pool-rolls.ts';
 import { realPool } from '../support/real-pool.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
+import { userWith } from '../support/team.ts';
 import { putUnderClass, topologyOf } from '../support/topology.ts';
 import { rollWhole } from '../support/whole-roll.ts';
 

@@ -6,9 +6,10 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { parse, stringify } from 'yaml';
 import { expectTruth, TOPICS } from '../support/dashboard.ts';
 import { openStream } from '../support/event-stream.ts';
-import { patch, pathOf, read, remove, rewriteKubeconfig, userWith } from '../support/kube.ts';
+import { patch, pathOf, read, remove, rewriteKubeconfig } from '../support/kube.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
+import { userWith } from '../support/team.ts';
 
 const POOL = 'dev-weu-platform-general';
 const CRD = {

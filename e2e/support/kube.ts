@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type KubeClient, type KubeObject, type Resource, resourcePath } from '@rollcall/kube';
-import type { ControlPlane } from '@rollcall/sandbox';
 import { hasUpstream, upstreamPath } from './upstream.ts';
 
 export type Generation = 'v1beta1' | 'v1beta2';
@@ -53,27 +52,6 @@ export async function patch(
 
 export async function remove(client: KubeClient, object: Named): Promise<void> {
   await client.request({ method: 'DELETE', path: pathOf(object) });
-}
-
-/** A kubeconfig for a new user who has exactly these cluster-wide rights. */
-export async function userWith(
-  controlPlane: ControlPlane,
-  name: string,
-  rules: object[],
-): Promise<string> {
-  const apiGroup = 'rbac.authorization.k8s.io';
-  const create = (plural: string, fields: object): Promise<unknown> =>
-    controlPlane.client.request({
-      method: 'POST',
-      path: `/apis/${apiGroup}/v1/${plural}`,
-      body: { metadata: { name }, ...fields },
-    });
-  await create('clusterroles', { rules });
-  await create('clusterrolebindings', {
-    roleRef: { apiGroup, kind: 'ClusterRole', name },
-    subjects: [{ apiGroup, kind: 'User', name }],
-  });
-  return controlPlane.kubeconfigFor(name);
 }
 
 /** A changed copy of a kubeconfig, beside it so that it is removed with it. */

@@ -2,7 +2,6 @@ import { type Clock, sleep, systemClock } from '@rollcall/clock';
 import type { KubeClient } from '@rollcall/kube';
 import { KINDS } from '@rollcall/providers';
 import type { ControlPlane } from '@rollcall/sandbox';
-import { userWith } from './kube.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const GROUPS = [...new Set(KINDS.map(({ group }) => group))];
@@ -63,6 +62,16 @@ async function isAllowed(
     body: { spec: { ...who, resourceAttributes: { namespace, group, resource, verb, name } } },
   });
   return body.status.allowed;
+}
+
+/** A kubeconfig for a new user who has exactly these cluster-wide rights. */
+export async function userWith(
+  controlPlane: ControlPlane,
+  name: string,
+  rules: Rule[],
+): Promise<string> {
+  await grant(controlPlane.client, { kind: 'User', name }, null, rules);
+  return controlPlane.kubeconfigFor(name);
 }
 
 /** A kubeconfig with what a server needs for sign-in, and no right of its own to change the fleet. */
