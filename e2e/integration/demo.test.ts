@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ADDRESS, ROLLCALL, spawnProcess } from '../support/process.ts';
 import { Api } from '../support/rollcall.ts';
 
@@ -57,14 +57,17 @@ test('opens with a mostly healthy fleet, a roll and an edit, and leaves nothing 
     .poll(async () => (await api.sources()).filter(({ state }) => state !== 'live'))
     .toEqual([]);
 
-  const clusters = await api.list('/clusters');
   const providers = (rows) => new Set(rows.map(({ provider }) => provider));
-  const healthy = clusters.filter(({ health }) => health === 'healthy');
-  expect(healthy.length).toBeGreaterThanOrEqual(Math.max(12, clusters.length / 2));
-  expect(providers(healthy)).toEqual(new Set(['aks', 'byoh', 'capz', 'gardener', 'spot']));
-  expect(
-    providers(clusters.filter(({ health }) => health === 'failed' || health === 'degraded')),
-  ).toEqual(providers(healthy));
+  // A cloud's first sweep reaches the clusters a few at a time, after its source is live.
+  await vi.waitFor(async () => {
+    const clusters = await api.list('/clusters');
+    const healthy = clusters.filter(({ health }) => health === 'healthy');
+    expect(healthy.length).toBeGreaterThanOrEqual(Math.max(12, clusters.length / 2));
+    expect(providers(healthy)).toEqual(new Set(['aks', 'byoh', 'capz', 'gardener', 'spot']));
+    expect(
+      providers(clusters.filter(({ health }) => health === 'failed' || health === 'degraded')),
+    ).toEqual(providers(healthy));
+  }, 45_000);
 
   const turns = async () => (await api.get(`/rolls/${roll.rollId}`)).pools;
   await expect.poll(async () => (await turns())[0].state).toBe('succeeded');
