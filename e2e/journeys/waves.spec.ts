@@ -134,7 +134,8 @@ test('three waves block on a disruption budget, name it, and go on when it is li
     await dialog.getByLabel('Pools in a wave').fill('0');
     await expect(dialog).toContainText('A wave is 1 to 500 pools');
     await dialog.getByLabel('Pools in a wave').fill('1');
-    await dialog.getByLabel('Soak, in minutes').fill('0.07');
+    // Nothing can hold a countdown, so it must outlast a stall.
+    await dialog.getByLabel('Soak, in minutes').fill('0.15');
     const canary = dialog.getByRole('list', { name: 'Order' }).getByRole('listitem').nth(1);
     await expect(canary).toContainText('general');
     await button(dialog, `Roll earlier: ${DEV.cluster} / control-plane`).press('Enter');
