@@ -4,6 +4,7 @@ import { ACTIVITY } from '../../apps/server/src/activity/record.ts';
 import { openEditor } from '../support/editor.ts';
 import { openStream } from '../support/event-stream.ts';
 import { patch, read, remove, rewriteKubeconfig } from '../support/kube.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
 import {
@@ -367,12 +368,7 @@ test('an outage keeps what a user saw, marked as stale', async () => {
 });
 
 async function startRoll(user, pool) {
-  const request = { poolIds: [(await user.pool(pool)).id], reason: 'Once' };
-  const { checks } = (await user.send('POST', '/rolls/plan', request)).body;
-  const acknowledge = checks.map(({ code }) => code);
-  const answer = await user.send('POST', '/rolls', { ...request, acknowledge });
-  expect(answer).toMatchObject({ status: 201 });
-  return answer.body.id;
+  return (await new Rolls(() => user).start((await user.pool(pool)).id)).id;
 }
 
 test('a roll acts as its user, blocks when their right goes, and can be cancelled by another', async () => {

@@ -6,7 +6,8 @@ import { SETTINGS } from '@rollcall/server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
 import { read, rewriteKubeconfig } from '../support/kube.ts';
-import { admitOperator, asOperator, OPERATOR, rollPool } from '../support/operator.ts';
+import { admitOperator, asOperator, OPERATOR } from '../support/operator.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { ROLLCALL, runToEnd, startProcess, succeed } from '../support/process.ts';
 import { toolPath } from '../support/tools.ts';
 
@@ -202,7 +203,7 @@ describe.skipIf(!helm)('the Helm chart, installed', () => {
     ).toMatchObject({ status: 200 });
     expect((await read(sandbox.client, object)).metadata.labels.owner).toBe('platform');
 
-    const roll = await rollPool(api, POOL.name);
+    const roll = await new Rolls(() => api).start((await api.pool(POOL.name)).id);
     await expect
       .poll(() => api.get(`/rolls/${roll.id}`))
       .toMatchObject({ state: 'succeeded', replaced: 3, user: OPERATOR });

@@ -1,6 +1,7 @@
 import { startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { read } from '../support/kube.ts';
+import { Rolls } from '../support/pool-rolls.ts';
 import { startRollcall } from '../support/rollcall.ts';
 
 // A roll saves its change, and then records that it has. The server can stop between the two.
@@ -45,19 +46,13 @@ async function startInterrupted(value, moment) {
     if (moment === 'before' && stored.pools?.[0].turn.startedAt) await interrupt();
     return stored;
   };
-  const request = {
-    poolIds: [(await api.pool(GENERAL.name)).id],
-    change: { field: 'image', value },
-  };
-  const { checks } = (await api.send('POST', '/rolls/plan', request)).body;
-  const acknowledge = checks.map(({ code }) => code);
-  const answer = await api.send('POST', '/rolls', { ...request, reason: 'Patch', acknowledge });
-  expect(answer).toMatchObject({ status: 201 });
+  const pool = await api.pool(GENERAL.name);
+  const roll = await new Rolls(() => api).start(pool.id, { change: { field: 'image', value } });
   await interrupted.promise;
   return {
-    id: answer.body.id,
+    id: roll.id,
     async command(name) {
-      await api.send('POST', `/rolls/${answer.body.id}/${name}`, {});
+      await api.send('POST', `/rolls/${roll.id}/${name}`, {});
       commanded.resolve();
     },
   };
