@@ -91,10 +91,10 @@ export class RecordMirror {
   }
 
   /** Waits a moment at most, since the watch may be failing. */
-  catchUp(until: () => boolean): Promise<void> {
+  catchUp(until: () => boolean, limitMs = CATCH_UP_MS): Promise<void> {
     const { signal } = this.#closing;
     const changes = [this.changed];
-    return waitForChange({ clock: this.#clock, limitMs: CATCH_UP_MS, changes, until, signal });
+    return waitForChange({ clock: this.#clock, limitMs, changes, until, signal });
   }
 
   /** Judges a ConfigMap that was read directly. If its signature fails, the key may be what is old. */

@@ -1,3 +1,4 @@
+import { setImmediate as settle } from 'node:timers/promises';
 import { ManualClock } from '@rollcall/clock/manual';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
@@ -8,17 +9,25 @@ const ROLL = typeNamed('roll');
 const ROLL_POOL = typeNamed('roll-pool');
 
 /** Objects in memory, with no watch: the mirror holds only this store's own writes. */
-function open() {
+function open(clock = new ManualClock(), beforeUpdate = async () => {}) {
   const objects = new Map();
-  const write = async (_resource, draft) => objects.set(draft.metadata.name, draft) && draft;
+  const write = (draft) => {
+    const stored = { ...draft, metadata: { ...draft.metadata, uid: draft.metadata.name } };
+    objects.set(draft.metadata.name, stored);
+    return stored;
+  };
   const namespace = {
     client: {},
     explain: (error) => error,
     get: async (_resource, name) => objects.get(name),
-    create: write,
-    update: write,
+    create: async (_resource, draft) =>
+      objects.has(draft.metadata.name) ? undefined : write(draft),
+    update: async (_resource, draft) => {
+      await beforeUpdate();
+      return write(draft);
+    },
   };
-  const records = new RecordStore(namespace, new ManualClock(), pino({ level: 'silent' }));
+  const records = new RecordStore(namespace, clock, pino({ level: 'silent' }));
   onTestFinished(() => records.close());
   return records;
 }
@@ -39,4 +48,21 @@ test('a record is not read as another type that would give it the same name', as
   expect(records.get(ROLL, 'pool-a')).toBeUndefined();
   expect(await records.read(ROLL, 'pool-a')).toBeUndefined();
   expect(records.get(ROLL_POOL, 'a')).toEqual({ readAs: 'roll-pool', count: 1 });
+});
+
+test('the loser of a race for an id finds the mandate, though the winner stalls before binding it', async () => {
+  const clock = new ManualClock();
+  const stall = Promise.withResolvers();
+  const records = open(clock, () => stall.promise);
+  const mandate = { ...ROLL, isMandate: () => true };
+  const winner = records.create(mandate, 'a', { count: 1 });
+  await settle();
+  const loser = records
+    .create(mandate, 'a', { count: 2 })
+    .then(async (isCreated) => [isCreated, await records.read(mandate, 'a')]);
+  await settle();
+  await clock.advance(10_000);
+  stall.resolve();
+  expect(await winner).toBe(true);
+  expect(await loser).toEqual([false, { readAs: 'roll', count: 1 }]);
 });

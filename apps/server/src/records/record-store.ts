@@ -23,6 +23,7 @@ export interface RecordType<Value> {
 }
 
 const MOST_ATTEMPTS = 10;
+const BINDING_LIMIT_MS = 15_000;
 
 /** Signed records in ConfigMaps, mirrored by a watch. A record whose signature fails does not exist. */
 export class RecordStore {
@@ -79,7 +80,7 @@ export class RecordStore {
       (await this.namespace.update(CONFIG_MAPS, this.#draft(type, id, value, created.metadata)));
     if (bound) this.#mirror.note(bound);
     else if (created) throw new ProblemError(409, `The record ${nameOf(type, id)} was altered.`);
-    else await this.#mirror.catchUp(() => this.get(type, id) !== undefined);
+    else await this.#awaitRival(type, id);
     return bound !== undefined;
   }
 
@@ -126,6 +127,13 @@ export class RecordStore {
 
   close(): void {
     this.#mirror.close();
+  }
+
+  /** A signed mandate with no UID yet is one write from existing, so a slow server is given time. */
+  async #awaitRival(type: RecordType<unknown>, id: string): Promise<void> {
+    const isBeingBound = (await this.#fetch(type, id))?.stored?.boundTo === null;
+    const isThere = (): boolean => this.get(type, id) !== undefined;
+    await this.#mirror.catchUp(isThere, isBeingBound ? BINDING_LIMIT_MS : undefined);
   }
 
   /** Throws for a record that cannot be judged, which must not be taken for absent or forged. */
