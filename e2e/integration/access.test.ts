@@ -1,3 +1,4 @@
+import { systemClock } from '@rollcall/clock';
 import { createObjects, startSandbox } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ACTIVITY } from '../../apps/server/src/activity/record.ts';
@@ -7,19 +8,11 @@ import { patch, read, remove, rewriteKubeconfig } from '../support/kube.ts';
 import { Rolls } from '../support/pool-rolls.ts';
 import { azureOf, startRollcall } from '../support/rollcall.ts';
 import { startTcpProxy } from '../support/tcp-proxy.ts';
-import {
-  grant,
-  PROXY,
-  READ,
-  skippingClock,
-  STATE,
-  teamServerUser,
-  userWith,
-  WRITE,
-} from '../support/team.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
+import { grant, PROXY, READ, STATE, teamServerUser, userWith, WRITE } from '../support/team.ts';
 
 const [OWN, OTHER] = ['dev-weu-platform', 'prod-weu-payments'];
-const clock = skippingClock();
+const clock = skippingClock(systemClock);
 let sandbox, kubeconfig, rollcall, operator;
 
 const give = (name, namespace, rules, kind = 'User') =>
@@ -352,7 +345,7 @@ describe('writes', () => {
 test('an outage keeps what a user saw, marked as stale', async () => {
   const cable = await startTcpProxy(sandbox.controlPlane.url);
   onTestFinished(() => cable.close());
-  const skipping = skippingClock();
+  const skipping = skippingClock(systemClock);
   const cabled = rewriteKubeconfig(kubeconfig, 'cabled', (text) =>
     text.replace(sandbox.controlPlane.url, cable.url),
   );

@@ -1,10 +1,12 @@
+import { systemClock } from '@rollcall/clock';
 import { startSandbox } from '@rollcall/sandbox';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
 import { signIn, startIdentityProvider } from '../support/oidc.ts';
 import { Api, startRollcall } from '../support/rollcall.ts';
-import { grant, READ, skippingClock, teamServerUser } from '../support/team.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
+import { grant, READ, teamServerUser } from '../support/team.ts';
 
 // The provider only ever names this address. `signIn` takes its answer to the server.
 const publicUrl = 'https://rollcall.example/ops';
@@ -14,7 +16,7 @@ const users = {
   bo: { groups: [] },
   eve: { groups: ['system:masters'] },
 };
-const clock = skippingClock();
+const clock = skippingClock(systemClock);
 const logged = [];
 let sandbox, provider, options, first, second;
 

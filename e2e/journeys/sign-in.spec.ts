@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
+import { systemClock } from '@rollcall/clock';
 import { type Sandbox, startSandbox } from '@rollcall/sandbox';
 import { test } from '../support/demo.ts';
 import { freePort, NGINX, type Nginx, startNginx } from '../support/nginx.ts';
 import { startIdentityProvider } from '../support/oidc.ts';
 import { startRollcall } from '../support/rollcall.ts';
-import { grant, READ, skippingClock, teamServerUser, WRITE } from '../support/team.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
+import { grant, READ, teamServerUser, WRITE } from '../support/team.ts';
 import {
   button,
   connection,
@@ -21,7 +23,7 @@ import {
 
 test.skip(!NGINX, 'nginx is not installed');
 
-const clock = skippingClock();
+const clock = skippingClock(systemClock);
 const running = new AsyncDisposableStack();
 let sandbox: Sandbox;
 let nginx: Nginx;

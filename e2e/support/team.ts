@@ -1,4 +1,4 @@
-import { type Clock, sleep, systemClock } from '@rollcall/clock';
+import { sleep, systemClock } from '@rollcall/clock';
 import type { KubeClient } from '@rollcall/kube';
 import { KINDS } from '@rollcall/providers';
 import type { ControlPlane } from '@rollcall/sandbox';
@@ -85,10 +85,4 @@ export async function teamServerUser(controlPlane: ControlPlane): Promise<string
     { apiGroups: [''], resources: ['users', 'groups'], verbs: ['impersonate'] },
     { apiGroups: ['authorization.k8s.io'], resources: ['subjectaccessreviews'], verbs: ['create'] },
   ]);
-}
-
-/** Real time, which can be made to jump ahead. Timers still take as long as they say. */
-export function skippingClock(): Clock & { skip(ms: number): void } {
-  let ahead = 0;
-  return { ...systemClock, now: () => Date.now() + ahead, skip: (ms) => void (ahead += ms) };
 }
