@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { KubeObject } from '@rollcall/kube';
-import { type ControlPlane, installCrds, startControlPlane } from '@rollcall/sandbox';
+import { type ControlPlane, installCrds, readCrds, startControlPlane } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { patch, pathOf } from '../support/kube.ts';
 import { readManifest } from '../support/manifests.ts';
@@ -18,8 +18,8 @@ describe.skipIf(!hasUpstream)('the v0.4.5 templates on the v1alpha3 CRDs', () =>
   beforeAll(async () => {
     plane = await startControlPlane();
     await installCrds(
-      plane.client,
-      ['capi-v1alpha3', 'capz-v1alpha3'].map((set) => upstreamPath('crds', set)),
+      plane,
+      await readCrds(['capi-v1alpha3', 'capz-v1alpha3'].map((set) => upstreamPath('crds', set))),
     );
     objects = Object.entries(TEMPLATES).flatMap(([name, suffix]) =>
       readManifest(`capi/capz-v0.4.5-cluster-template${suffix}.yaml`, {

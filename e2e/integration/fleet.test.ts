@@ -1,4 +1,10 @@
-import { createObjects, installCrds, startControlPlane, startSandbox } from '@rollcall/sandbox';
+import {
+  createObjects,
+  installCrds,
+  readCrds,
+  startControlPlane,
+  startSandbox,
+} from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { openStream } from '../support/event-stream.ts';
 import { GENERATIONS, patch, realCrds } from '../support/kube.ts';
@@ -217,7 +223,7 @@ describe.skipIf(!hasUpstream)("CAPZ's own cluster templates, on upstream's v1bet
 
   beforeAll(async () => {
     controlPlane = await startControlPlane();
-    await installCrds(controlPlane.client, realCrds('v1beta1'));
+    await installCrds(controlPlane, await readCrds(realCrds('v1beta1')));
     const templates = { plain: 'cluster-template', pooled: 'cluster-template-machinepool' };
     for (const [name, file] of Object.entries(templates)) {
       const variables = { CLUSTER_NAME: name, CLUSTER_IDENTITY_NAME: name };

@@ -6,11 +6,11 @@ import {
   createObjects,
   fleetObjects,
   installCrds,
+  readCrds,
   startControlPlane,
 } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
-import { applyCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
 import { GARDEN_CRDS } from '../../apps/sandbox/src/gardener/crds/garden.ts';
 import { SEED_CRDS } from '../../apps/sandbox/src/gardener/crds/seed.ts';
 import { read } from '../support/kube.ts';
@@ -55,9 +55,11 @@ beforeAll(async () => {
   );
   const { garden, seed } = planes as Record<'garden' | 'seed', ControlPlane>;
   writeKubeconfig();
-  await applyCrds(garden.client, GARDEN_CRDS);
-  if (hasUpstream) await installCrds(seed.client, [upstreamPath('crds', 'gardener')]);
-  else await applyCrds(seed.client, SEED_CRDS);
+  await installCrds(garden, GARDEN_CRDS);
+  await installCrds(
+    seed,
+    hasUpstream ? await readCrds([upstreamPath('crds', 'gardener')]) : SEED_CRDS,
+  );
 
   const all: any[] = fleetObjects();
   const [original, profile] = ['Shoot', 'CloudProfile'].map((kind) =>

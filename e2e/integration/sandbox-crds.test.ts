@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { readCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
+import { readCrds } from '../../apps/sandbox/src/control-plane/read-crds.ts';
 import { SIMULATIONS } from '../../apps/sandbox/src/simulations.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 

@@ -10,7 +10,8 @@ let sandbox: Sandbox;
 let api: FleetApi;
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ clusters: 1, stepMs: 20 });
+  // The one place where the API server validates the sandbox's own CRDs.
+  sandbox = await startSandbox({ clusters: 1, stepMs: 20, checksCrds: true });
   api = new FleetApi(sandbox.client, 'v1beta2', 'platform');
 });
 

@@ -8,6 +8,7 @@ import { KubeClient, loadContexts } from '@rollcall/kube';
 import { createObjects, startControlPlane, startSandbox } from '@rollcall/sandbox';
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
 import { findControlPlaneBinaries } from '../../apps/sandbox/src/binaries/find.ts';
+import { SIMULATIONS } from '../../apps/sandbox/src/simulations.ts';
 
 const NOTHING = { files: [], processes: [] };
 let home: string;
@@ -85,6 +86,15 @@ it("reports a failed start with the program's last words", async () => {
     /kube-apiserver stopped while starting[^]*no space left/,
   );
   expect(leftovers()).toEqual(NOTHING);
+});
+
+it('says why the API server would refuse a CRD', async () => {
+  const [crd] = SIMULATIONS[0]!.crds;
+  const misnamed = { ...crd, metadata: { name: 'misnamed.example.com' } };
+  writeFileSync(join(home, 'crd.json'), JSON.stringify(misnamed));
+  await expect(startSandbox({ crds: [home], checksCrds: true })).rejects.toThrow(
+    /misnamed.example.com.* is invalid/,
+  );
 });
 
 it.each([/^Starting/, /^Creating/])('leaves nothing behind when abandoned at %s', async (stage) => {

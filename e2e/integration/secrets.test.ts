@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { createObjects, installCrds, startControlPlane } from '@rollcall/sandbox';
+import { createObjects, installCrds, readCrds, startControlPlane } from '@rollcall/sandbox';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
@@ -193,10 +193,9 @@ describe.skipIf(!hasUpstream).each(['v1alpha3', 'v1beta2'])(
 
     beforeAll(async () => {
       controlPlane = await startControlPlane();
-      await installCrds(
-        controlPlane.client,
-        generation === 'v1beta2' ? realCrds(generation) : [upstreamPath('crds', 'capi-v1alpha3')],
-      );
+      const folders =
+        generation === 'v1beta2' ? realCrds(generation) : [upstreamPath('crds', 'capi-v1alpha3')];
+      await installCrds(controlPlane, await readCrds(folders));
       await createObjects(controlPlane.client, objects);
       const lines = new Writable({
         write: (line, _encoding, done) => done(void logged.push(String(line))),

@@ -1,10 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { ManualClock } from '@rollcall/clock/manual';
-import { createObjects, startControlPlane } from '@rollcall/sandbox';
+import { createObjects, installCrds, startControlPlane } from '@rollcall/sandbox';
 import { startServer } from '@rollcall/server';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { applyCrds } from '../../apps/sandbox/src/control-plane/install-crds.ts';
 import { expectTruth, TOPICS } from '../support/dashboard.ts';
 import { openStream } from '../support/event-stream.ts';
 import { startFaultyApi } from '../support/faulty-api.ts';
@@ -28,7 +27,7 @@ let edition = 0;
 
 beforeAll(async () => {
   plane = await startControlPlane();
-  await applyCrds(plane.client, crds);
+  await installCrds(plane, crds);
   await createObjects(plane.client, [...objects, extraMachine()]);
 });
 afterAll(() => plane?.stop());

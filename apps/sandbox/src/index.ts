@@ -4,6 +4,7 @@ export { NoControlPlaneError } from './binaries/find.ts';
 export { type ControlPlane, startControlPlane } from './control-plane/control-plane.ts';
 export { createObjects } from './control-plane/create-objects.ts';
 export { installCrds } from './control-plane/install-crds.ts';
+export { readCrds } from './control-plane/read-crds.ts';
 export type { Fault, Faults, PoolName } from './engine/faults.ts';
 export { type LegacySandbox, startLegacySandbox } from './legacy/legacy-sandbox.ts';
 export { fleetObjects, type Sandbox, type SandboxOptions, startSandbox } from './sandbox.ts';

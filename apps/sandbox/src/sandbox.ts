@@ -9,7 +9,8 @@ import {
   startControlPlane,
 } from './control-plane/control-plane.ts';
 import { createObjects } from './control-plane/create-objects.ts';
-import { applyCrds, readCrds } from './control-plane/install-crds.ts';
+import { checkCrds, installCrds } from './control-plane/install-crds.ts';
+import { readCrds } from './control-plane/read-crds.ts';
 import { chooseCrds } from './crds/choose-crds.ts';
 import type { Faults } from './engine/faults.ts';
 import type { Nodes } from './engine/nodes.ts';
@@ -28,6 +29,8 @@ import { startWorkloadClusters, type WorkloadClusters } from './workloads/worklo
 export interface SandboxOptions extends FleetOptions, ControlPlaneOptions {
   /** Folders of real CRDs, which take the place of ours. */
   crds?: string[] | undefined;
+  /** Has the API server validate every CRD first, which takes seconds. */
+  checksCrds?: boolean;
   /** How long a machine takes over each stage: creation, joining, draining and deletion. */
   stepMs?: number | undefined;
   /** Sandboxes with the same one pass for one cluster, so their rows have the same ids. */
@@ -72,7 +75,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
   try {
     if (options.identity) await setIdentity(controlPlane.etcdUrl, options.identity);
-    await applyCrds(client, install);
+    if (options.checksCrds) await checkCrds(client, install);
+    await installCrds(controlPlane, install);
 
     const { objects, cloud, faults, nodes, contents } = seedFleet({
       ...options,

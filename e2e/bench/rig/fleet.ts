@@ -5,9 +5,9 @@ import {
   type ControlPlane,
   createObjects,
   startAzureSimulator,
+  installCrds,
   startControlPlane,
 } from '@rollcall/sandbox';
-import { applyCrds } from '../../../apps/sandbox/src/control-plane/install-crds.ts';
 import { chooseCrds } from '../../../apps/sandbox/src/crds/choose-crds.ts';
 import { SIMULATIONS } from '../../../apps/sandbox/src/simulations.ts';
 import { type Copier, copierFor } from './copier.ts';
@@ -32,7 +32,7 @@ export async function loadFleet(size: number, running: AsyncDisposableStack): Pr
   const { client } = controlPlane;
   const etcd = new Etcd(controlPlane.etcdUrl, resources);
   const clusters = Array.from({ length: size }, (_, index) => copierFor(index));
-  await applyCrds(client, install);
+  await installCrds(controlPlane, install);
   const seeded = seedPattern(resources);
   const pattern = { ...seeded, objects: await createObjects(client, seeded.objects) };
   const namespaces = new Set(clusters.map(({ namespace }) => namespace));

@@ -1,5 +1,4 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
 import { sleep, systemClock } from '@rollcall/clock';
 import {
   groupVersionPath,
@@ -10,7 +9,8 @@ import {
   resourcePath,
 } from '@rollcall/kube';
 import pLimit from 'p-limit';
-import { parseAllDocuments } from 'yaml';
+import type { ControlPlane } from './control-plane.ts';
+import { putInEtcd } from './etcd.ts';
 
 export interface Crd extends KubeObject {
   spec: {
@@ -26,32 +26,6 @@ const SERVE_LIMIT_MS = 120_000;
 const POLL_MS = 50;
 const CONCURRENT_CRDS = 8;
 
-/** Installs every CRD in the folders, and waits until each can be discovered and listed. */
-export async function installCrds(client: KubeClient, dirs: string[]): Promise<void> {
-  await applyCrds(client, await readCrds(dirs));
-}
-
-export async function readCrds(dirs: string[]): Promise<Crd[]> {
-  return (await Promise.all(dirs.map(readFolder))).flat();
-}
-
-async function readFolder(dir: string): Promise<Crd[]> {
-  const names = (await readdir(dir)).filter((name) => /\.(ya?ml|json)$/.test(name));
-  const crds = (await Promise.all(names.map((name) => readDocuments(join(dir, name)))))
-    .flat()
-    .filter((document): document is Crd => document?.kind === 'CustomResourceDefinition');
-  if (crds.length === 0) throw new Error(`${dir} holds no CustomResourceDefinition.`);
-  return crds;
-}
-
-async function readDocuments(path: string): Promise<(KubeObject | null)[]> {
-  return parseAllDocuments(await readFile(path, 'utf8')).map((document) => {
-    const [error] = document.errors;
-    if (error) throw new Error(`${path} is not valid YAML: ${error.message}`);
-    return document.toJS() as KubeObject | null;
-  });
-}
-
 /** Without conversion webhooks, only the version that is stored holds every field. */
 export function storedResource({ spec }: Crd): Resource {
   return {
@@ -63,33 +37,62 @@ export function storedResource({ spec }: Crd): Resource {
   };
 }
 
-export async function applyCrds(client: KubeClient, crds: Crd[]): Promise<void> {
+/** Throws, in the API server's words, for a CRD that it would refuse. It stores none. */
+export async function checkCrds(client: KubeClient, crds: Crd[]): Promise<void> {
+  const request = { path: CRDS_PATH, query: { dryRun: 'All' }, silenceLimitMs: SERVE_LIMIT_MS };
+  await pLimit(CONCURRENT_CRDS).map(crds, (body) =>
+    client.request({ ...request, method: 'POST', body }),
+  );
+}
+
+/**
+ * Waits until each can be discovered and listed. They go into etcd unchecked and already
+ * established, since the API server's own way there would take most of a sandbox's start.
+ */
+export async function installCrds({ etcdUrl, client }: ControlPlane, crds: Crd[]): Promise<void> {
   // Asking about all of them at once costs the API server more than serving them does.
   const limit = pLimit(CONCURRENT_CRDS);
-  await limit.map(crds, (crd) =>
-    client.request({ method: 'POST', path: CRDS_PATH, body: crd, silenceLimitMs: SERVE_LIMIT_MS }),
-  );
+  await limit.map(crds, (crd) => {
+    const path = `apiextensions.k8s.io/customresourcedefinitions/${crd.metadata.name}`;
+    return putInEtcd(etcdUrl, path, established(crd, systemClock.now()));
+  });
   await limit.map(crds, async (crd) => {
     const deadline = systemClock.now() + SERVE_LIMIT_MS;
     while (!(await isServed(client, storedResource(crd)))) {
       if (systemClock.now() > deadline) throw new Error(`${crd.metadata.name} is not served.`);
       await sleep(systemClock, POLL_MS);
     }
-    await backdate(client, crd);
   });
 }
 
-// For five seconds after a CRD is established, the API server holds each create for two, so that
-// its peers can catch up. This one has no peers.
-async function backdate(client: KubeClient, crd: Crd): Promise<void> {
-  const path = `${CRDS_PATH}/${crd.metadata.name}/status`;
-  const { body } = await client.request<{ status: { conditions: object[] } }>({ path });
-  const lastTransitionTime = new Date(systemClock.now() - 60_000).toISOString();
-  const conditions = body.status.conditions.map((condition) => ({
-    ...condition,
-    lastTransitionTime,
-  }));
-  await client.request({ method: 'PATCH', path, body: { status: { conditions } } });
+function established(crd: Crd, now: number): KubeObject {
+  // For five seconds after a CRD is established, the API server holds each create for two, so that
+  // its peers can catch up. This one has no peers.
+  const since = new Date(now - 60_000).toISOString();
+  const met = (type: string, reason: string, message: string): object => ({
+    type,
+    status: 'True',
+    reason,
+    message,
+    lastTransitionTime: since,
+  });
+  const { names } = crd.spec;
+  return {
+    ...crd,
+    metadata: { ...crd.metadata, uid: randomUUID(), generation: 1, creationTimestamp: since },
+    status: {
+      acceptedNames: {
+        singular: names.kind.toLowerCase(),
+        listKind: `${names.kind}List`,
+        ...names,
+      },
+      storedVersions: [storedResource(crd).version],
+      conditions: [
+        met('NamesAccepted', 'NoConflicts', 'no conflicts found'),
+        met('Established', 'InitialNamesAccepted', 'the initial names have been accepted'),
+      ],
+    },
+  };
 }
 
 async function isServed(client: KubeClient, resource: Resource): Promise<boolean> {

@@ -11,7 +11,8 @@ import { machineSetController } from '../cluster-api/controllers/machine-set.ts'
 import { machineController } from '../cluster-api/controllers/machine.ts';
 import { startControlPlane } from '../control-plane/control-plane.ts';
 import { createObjects } from '../control-plane/create-objects.ts';
-import { applyCrds, readCrds, storedResource } from '../control-plane/install-crds.ts';
+import { installCrds, storedResource } from '../control-plane/install-crds.ts';
+import { readCrds } from '../control-plane/read-crds.ts';
 import { Faults } from '../engine/faults.ts';
 import { clusterKey, type NodeRecord, Nodes } from '../engine/nodes.ts';
 import { kindKey } from '../engine/objects.ts';
@@ -76,8 +77,9 @@ export async function startLegacySandbox(options: LegacySandboxOptions): Promise
   await using starting = new AsyncDisposableStack();
   const keep = <Part extends { stop(): Promise<void> }>(part: Part): Part =>
     starting.adopt(part, () => part.stop());
-  const { client, kubeconfigPath } = keep(await startControlPlane({ log }));
-  await applyCrds(client, crds);
+  const controlPlane = keep(await startControlPlane({ log }));
+  const { client, kubeconfigPath } = controlPlane;
+  await installCrds(controlPlane, crds);
 
   let token = newToken();
   const objects = await createObjects(client, legacyObjects(replicas, token));

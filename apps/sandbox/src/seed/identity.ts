@@ -1,3 +1,4 @@
+import { putInEtcd } from '../control-plane/etcd.ts';
 import { uuidFrom } from '../engine/random.ts';
 
 /**
@@ -13,14 +14,5 @@ export async function setIdentity(etcdUrl: string, identity: string): Promise<vo
     spec: { finalizers: ['kubernetes'] },
     status: { phase: 'Active' },
   };
-  const entry = {
-    key: btoa(`/registry/namespaces/${name}`),
-    value: btoa(JSON.stringify(namespace)),
-  };
-  const response = await fetch(`${etcdUrl}/v3/kv/put`, {
-    method: 'POST',
-    body: JSON.stringify(entry),
-  });
-  const answer = await response.text();
-  if (!response.ok) throw new Error(`etcd refused the namespace ${name}: ${answer}`);
+  await putInEtcd(etcdUrl, `namespaces/${name}`, namespace);
 }

@@ -58,6 +58,7 @@ async function openSandbox(settings: Settings, signal: AbortSignal): Promise<San
       clusters,
       seed,
       crds,
+      checksCrds: crds !== undefined && crds.length > 0,
       stepMs: settings['step-ms'],
       identity: 'demo',
       faultsPort: settings['faults-port'],
