@@ -61,7 +61,12 @@ async function signIn(page: Page, user: string, path = '/') {
   await button(page, 'Sign in').click();
 }
 
-test('signing in returns to the same address, and signing out ends it', async ({ page }) => {
+test('signing in returns to the same address, and signing out ends it and its drafts', async ({
+  page,
+  context,
+  excuse,
+}) => {
+  excuse(/status of 401/);
   await signIn(page, 'nobody');
   await expect(page.getByRole('alert')).toContainText('turned the sign-in down');
 
@@ -70,9 +75,20 @@ test('signing in returns to the same address, and signing out ends it', async ({
   await expect(page).toHaveURL(`${url}/pools?q=dev-weu+workers`);
   await expect(page.getByRole('complementary')).toContainText('Olga Operator');
 
+  const editor = await context.newPage();
+  await openPool(editor, url, 'dev-weu-platform', 'general');
+  await openEditor(editor, 'MachineDeployment');
+  await setValue(editor, 'replicas', '5');
+  await expect(editor.getByText(/^Draft saved/)).toBeVisible();
+  await page.evaluate(`localStorage.setItem('rollcall.draft.later', '{"version":99}')`);
+
   await button(page, 'Sign out').click();
+  await expect(page.getByRole('dialog')).toContainText('keeps 2 drafts');
+  await button(page.getByRole('dialog'), 'Sign out').click();
   await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible();
   expect((await page.request.get(`${url}/api/v1/clusters`)).status()).toBe(401);
+  await expect(editor.getByText(/^Draft saved/)).toBeHidden();
+  expect(await editor.evaluate('Object.keys(localStorage).join()')).not.toContain('draft');
 });
 
 test('a sign-in that expires under an open stream and a draft loses nothing', async ({

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { send } from '../shared/api/request.ts';
-import { discardStoredDrafts, storedDrafts } from '../shared/edit/draft-store.ts';
+import { discardStoredDrafts, draftKeys } from '../shared/edit/draft-store.ts';
 import { plural } from '../shared/format/words.ts';
 import { Confirm } from '../shared/ui/dialog.tsx';
 
@@ -16,7 +16,7 @@ export function SignOutButton(): ReactNode {
     },
   });
   const begin = (): void => {
-    const kept = storedDrafts().length;
+    const kept = draftKeys().length;
     if (kept > 0) setDrafts(kept);
     else signOut.mutate();
   };

@@ -23,6 +23,8 @@ export type Keeping =
 type GetStorage = () => Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
 
 const PREFIX = 'rollcall.draft.';
+/** Set and removed at once. Its `storage` event tells other tabs not to store their drafts again. */
+export const DISCARD_SIGNAL = 'rollcall.drafts-discarded';
 const WORK_FIELDS = ['objectId', 'base', 'yaml', 'reason', 'action'] as const;
 
 function parse(text: string | null): StoredDraft | null {
@@ -87,19 +89,32 @@ export class DraftSlot {
   }
 }
 
-/** Newest first. */
-export function storedDrafts(): StoredDraft[] {
+/** Of every stored draft, whether or not this version can read it. */
+export function draftKeys(): string[] {
   try {
-    return Object.keys(localStorage)
-      .flatMap((key) => (key.startsWith(PREFIX) && parse(localStorage.getItem(key))) || [])
-      .toSorted((a, b) => b.savedAt.localeCompare(a.savedAt));
+    return Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
   } catch {
     return [];
   }
 }
 
+/** Newest first. */
+export function storedDrafts(): StoredDraft[] {
+  return draftKeys()
+    .flatMap((key) => parse(localStorage.getItem(key)) ?? [])
+    .toSorted((a, b) => b.savedAt.localeCompare(a.savedAt));
+}
+
+/** Those that this version cannot read go too, since the next person could. */
 export function discardStoredDrafts(): void {
-  for (const { objectId } of storedDrafts()) localStorage.removeItem(PREFIX + objectId);
+  const keys = draftKeys();
+  if (keys.length === 0) return;
+  try {
+    localStorage.setItem(DISCARD_SIGNAL, '');
+  } catch {
+    // Storage is full, which must not keep the drafts.
+  }
+  for (const key of [DISCARD_SIGNAL, ...keys]) localStorage.removeItem(key);
 }
 
 /** Read from the text that the server printed, since the object itself may be gone. */
