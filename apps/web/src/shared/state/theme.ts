@@ -20,6 +20,11 @@ export function useTheme(): Theme {
 /** Choosing the system's own theme goes back to following the system. */
 export function chooseTheme(theme: Theme): void {
   document.documentElement.dataset.theme = theme;
-  if (matchMedia(`(prefers-color-scheme: ${theme})`).matches) localStorage.removeItem(STORAGE_KEY);
-  else localStorage.setItem(STORAGE_KEY, theme);
+  const isSystems = matchMedia(`(prefers-color-scheme: ${theme})`).matches;
+  try {
+    if (isSystems) localStorage.removeItem(STORAGE_KEY);
+    else localStorage.setItem(STORAGE_KEY, theme);
+  } catch {
+    // Storage is blocked, so the choice lasts as long as the page.
+  }
 }
