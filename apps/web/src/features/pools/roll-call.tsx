@@ -129,7 +129,7 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
     folding && id !== openId ? 'folded' : 'unfolded',
   );
   const [ordered, hold] = useSteadyOrder([...notable, ...unfolded]);
-  const [rows, pager] = usePages(ordered, openId);
+  const [rows, pager] = usePages(ordered, { wantedId: openId });
   if (instances.length === 0) return <NoInstances witnesses={witnesses} />;
 
   const sides = sidesOf(witnesses, instances);

@@ -79,8 +79,7 @@ export function WaveOrder({ pools, planning, revise }: Props): ReactNode {
   const ids = plan && !outdated ? plan.pools.map(({ poolId }) => poolId) : draft.poolIds;
   const [shown, pager] = usePages(
     ids.map((id, place) => ({ id, place })),
-    undefined,
-    A_PAGE,
+    { size: A_PAGE },
   );
   // The first plan brings the waves' headings, which would push the rows down.
   if (!plan && planning.busy) return null;

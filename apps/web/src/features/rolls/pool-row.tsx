@@ -25,7 +25,7 @@ function Machines({ title, instances }: { title: string; instances: RollInstance
     instances.length > NAMES_A_PAGE
       ? MOVING_FIRST.flatMap((stage) => instances.filter((one) => one.stage === stage))
       : instances;
-  const [shown, pager] = usePages(numbered(ordered), undefined, NAMES_A_PAGE);
+  const [shown, pager] = usePages(numbered(ordered), { size: NAMES_A_PAGE });
   return (
     <div className="flex min-w-0 flex-col">
       <div className="flex-1 px-4 py-3">

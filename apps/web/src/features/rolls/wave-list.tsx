@@ -39,7 +39,7 @@ function Pools({ pools, alone }: { pools: RollPool[]; alone: boolean }): ReactNo
       ? WORST_FIRST.flatMap((state) => pools.filter((pool) => pool.state === state))
       : pools;
   const [ordered, hold] = useSteadyOrder(sorted.map((pool) => ({ id: pool.poolId, pool })));
-  const [shown, pager] = usePages(ordered, undefined, A_PAGE);
+  const [shown, pager] = usePages(ordered, { size: A_PAGE });
   return (
     <div {...hold}>
       {shown.map(({ id, pool }) => (
@@ -92,7 +92,7 @@ function WavePanel({ roll, place }: { roll: Roll; place: number }): ReactNode {
 
 export function WaveList({ roll }: { roll: Roll }): ReactNode {
   const [reached] = useState(String(roll.wave - 1));
-  const [waves, pager] = usePages(numbered(roll.waves), reached, A_PAGE);
+  const [waves, pager] = usePages(numbered(roll.waves), { wantedId: reached, size: A_PAGE });
   if (roll.waves.length <= 1) {
     return (
       <div className="panel shrink-0 *:-mt-px">

@@ -3,14 +3,26 @@ import { count } from '../format/words.ts';
 
 export const PAGE_SIZE = 100;
 
-/** One page of the rows, and its controls. The page turns to `wantedId` whenever that changes. */
+interface Paging {
+  /** The page turns to this row whenever it changes. */
+  wantedId?: string | undefined;
+  /** What the rows are sorted by. A change turns back to the first page. */
+  sort?: string | undefined;
+  size?: number;
+}
+
+/** One page of the rows, and its controls. */
 export function usePages<Row extends { id: string }>(
   rows: Row[],
-  wantedId?: string,
-  size = PAGE_SIZE,
+  { wantedId, sort, size = PAGE_SIZE }: Paging = {},
 ): [Row[], ReactNode] {
   const [chosen, choose] = useState(0);
   const [shownId, setShownId] = useState<string>();
+  const [shownSort, setShownSort] = useState(sort);
+  if (sort !== shownSort) {
+    setShownSort(sort);
+    choose(0);
+  }
   if (wantedId !== shownId) {
     setShownId(wantedId);
     const place = rows.findIndex(({ id }) => id === wantedId);

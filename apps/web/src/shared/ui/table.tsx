@@ -1,4 +1,4 @@
-import { type CSSProperties, type MouseEvent, type ReactNode, useState } from 'react';
+import { type CSSProperties, type MouseEvent, type ReactNode } from 'react';
 import { useSteadyOrder } from '../state/steady-order.ts';
 import { Gradually } from './gradually.tsx';
 import { usePages } from './pager.tsx';
@@ -50,13 +50,6 @@ export function followRowLink({ target, currentTarget }: MouseEvent<HTMLElement>
   currentTarget.querySelector<HTMLElement>('.name:is(a, button)')?.click();
 }
 
-/** The row that came first when the sort was chosen. */
-function useLeaderOf(sort: string | undefined, rows: { id: string }[]): string | undefined {
-  const [chosen, choose] = useState<{ sort?: string; id?: string }>({ sort });
-  if (chosen.sort !== sort) choose({ sort, id: rows[0]?.id });
-  return chosen.id;
-}
-
 function leastWidthOf<Row>({ width, leastWidth = LEAST_SHARED_WIDTH }: Column<Row>): number {
   return width ?? leastWidth;
 }
@@ -99,7 +92,7 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
   const { label, columns, wrap, fold } = props;
   const [ordered, hold] = useSteadyOrder(props.rows);
   const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
-  const [rows, pager] = usePages(unfolded, useLeaderOf(props.sort, unfolded));
+  const [rows, pager] = usePages(unfolded, { sort: props.sort });
   const least = widths(
     columns.reduce((sum, column) => sum + leastWidthOf(column), 0),
     columns.reduce((sum, column) => sum + (column.phoneWidth ?? leastWidthOf(column)), 0),
