@@ -3,7 +3,7 @@ import { type Cause, groupByCause } from '../../shared/fleet/causes.ts';
 import { isUnderWay } from '../../shared/fleet/roll-state.ts';
 import { causeOfTrouble, type Trouble, troubleOf } from '../../shared/fleet/source-trouble.ts';
 import { earliest } from '../../shared/format/time.ts';
-import { distinct, someOf } from '../../shared/format/words.ts';
+import { distinct, fewNames } from '../../shared/format/words.ts';
 import type { Fleet } from '../../shared/stream/use-topic.ts';
 
 const CAUSES_SHOWN = 6;
@@ -26,18 +26,12 @@ export interface Concern {
   rollIds?: string[];
 }
 
-/** There is room for two names, or for one and a count. */
-function namesOf(names: (string | undefined)[]): string {
-  const known = distinct(names);
-  return someOf(known, known.length === 2 ? 2 : 1);
-}
-
 function fromSources(trouble: Trouble, sources: Source[]): Concern {
   return {
     id: trouble,
     title: TROUBLES[trouble],
     message: distinct(sources.map(causeOfTrouble)).join(' '),
-    where: namesOf(sources.map(({ name }) => name)),
+    where: fewNames(sources.map(({ name }) => name)),
     since: trouble === 'silent' ? earliest(sources.map((source) => source.lastSuccessAt)) : null,
     cause: null,
   };
@@ -57,7 +51,7 @@ function fromRolls(rolls: RollSummary[]): Concern[] {
       id: 'blocked rolls',
       title: 'Roll blocked',
       message: first.pool.message ?? first.roll.reason,
-      where: namesOf(blocked.map(({ pool }) => pool.clusterName)),
+      where: fewNames(blocked.map(({ pool }) => pool.clusterName)),
       since: null,
       cause: null,
       rollIds: distinct(blocked.map(({ roll }) => roll.id)),
@@ -87,7 +81,7 @@ export function concernsOf({ findings, sources, clusters, rolls }: Omit<Fleet, '
       id,
       title,
       message: first.message,
-      where: namesOf(clusterIds.map((one) => names.get(one))) || first.subject,
+      where: fewNames(clusterIds.map((one) => names.get(one))) || first.subject,
       since,
       cause,
     };

@@ -4,7 +4,7 @@ import { capitalise, count, naturally, plural } from '../../shared/format/words.
 
 export type FindingsByInstance = ReadonlyMap<string | null, Finding[]>;
 
-export interface Agreement {
+interface Agreement {
   /** Worst first. An instance that is unknown cannot be said to agree, so it is here. */
   notable: Instance[];
   agreeing: Instance[];
@@ -46,7 +46,7 @@ export function instanceIdOf(instances: Instance[], key: string | undefined): st
   )?.id;
 }
 
-export interface Zone {
+interface Zone {
   title: string;
   note: string;
   instances: Instance[];

@@ -1,5 +1,5 @@
 import type { Health, Instance, PoolDetail, Witness } from '@rollcall/model';
-import { bareVersion, capitalise } from '../../shared/format/words.ts';
+import { bareSize, bareVersion, capitalise } from '../../shared/format/words.ts';
 
 export interface Reading {
   /** Null when it is not known. */
@@ -69,7 +69,7 @@ const FIELDS: Record<Side['key'], Field[]> = {
       title: 'Size',
       width: 84,
       read: (instance) => ({
-        text: instance.vm.size?.replace(/^Standard_/i, '') ?? null,
+        text: bareSize(instance.vm.size),
         tone: driftTone(instance, 'size'),
         note: instance.vm.spot ? 'Spot' : undefined,
       }),

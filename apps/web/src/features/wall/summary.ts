@@ -3,7 +3,7 @@ import { byHealth } from '@rollcall/model/health';
 import { groupByCause } from '../../shared/fleet/causes.ts';
 import { filterGroups, worstFirst } from '../../shared/fleet/rows.ts';
 import { earliest } from '../../shared/format/time.ts';
-import { count, distinct, someOf } from '../../shared/format/words.ts';
+import { count, fewNames } from '../../shared/format/words.ts';
 import type { UrlState } from '../../shared/state/url-state.ts';
 import { SEVERITY_TONES } from '../../shared/ui/health.tsx';
 
@@ -94,7 +94,7 @@ export function concernsOf({ sources, findings, clusters }: WallRows): Concern[]
   const ofSources = [...Map.groupBy(sources, troubleOf)].flatMap(([title, group]): Concern[] => {
     if (title === null) return [];
     const since = earliest(group.filter(isSilent).map(({ asOf }) => asOf));
-    const where = listed(group.map(shortName));
+    const where = fewNames(group.map(shortName));
     return [{ id: title, tone: 'unknown', title, where, since }];
   });
   const ofCauses = groupByCause(findings).map(
@@ -102,7 +102,7 @@ export function concernsOf({ sources, findings, clusters }: WallRows): Concern[]
       id,
       tone: SEVERITY_TONES[severity],
       title,
-      where: listed(clusterIds.map((one) => names.get(one))) || first.subject,
+      where: fewNames(clusterIds.map((one) => names.get(one))) || first.subject,
       since,
     }),
   );
@@ -111,10 +111,4 @@ export function concernsOf({ sources, findings, clusters }: WallRows): Concern[]
 
 export function worstConcerns(concerns: Concern[], room: number): Concern[] {
   return concerns.slice(0, room).toSorted((a, b) => byHealth(a.tone, b.tone));
-}
-
-/** Two names fit on a line, or one and a count. */
-export function listed(names: (string | undefined)[]): string {
-  const known = distinct(names);
-  return someOf(known, known.length === 2 ? 2 : 1);
 }

@@ -1,12 +1,12 @@
 import type { Health, WallRoll, WallRows } from '@rollcall/model';
 import type { ReactNode } from 'react';
 import { ROLL_TONES } from '../../shared/fleet/roll-state.ts';
-import { count, plural } from '../../shared/format/words.ts';
+import { count, fewNames, plural } from '../../shared/format/words.ts';
 import { Age } from '../../shared/ui/age.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Heading } from './heading.tsx';
 import { shareSide, SIDE_WIDTH } from './layout.ts';
-import { concernsOf, listed, worstConcerns } from './summary.ts';
+import { concernsOf, worstConcerns } from './summary.ts';
 
 interface EntryProps {
   tone: Health;
@@ -111,7 +111,7 @@ export function WallSide({ rows, height, live }: Props): ReactNode {
               <RollEntry
                 key={roll.id}
                 roll={roll}
-                where={listed(roll.clusterIds.map((id) => names.get(id)))}
+                where={fewNames(roll.clusterIds.map((id) => names.get(id)))}
                 live={live}
               />
             ))}

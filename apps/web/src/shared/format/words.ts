@@ -35,7 +35,7 @@ export function bareVersion(version: string | null | undefined): string | null {
 }
 
 export function bareSize(size: string | null): string | null {
-  return size?.replace(/^Standard_/, '') ?? null;
+  return size?.replace(/^Standard_/i, '') ?? null;
 }
 
 /** An image is written as its name, a space and its version, as in "Ubuntu 24.04.3 LTS". */
@@ -76,4 +76,10 @@ export function matchesText(filter: string | undefined, fields: (string | null)[
 export function httpsOnly(url: string | null | undefined): string | null {
   const parsed = url ? URL.parse(url) : null;
   return parsed?.protocol === 'https:' ? parsed.href : null;
+}
+
+/** For a line with room for two names, or for one and a count. */
+export function fewNames(names: (string | undefined)[]): string {
+  const known = distinct(names);
+  return someOf(known, known.length === 2 ? 2 : 1);
 }
