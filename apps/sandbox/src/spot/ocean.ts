@@ -1,4 +1,5 @@
 import {
+  agentPoolSetRef,
   type AksClusterRecord,
   type AzureCloud,
   type InstanceRecord,
@@ -54,14 +55,9 @@ export function nodePoolSet(
   size: string,
   createdAt: number,
 ): ScaleSetRecord {
-  const suffix = String(digest(`${aks.name}/${pool}`).readUInt32BE())
-    .padEnd(8, '0')
-    .slice(0, 8);
   const gallery = `/subscriptions/${aks.subscriptionId}/resourceGroups/AKS-Ubuntu/providers/Microsoft.Compute/galleries/AKSUbuntu`;
   return {
-    subscriptionId: aks.subscriptionId,
-    resourceGroup: aks.nodeResourceGroup,
-    name: `aks-${pool}-${suffix}-vmss`,
+    ...agentPoolSetRef(aks, pool),
     location: aks.location,
     orchestration: 'Uniform',
     size,

@@ -6,11 +6,11 @@ import { ANNOTATION, type DrainLimit, type Machine } from '../kinds.ts';
 import { hasAnnotation, poolOf } from '../relations.ts';
 import { hookWait } from './hooks.ts';
 
-const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1 };
+const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 0.001 };
 const LISTED_PODS = 3;
 
 function timeoutSeconds({ deletion, nodeDrainTimeout = '' }: DrainLimit): number {
-  const parts = [...nodeDrainTimeout.matchAll(/([\d.]+)([hms])/g)];
+  const parts = [...nodeDrainTimeout.matchAll(/([\d.]+)(ms|[hms])/g)];
   return (
     deletion?.nodeDrainTimeoutSeconds ??
     parts.reduce(
