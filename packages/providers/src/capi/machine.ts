@@ -1,6 +1,6 @@
 import type { Difference } from '@rollcall/model';
 import { afterGrace, failureFindings } from '../core/common-findings.ts';
-import { conditionOf, conditionsOf, type ObjectCondition } from '../core/conditions.ts';
+import { conditionOf, type ObjectCondition } from '../core/conditions.ts';
 import type { MemberDraft } from '../core/draft.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import { list, present, text, time, unique } from '../core/json.ts';
@@ -36,7 +36,7 @@ export function toMember(
       present(list(machine, 'status.addresses').map((one) => text(one, 'address'))),
     ),
     // A restore or a move makes a new object for an old machine.
-    startedAt: earliest([machine.createdAt, ...conditionsOf(machine).map(({ since }) => since)]),
+    startedAt: earliest([machine.createdAt, ...machine.conditions.since]),
     provisionedAt: (provisioned?.status === 'True' ? provisioned.since : null) ?? machine.createdAt,
     deletingSince: machine.deletingSince,
     node: reportedNode(machine),

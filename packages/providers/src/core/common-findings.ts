@@ -1,5 +1,5 @@
 import { azureCause } from './azure-failures.ts';
-import { conditionOf, conditionsOf, failureOf } from './conditions.ts';
+import { conditionOf, failureOf, unhealthyConditionsOf } from './conditions.ts';
 import { factsOf, type FindingDraft, graceOf } from './findings.ts';
 import { flag, present } from './json.ts';
 import type { FleetObject } from './object.ts';
@@ -27,8 +27,8 @@ export function failureFindings(
   objects: readonly (FleetObject | null | undefined)[],
 ): FindingDraft[] {
   for (const object of present(objects)) {
-    for (const { health, message: evidence, since } of conditionsOf(object)) {
-      const cause = health !== 'healthy' && azureCause(subject, evidence);
+    for (const { message: evidence, since } of unhealthyConditionsOf(object)) {
+      const cause = azureCause(subject, evidence);
       if (cause) return [{ subject, object, since, evidence, ...cause }];
     }
     const evidence = failureOf(object);

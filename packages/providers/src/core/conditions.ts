@@ -1,5 +1,5 @@
 import type { Condition, Health } from '@rollcall/model';
-import { present, text } from './json.ts';
+import { text } from './json.ts';
 import type { ConditionState } from './kept-conditions.ts';
 import type { FleetObject } from './object.ts';
 
@@ -9,6 +9,15 @@ export type ObjectCondition = Omit<Condition, 'objectKind' | 'objectName'>;
 export function conditionsOf(object: FleetObject | null | undefined): ObjectCondition[] {
   const { states = [], since = [] } = object?.conditions ?? {};
   return states.map((state, place) => withSince(state, since[place]));
+}
+
+/** Nearly every object has none, which then costs no copies. */
+export function unhealthyConditionsOf(object: FleetObject): ObjectCondition[] {
+  return object.conditions.states.some(isUnhealthy) ? conditionsOf(object).filter(isUnhealthy) : [];
+}
+
+function isUnhealthy({ health }: ConditionState): boolean {
+  return health !== 'healthy';
 }
 
 /** The first of these types that the object has. */
@@ -42,16 +51,15 @@ export function conditionRows(objects: readonly FleetObject[]): Condition[] {
   );
 }
 
+const FAILURE_HOMES = ['status.failure', 'status.deprecated.v1beta1.failure', 'status.error'];
+const FAILURE_REASONS = FAILURE_HOMES.map((home) => `${home}Reason`);
+const FAILURE_MESSAGES = FAILURE_HOMES.map((home) => `${home}Message`);
+
 /** The controller's own words for a failure that it recorded. */
 export function failureOf(object: FleetObject | null | undefined): string | null {
-  const field = (name: string): string | null =>
-    text(
-      object,
-      `status.failure${name}`,
-      `status.deprecated.v1beta1.failure${name}`,
-      `status.error${name}`,
-    );
-  return present([field('Reason'), field('Message')]).join(': ') || null;
+  const reason = text(object, ...FAILURE_REASONS);
+  const message = text(object, ...FAILURE_MESSAGES);
+  return reason && message ? `${reason}: ${message}` : (reason ?? message);
 }
 
 /** What an object says about itself. Health is null where it says nothing. */

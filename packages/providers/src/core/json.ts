@@ -67,11 +67,14 @@ export function texts(value: unknown, ...paths: string[]): string[] {
   return list(value, ...paths).filter(isText);
 }
 
+/** It may be the value's own, so it must not be changed. */
 export function textMap(value: unknown, ...paths: string[]): Record<string, string> {
-  const entries = Object.entries(record(value, ...paths) ?? {});
-  return Object.fromEntries(
-    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
-  );
+  const found = record(value, ...paths) ?? {};
+  const isString = (one: unknown): boolean => typeof one === 'string';
+  const strings = Object.values(found).every(isString)
+    ? found
+    : Object.fromEntries(Object.entries(found).filter(([, one]) => isString(one)));
+  return strings as Record<string, string>;
 }
 
 /** A copy that holds only the given paths. */

@@ -104,6 +104,7 @@ export function toFleetObject(
   const edits = list(raw, 'metadata.managedFields').filter(
     (write) => text(write, 'subresource') !== 'status',
   );
+  const editedAt = latest(edits.map((edit) => time(edit, 'time')));
   const fields = pick(raw, [...ALWAYS_KEPT, ...kind.keep]);
   const annotations = Object.entries(textMap(raw, 'metadata.annotations')).filter(
     ([key]) => !isSecretPath(kind, ['metadata', 'annotations', key]),
@@ -121,7 +122,8 @@ export function toFleetObject(
     resourceVersion: text(raw, 'metadata.resourceVersion'),
     generation: count(raw, 'metadata.generation'),
     createdAt,
-    editedAt: latest(edits.map((edit) => time(edit, 'time'))) ?? createdAt,
+    // Equal times then take one string.
+    editedAt: editedAt === null || editedAt === createdAt ? createdAt : editedAt,
     writers: shared(present(edits.map((edit) => text(edit, 'manager')))),
     deletingSince: time(raw, 'metadata.deletionTimestamp'),
     labels: shared(textMap(raw, 'metadata.labels')),

@@ -40,9 +40,10 @@ export function mapScalars(
     return value.map((item, index) => mapScalars(item, replace, [...path, index]));
   }
   if (isRecord(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, mapScalars(item, replace, [...path, key])]),
-    );
+    // Assigning to a copy is quicker than building from entries, and as safe for a key `__proto__`.
+    const copy = { ...value };
+    for (const key of Object.keys(copy)) copy[key] = mapScalars(copy[key], replace, [...path, key]);
+    return copy;
   }
   return value === null || value === undefined ? value : replace(value as Scalar, path);
 }
