@@ -92,10 +92,13 @@ function Pools({ fleet: { pools: unsorted, rolls } }: { fleet: Fleet }): ReactNo
   const [draft, setDraft] = useState<RollPlanRequest>(CAUTIOUS_DRAFT);
   const [planning, setPlanning] = useState(false);
   const revise: Revise = (revision) => setDraft((before) => ({ ...before, ...revision }));
-  const selection: Selection = {
-    ids: new Set(draft.poolIds),
-    set: (ids) => revise({ poolIds: workersFirst(ids, pools) }),
-  };
+  const selection = useMemo<Selection>(
+    () => ({
+      ids: new Set(draft.poolIds),
+      set: (ids) => setDraft((before) => ({ ...before, poolIds: workersFirst(ids, pools) })),
+    }),
+    [draft.poolIds, pools],
+  );
 
   const { q = '', sort, ...menus } = filters;
   const filtered = filterRows(pools, q, POOL_VOCABULARY);

@@ -98,8 +98,11 @@ export function filterRows<Row>(
   };
 
   const possible = rows.filter((row) => terms.every((term) => passes(row, term) !== false));
-  const matching = possible.filter((row) => terms.every((term) => passes(row, term)));
-  const unknown = terms.filter((term) => possible.some((row) => passes(row, term) === null));
+  // A plain word is never undecided, and is the slowest kind of term to ask again.
+  const unknown = terms.filter(
+    (term) => term.field !== null && possible.some((row) => passes(row, term) === null),
+  );
+  const matching = possible.filter((row) => unknown.every((term) => passes(row, term)));
   const unmatched = terms
     .filter((term) => term.field !== null && !fieldOf(term).choices)
     .flatMap(({ field, values }) => values.map((one) => ({ negated: false, field, values: [one] })))

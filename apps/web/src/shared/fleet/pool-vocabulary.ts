@@ -24,6 +24,8 @@ export const POOL_VOCABULARY: Vocabulary<Pool> = {
     pool.version,
     pool.size,
     pool.image,
-    ...Object.values(pool.running).flat(),
+    ...pool.running.images,
+    ...pool.running.versions,
+    ...pool.running.sizes,
   ],
 };

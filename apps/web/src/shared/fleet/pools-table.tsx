@@ -1,6 +1,6 @@
 import type { Pool, RollSummary } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import {
   bareSize,
   bareVersion,
@@ -30,17 +30,20 @@ interface Props {
   selecting?: Selecting;
 }
 
-function selectColumn({ selection, matchingIds }: Selecting): Column<Pool> {
-  const all = `Select all ${plural(matchingIds.length, 'matching pool')}`;
+function selectColumn(selection: Selection): Column<Pool> {
   return {
     title: 'Selected',
     width: 32,
     className: 'text-clip!',
-    head: <SelectBox label={all} ids={matchingIds} selection={selection} />,
     cell: (pool) => (
       <SelectBox label={`Select ${poolLabel(pool)}`} ids={[pool.id]} selection={selection} />
     ),
   };
+}
+
+function SelectAll({ selection, matchingIds }: Selecting): ReactNode {
+  const label = `Select all ${plural(matchingIds.length, 'matching pool')}`;
+  return <SelectBox label={label} ids={matchingIds} selection={selection} />;
 }
 
 /** What the instances run. Where none says, what the spec asks for, in italics. */
@@ -82,10 +85,11 @@ const RUNNING_COLUMNS = [
   runningColumn('Version', 84, (pool) => [pool.running.versions, pool.version], bareVersion),
 ];
 
-export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): ReactNode {
-  const [{ sort }] = useUrlState();
-  const columns: Column<Pool>[] = [
-    ...(selecting ? [selectColumn(selecting)] : []),
+function poolColumns(
+  rolls: RollSummary[],
+  acrossClusters: Props['acrossClusters'],
+): Column<Pool>[] {
+  return [
     healthColumn,
     {
       title: 'Name',
@@ -118,5 +122,14 @@ export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): 
     ...RUNNING_COLUMNS,
     ...stateColumns(rolls, 48),
   ];
+}
+
+export function PoolsTable({ pools, rolls, acrossClusters, selecting }: Props): ReactNode {
+  const [{ sort }] = useUrlState();
+  const selection = selecting?.selection;
+  const boxes = useMemo(() => selection && selectColumn(selection), [selection]);
+  const facts = useMemo(() => poolColumns(rolls, acrossClusters), [rolls, acrossClusters]);
+  const columns =
+    selecting && boxes ? [{ ...boxes, head: <SelectAll {...selecting} /> }, ...facts] : facts;
   return <Table label="Pools" columns={columns} rows={sortGroups(pools, sort)} sort={sort} />;
 }

@@ -1,4 +1,4 @@
-import { type CSSProperties, type MouseEvent, type ReactNode } from 'react';
+import { type CSSProperties, memo, type MouseEvent, type ReactNode } from 'react';
 import { useSteadyOrder } from '../state/steady-order.ts';
 import { Gradually } from './gradually.tsx';
 import { usePages } from './pager.tsx';
@@ -72,7 +72,13 @@ function Head<Row>({ column }: { column: Column<Row> }): ReactNode {
   );
 }
 
-function Line<Row>(props: { row: Row; columns: Column<Row>[]; wrap?: true }): ReactNode {
+interface LineProps<Row> {
+  row: Row;
+  columns: Column<Row>[];
+  wrap?: true;
+}
+
+function Cells<Row>(props: LineProps<Row>): ReactNode {
   const cellStyle = props.wrap ? 'py-1.5 align-top wrap-anywhere' : 'h-7 truncate';
   return (
     <tr onClick={followRowLink} className="has-[a.name]:cursor-pointer has-[a.name]:hover:bg-band">
@@ -87,6 +93,15 @@ function Line<Row>(props: { row: Row; columns: Column<Row>[]; wrap?: true }): Re
     </tr>
   );
 }
+
+/** Drawn again only for a new row or a new `cell` function, so a keystroke leaves most alone. */
+const Line = memo(
+  Cells,
+  (before, after) =>
+    before.row === after.row &&
+    before.columns.length === after.columns.length &&
+    before.columns.every(({ cell }, place) => cell === after.columns[place]?.cell),
+) as typeof Cells;
 
 export function Table<Row extends { id: string }>(props: TableProps<Row>): ReactNode {
   const { label, columns, wrap, fold } = props;
