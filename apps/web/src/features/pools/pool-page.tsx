@@ -1,7 +1,7 @@
 import type { Pool, PoolDetail, TopicRows } from '@rollcall/model';
 import { useParams } from '@tanstack/react-router';
 import { Inbox } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { Fragment, type ReactNode, useMemo } from 'react';
 import { ActivityList } from '../../shared/activity/activity-list.tsx';
 import { useCanWrite } from '../../shared/api/server-info.ts';
 import { QuickActions } from '../../shared/edit/quick-actions.tsx';
@@ -16,8 +16,10 @@ import { StaleSourceNotice } from '../../shared/fleet/stale-source-notice.tsx';
 import { trailTo } from '../../shared/fleet/trail.ts';
 import { shortPoolName } from '../../shared/format/words.ts';
 import { RollPoolButton } from '../../shared/roll/roll-pool-button.tsx';
+import { useUrlState } from '../../shared/state/url-state.ts';
 import { type Fleet, useTopic } from '../../shared/stream/use-topic.ts';
 import { Tabs } from '../../shared/ui/controls.tsx';
+import { Gradually } from '../../shared/ui/gradually.tsx';
 import { Badge } from '../../shared/ui/health.tsx';
 import { Blank } from '../../shared/ui/notice.tsx';
 import { OutsideLink } from '../../shared/ui/outside-link.tsx';
@@ -36,6 +38,7 @@ interface ViewProps {
 }
 
 function PoolViews({ fleet, pool, detail, instances }: ViewProps): ReactNode {
+  const [{ instance }] = useUrlState();
   const findings = useMemo(
     () =>
       Map.groupBy(
@@ -49,18 +52,22 @@ function PoolViews({ fleet, pool, detail, instances }: ViewProps): ReactNode {
     <Tabs
       tabs={{
         Instances: (
-          <>
-            <FactStrip facts={detail.facts} />
-            <FindingList inPlace findings={findings.get(null) ?? []} />
-            <ZoneSquares instances={instances} />
-            <RollCall
-              pool={pool}
-              instances={instances}
-              findings={findings}
-              witnesses={detail.witnesses}
-            />
-            {detail.witnesses.vm.state === 'not-connected' && <AzureHint />}
-          </>
+          <Gradually step={instance ? Infinity : 1}>
+            <Fragment key="facts">
+              <FactStrip facts={detail.facts} />
+              <FindingList inPlace findings={findings.get(null) ?? []} />
+            </Fragment>
+            <ZoneSquares key="zones" instances={instances} />
+            <Fragment key="roll call">
+              <RollCall
+                pool={pool}
+                instances={instances}
+                findings={findings}
+                witnesses={detail.witnesses}
+              />
+              {detail.witnesses.vm.state === 'not-connected' && <AzureHint />}
+            </Fragment>
+          </Gradually>
         ),
         Details: <Sections sections={detail.sections} />,
         Conditions: <Conditions conditions={detail.conditions} />,

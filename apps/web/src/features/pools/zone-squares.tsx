@@ -12,7 +12,7 @@ const SQUARES_A_FRAME = 20;
 
 interface SquareProps {
   instance: Instance;
-  size: number;
+  large: boolean;
   selected: boolean;
   first: boolean;
   update: (change: UrlState) => void;
@@ -26,7 +26,7 @@ function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
 }
 
 const InstanceSquare = memo(function InstanceSquare(props: SquareProps): ReactNode {
-  const { instance, size, selected, first, update } = props;
+  const { instance, large, selected, first, update } = props;
   const label = `${instance.name}: ${headlineOf(instance)}`;
   return (
     <button
@@ -39,7 +39,7 @@ const InstanceSquare = memo(function InstanceSquare(props: SquareProps): ReactNo
       onClick={() => update({ instance: selected ? undefined : instance.id })}
       className="rounded-sm outline-offset-1 outline-accent hover:outline aria-pressed:outline-2"
     >
-      <Square look={instance.health} size={size} />
+      <Square look={instance.health} size={large ? 22 : 16} inCrowd={!large} />
     </button>
   );
 });
@@ -68,7 +68,7 @@ export function ZoneSquares({ instances }: { instances: Instance[] }): ReactNode
                   <InstanceSquare
                     key={instance.id}
                     instance={instance}
-                    size={large ? 22 : 16}
+                    large={large}
                     selected={instance.id === selectedId}
                     first={place === 0}
                     update={update}
@@ -84,7 +84,7 @@ export function ZoneSquares({ instances }: { instances: Instance[] }): ReactNode
           .filter((health) => counts[health] > 0)
           .map((health) => (
             <li key={health} className="flex items-center gap-2">
-              <Square look={health} size={13} /> {count(counts[health])} {health}
+              <Square look={health} size={13} inCrowd={!large} /> {count(counts[health])} {health}
             </li>
           ))}
       </ul>

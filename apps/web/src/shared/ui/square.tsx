@@ -15,8 +15,15 @@ const LOOKS: Record<SquareLook, { style: string; icon?: LucideIcon }> = {
   draining: { style: 'border border-accent text-accent', icon: ArrowDown },
 };
 
+interface Props {
+  look: SquareLook;
+  size: number;
+  /** Among hundreds, the healthy go without their tick. It hides the others, and is slow to paint. */
+  inCrowd?: boolean;
+}
+
 /** One machine. Whatever holds it gives it a name. */
-export function Square({ look, size }: { look: SquareLook; size: number }): ReactNode {
+export function Square({ look, size, inCrowd }: Props): ReactNode {
   const { style, icon: Icon } = LOOKS[look];
   return (
     <span
@@ -24,7 +31,7 @@ export function Square({ look, size }: { look: SquareLook; size: number }): Reac
       style={{ width: size, height: size }}
       className={`flex shrink-0 items-center justify-center rounded-sm ${style}`}
     >
-      {Icon && <Icon size={size * 0.62} strokeWidth={3} />}
+      {Icon && !(inCrowd && look === 'healthy') && <Icon size={size * 0.62} strokeWidth={3} />}
     </span>
   );
 }
