@@ -1,3 +1,5 @@
+import { someOf } from '@rollcall/model/words';
+
 export { someOf } from '@rollcall/model/words';
 
 const numbers = new Intl.NumberFormat('en-US');
