@@ -30,7 +30,7 @@ async function restart() {
 }
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ clusters: 16, stepMs: 50 });
+  sandbox = await startSandbox({ clusters: 16, only: ['aks'], stepMs: 50 });
   // A reading of Azure is reused for two seconds, and a node's coming or going outdates it.
   sandbox.nodes.onChange(({ type }) => type !== 'MODIFIED' && clock.skip(2000));
 

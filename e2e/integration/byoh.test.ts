@@ -61,6 +61,7 @@ describe('the sandbox', () => {
   beforeAll(async () => {
     const sets = ['capi-v1beta2', 'byoh'];
     sandbox = await startSandbox({
+      only: ['byoh'],
       stepMs: 50,
       crds: hasUpstream ? sets.map((set) => upstreamPath('crds', set)) : [],
     });

@@ -9,14 +9,19 @@ const factsOf = (sections: Section[]) =>
     sections.flatMap(({ facts }) => facts.map(({ label, text }) => [label, text])),
   );
 
-describe.each(GENERATIONS)('the default fleet under %s', (generation) => {
+describe.each(GENERATIONS)('the default CAPZ and AKS clusters under %s', (generation) => {
   const complaints: string[] = [];
   let sandbox: Sandbox;
   let rollcall: Rollcall;
 
   beforeAll(async () => {
     const log = (line: string) => /cannot/.test(line) && complaints.push(line);
-    sandbox = await startSandbox({ stepMs: 50, crds: realCrds(generation), log });
+    sandbox = await startSandbox({
+      only: ['capz', 'aks'],
+      stepMs: 50,
+      crds: realCrds(generation),
+      log,
+    });
     rollcall = await startRollcall({
       kubeconfig: sandbox.kubeconfigPath,
       azure: azureOf(sandbox),

@@ -15,7 +15,8 @@ const CLASSED = 'stage-eus2-search';
 let sandbox, rollcall, api;
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ stepMs: 50 });
+  const only = ['dev-weu-platform', 'prod-weu-payments', CLASSED, 'aks', 'byoh'];
+  sandbox = await startSandbox({ only, stepMs: 50 });
   rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath, azure: azureOf(sandbox) });
   api = rollcall.api;
 });

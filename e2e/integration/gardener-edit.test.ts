@@ -95,6 +95,7 @@ describe('in the sandbox', () => {
   beforeAll(async () => {
     sandbox = await startSandbox({
       clusters: 6,
+      only: ['gardener'],
       stepMs: 50,
       crds: hasUpstream ? [upstreamPath('crds', 'gardener')] : [],
     });

@@ -27,7 +27,7 @@ async function restart() {
 
 beforeAll(async () => {
   const crds = hasUpstream ? [upstreamPath('crds', 'gardener')] : [];
-  sandbox = await startSandbox({ clusters: 5, stepMs: 100, crds });
+  sandbox = await startSandbox({ clusters: 5, only: ['gardener'], stepMs: 100, crds });
   await restart();
   [shoot] = await rollcall.api.list('/objects?kind=Shoot');
   namespace = (await read(sandbox.client, shoot)).status.technicalID;

@@ -189,6 +189,7 @@ describe('Gardener in the sandbox', () => {
 
   beforeAll(async () => {
     sandbox = await startSandbox({
+      only: ['gardener'],
       stepMs: 30,
       crds: hasUpstream ? [upstreamPath('crds', 'gardener')] : [],
       log: (message) => logged.push(message),

@@ -36,6 +36,7 @@ describe('in the sandbox', () => {
   beforeAll(async () => {
     sandbox = await startSandbox({
       clusters: 6,
+      only: ['spot'],
       stepMs: 50,
       crds: hasUpstream ? [upstreamPath('crds', 'spot')] : [],
     });

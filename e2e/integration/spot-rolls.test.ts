@@ -23,7 +23,7 @@ async function restart() {
 }
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ clusters: 6, stepMs: 100 });
+  sandbox = await startSandbox({ clusters: 6, only: ['spot'], stepMs: 100 });
   // A rolling cluster is read every five seconds, and a node's end is what these tests wait for.
   sandbox.nodes.onChange(({ type }) => type === 'DELETED' && clock.skip(5000));
 

@@ -92,6 +92,7 @@ describe('the sandbox', () => {
 
   beforeAll(async () => {
     sandbox = await startSandbox({
+      only: ['spot'],
       stepMs: 100,
       crds: hasUpstream ? [upstreamPath('crds', 'spot')] : [],
     });

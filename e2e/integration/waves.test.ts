@@ -15,7 +15,10 @@ const clock = skippingClock();
 const rolls = new Rolls(() => api);
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ clusters: 14, stepMs: 200 });
+  sandbox = await startSandbox({
+    only: ['dev-weu-platform', 'prod-weu-platform', 'stage-eus2-search'],
+    stepMs: 200,
+  });
   rollcall = await startRollcall({
     kubeconfig: sandbox.kubeconfigPath,
     azure: azureOf(sandbox),

@@ -11,6 +11,7 @@ export interface Simulation {
   versions: string[];
   controllers: Controller[];
   fleet?: {
+    name: string;
     /** Its part of the fleet's clusters, weighed against the other shares. */
     share: number;
     /** Tells the story of one cluster. `ordinal` counts this family's clusters from 0. */

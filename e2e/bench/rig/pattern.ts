@@ -39,7 +39,7 @@ export function seedPattern(resources: Map<string, Resource>, workers = POOL_SIZ
       createScaleSetPool(world, PATTERN_SITE, 'ingress', pool, imageVersion);
     });
   const { objects, cloud } = seedFleet({ clusters: 1, resources, now: Date.now() }, [
-    { share: 1, seed },
+    { name: 'pattern', share: 1, seed },
   ]);
   // The controllers need a control plane, which would be a fifth pool.
   const isKept = ({ name }: { name: string }): boolean => !name.includes('control-plane');

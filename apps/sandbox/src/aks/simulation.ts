@@ -8,5 +8,5 @@ export const aks: InfrastructureProvider = {
   versions: ['v1beta1'],
   controllers: AKS_CONTROLLERS,
   nodes: {},
-  fleet: { share: 2, seed: seedCluster },
+  fleet: { name: 'aks', share: 2, seed: seedCluster },
 };

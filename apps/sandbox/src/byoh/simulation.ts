@@ -23,5 +23,5 @@ export const byoh: InfrastructureProvider = {
   versions: ['v1beta1'],
   controllers: [byoClusterController, byoMachineController, installerController, agentController],
   nodes: { [BYO_MACHINE.kind]: findHostNode },
-  fleet: { share: 2, seed: seedCluster },
+  fleet: { name: 'byoh', share: 2, seed: seedCluster },
 };

@@ -17,5 +17,5 @@ export const capz: InfrastructureProvider = {
     poolMachineController,
   ],
   nodes: { [AZURE_MACHINE.kind]: findVmNode, [POOL_MACHINE.kind]: findInstanceNode },
-  fleet: { share: 6, seed: seedCluster },
+  fleet: { name: 'capz', share: 6, seed: seedCluster },
 };

@@ -20,5 +20,5 @@ export const gardener: Simulation = {
     machineSetController,
     machineController,
   ],
-  fleet: { share: 2, seed: seedShoot },
+  fleet: { name: 'gardener', share: 2, seed: seedShoot },
 };

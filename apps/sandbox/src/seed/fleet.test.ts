@@ -22,6 +22,14 @@ describe('the seeded fleet', () => {
     expect(again(7).objects).not.toEqual(again(8).objects);
   });
 
+  it('can be narrowed to a family and a cluster, which stay as they were', () => {
+    const { objects } = seedFleet({ resources, now, only: ['gardener', 'prod-weu-payments'] });
+    const named = (kind) => objects.filter((one) => one.kind === kind);
+    expect(named('Shoot')).toEqual(ofKind('Shoot'));
+    expect(named('AzureCluster')).toEqual([ofKind('AzureCluster')[1]]);
+    expect(named('ByoCluster')).toEqual([]);
+  });
+
   it('can be empty', () => {
     expect(seedFleet({ resources, now, clusters: 0 }).objects).toEqual([]);
   });

@@ -13,6 +13,8 @@ import { DEFAULT_CLUSTERS, siteAt } from './sites.ts';
 export interface FleetOptions {
   clusters?: number | undefined;
   seed?: number | undefined;
+  /** Leaves out the other clusters. Each is a cluster's name or a family's, such as `aks`. */
+  only?: string[];
 }
 
 export interface Fleet {
@@ -31,7 +33,7 @@ export function seedFleet(
   options: FleetOptions & { resources: Map<string, Resource>; now: number },
   families = SIMULATIONS.flatMap(({ fleet }) => fleet ?? []),
 ): Fleet {
-  const { clusters = DEFAULT_CLUSTERS, seed = DEFAULT_SEED, resources, now } = options;
+  const { clusters = DEFAULT_CLUSTERS, seed = DEFAULT_SEED, only, resources, now } = options;
   const cloud = new AzureCloud();
   const faults = new Faults();
   const nodes = new Nodes();
@@ -39,9 +41,11 @@ export function seedFleet(
   const reconcile = reconcileWith(SIMULATIONS.flatMap(({ controllers }) => controllers));
   const objects = allot(clusters, families).flatMap(({ family, ordinal }, index) => {
     const random = new Random(`${seed}/${index}`);
+    const site = siteAt(index, random);
+    if (only && !only.includes(family.name) && !only.includes(site.name)) return [];
     const surroundings = { resources, cloud, faults, nodes, workloads: contents, random };
     const history = new History(surroundings, reconcile, now);
-    family.seed(history, siteAt(index, random), ordinal);
+    family.seed(history, site, ordinal);
     return history.objects();
   });
   return { objects, cloud, faults, nodes, contents };

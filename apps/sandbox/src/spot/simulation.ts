@@ -8,5 +8,5 @@ export const spot: Simulation = {
   crds: SPOT_CRDS,
   versions: [VERSION],
   controllers: SPOT_CONTROLLERS,
-  fleet: { share: 2, seed: seedOcean },
+  fleet: { name: 'spot', share: 2, seed: seedOcean },
 };
