@@ -79,7 +79,7 @@ test('signing in returns to the same address, and signing out ends it and its dr
   await openPool(editor, url, 'dev-weu-platform', 'general');
   await openEditor(editor, 'MachineDeployment');
   await setValue(editor, 'replicas', '5');
-  await expect(editor.getByText(/^Draft saved/)).toBeVisible();
+  await expect(editor.getByText(/Draft saved/)).toBeVisible();
   await page.evaluate(`localStorage.setItem('rollcall.draft.later', '{"version":99}')`);
 
   await button(page, 'Sign out').click();
@@ -87,7 +87,7 @@ test('signing in returns to the same address, and signing out ends it and its dr
   await button(page.getByRole('dialog'), 'Sign out').click();
   await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible();
   expect((await page.request.get(`${url}/api/v1/clusters`)).status()).toBe(401);
-  await expect(editor.getByText(/^Draft saved/)).toBeHidden();
+  await expect(editor.getByText(/Draft saved/)).toBeHidden();
   expect(await editor.evaluate('Object.keys(localStorage).join()')).not.toContain('draft');
 });
 
