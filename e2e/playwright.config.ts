@@ -12,11 +12,11 @@ const withSandbox = readdirSync(JOURNEYS).filter(
 export default defineConfig({
   testDir: 'journeys',
   outputDir: '../test-results',
-  // Two lanes. The journeys in the first share one demo, and always meet it in the same order.
+  // The first project's journeys share one demo, and always meet it in the same order.
   workers: 2,
   projects: [
     { name: 'demo', workers: 1, testIgnore: withSandbox },
-    { name: 'sandbox', workers: 1, testMatch: withSandbox },
+    { name: 'sandbox', testMatch: withSandbox },
   ],
   retries: 0,
   timeout: 180_000,
