@@ -36,7 +36,8 @@ async function restart(options) {
 }
 
 beforeAll(async () => {
-  sandbox = await startSandbox({ clusters: 4, stepMs: 200, crds: realCrds('v1beta2') });
+  const only = ['dev-weu-platform', 'aks', 'byoh'];
+  sandbox = await startSandbox({ clusters: 4, only, stepMs: 200, crds: realCrds('v1beta2') });
   await restart();
 });
 afterAll(async () => {

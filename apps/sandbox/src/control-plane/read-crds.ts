@@ -4,6 +4,9 @@ import type { KubeObject } from '@rollcall/kube';
 import { parseAllDocuments } from 'yaml';
 import type { Crd } from './install-crds.ts';
 
+/** By their text. Real CRDs take a second to parse, and tests start many sandboxes on them. */
+const parsed = new Map<string, (KubeObject | null)[]>();
+
 export async function readCrds(dirs: string[]): Promise<Crd[]> {
   return (await Promise.all(dirs.map(readFolder))).flat();
 }
@@ -18,9 +21,14 @@ async function readFolder(dir: string): Promise<Crd[]> {
 }
 
 async function readDocuments(path: string): Promise<(KubeObject | null)[]> {
-  return parseAllDocuments(await readFile(path, 'utf8')).map((document) => {
-    const [error] = document.errors;
-    if (error) throw new Error(`${path} is not valid YAML: ${error.message}`);
-    return document.toJS() as KubeObject | null;
-  });
+  const text = await readFile(path, 'utf8');
+  const documents =
+    parsed.get(text) ??
+    parseAllDocuments(text).map((document) => {
+      const [error] = document.errors;
+      if (error) throw new Error(`${path} is not valid YAML: ${error.message}`);
+      return document.toJS() as KubeObject | null;
+    });
+  parsed.set(text, documents);
+  return structuredClone(documents);
 }
