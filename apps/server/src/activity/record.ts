@@ -1,6 +1,6 @@
 import { type Activity, ACTIVITY_RETENTION, type Roll } from '@rollcall/model';
 import type { JsonRecord } from '@rollcall/providers';
-import type { RecordType } from '../records/record-store.ts';
+import { firstFormat } from '../records/record-store.ts';
 
 /** Stored in users' clusters. Changing its shape needs a new format and a migration in `read`. */
 export interface ActivityRecord extends Omit<Activity, 'rollId' | 'revertible'> {
@@ -8,12 +8,7 @@ export interface ActivityRecord extends Omit<Activity, 'rollId' | 'revertible'> 
   reversal: { uid: string | null; redo: JsonRecord; undo: JsonRecord } | null;
 }
 
-export const ACTIVITY: RecordType<ActivityRecord> = {
-  name: 'activity',
-  format: 1,
-  read: ({ format, ...record }) =>
-    format === 1 ? (record as unknown as ActivityRecord) : undefined,
-};
+export const ACTIVITY = firstFormat<ActivityRecord>('activity');
 
 // No request takes this long, so the server that sent it must have stopped.
 const PENDING_LIMIT_MS = 120_000;

@@ -4,7 +4,7 @@ import type { Clock } from '@rollcall/clock';
 import { explainFailure } from '@rollcall/kube';
 import type { Logger } from 'pino';
 import { IdleCache } from '../idle-cache.ts';
-import type { RecordStore, RecordType } from '../records/record-store.ts';
+import { firstFormat, type RecordStore, type RecordType } from '../records/record-store.ts';
 import type { Actor, UserCaller } from './caller.ts';
 
 /** Stored in users' clusters. Changing its shape needs a new format and a migration in `read`. */
@@ -17,11 +17,8 @@ export interface SessionRecord {
 }
 
 export const SESSION: RecordType<SessionRecord> = {
-  name: 'session',
-  format: 1,
+  ...firstFormat<SessionRecord>('session'),
   isMandate: () => true,
-  read: ({ format, ...record }) =>
-    format === 1 ? (record as unknown as SessionRecord) : undefined,
 };
 
 type Purpose = 'session' | 'login';

@@ -1,6 +1,6 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Actor } from '../auth/caller.ts';
-import type { RecordType } from '../records/record-store.ts';
+import { firstFormat, type RecordType } from '../records/record-store.ts';
 
 /** Stored in users' clusters. Changing its shape needs a new format and a migration in `read`. */
 export interface DisplayRecord {
@@ -14,11 +14,8 @@ export interface DisplayRecord {
 }
 
 export const DISPLAY: RecordType<DisplayRecord> = {
-  name: 'display',
-  format: 1,
+  ...firstFormat<DisplayRecord>('display'),
   isMandate: () => true,
-  read: ({ format, ...record }) =>
-    format === 1 ? (record as unknown as DisplayRecord) : undefined,
 };
 
 const TOKEN = /^rcd_([0-9a-f]{16})_[\w-]{43}$/;

@@ -22,6 +22,15 @@ export interface RecordType<Value> {
   isFinal?(value: Value): boolean;
 }
 
+/** For records that have had one format, and so need no migration. */
+export function firstFormat<Value>(name: string): RecordType<Value> {
+  return {
+    name,
+    format: 1,
+    read: ({ format, ...record }) => (format === 1 ? (record as Value) : undefined),
+  };
+}
+
 const MOST_ATTEMPTS = 10;
 const BINDING_LIMIT_MS = 15_000;
 
