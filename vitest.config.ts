@@ -15,7 +15,7 @@ const replacing = globSync(UNIT_TESTS, { cwd: ROOT }).filter((path) =>
 );
 
 // They share two cores with API servers.
-const unit = { testTimeout: 30_000 };
+const unit = { testTimeout: 30_000, expect: { poll: { timeout: 20_000 } } };
 
 export default defineConfig({
   test: {

@@ -16,7 +16,7 @@ test.each([
   [{ credential: 'cli', caFile: import.meta.filename }, '--azure-ca-file'],
   [{ credential: 'client-secret' }, 'AZURE_CLIENT_SECRET'],
   [{ credential: 'workload-identity' }, 'AZURE_FEDERATED_TOKEN_FILE'],
-])('%o is refused, naming %s', { timeout: 30_000 }, async (options, name) => {
+])('%o is refused, naming %s', async (options, name) => {
   vi.stubEnv('AZURE_TENANT_ID', 'tenant');
   vi.stubEnv('AZURE_CLIENT_ID', 'client');
   vi.stubEnv('AZURE_CLIENT_SECRET', undefined);

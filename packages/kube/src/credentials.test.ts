@@ -116,7 +116,7 @@ test('a plugin that is not installed is named', async () => {
 test('a hanging plugin is killed after a minute, and tried again later', async () => {
   const server = await withPlugin(`[ $(grep -c . "$RUNS") = 1 ] && exec sleep 600\n${PRINT_TOKEN}`);
   const hanging = attempt(server);
-  await expect.poll(server.pids, { timeout: 4000 }).toHaveLength(1);
+  await expect.poll(server.pids).toHaveLength(1);
   await server.clock.advance(60_000);
   expect((await hanging).outcome).toContain('no answer in 60 seconds');
   await expect.poll(() => isRunning(server.pids()[0])).toBe(false);
@@ -128,7 +128,7 @@ test('an abort does not wait for a hanging plugin, and closing kills it', async 
   const { client, pids } = await withPlugin('exec sleep 600');
   const stop = new AbortController();
   const answer = client.request({ path: '/apis', signal: stop.signal });
-  await expect.poll(pids, { timeout: 4000 }).toHaveLength(1);
+  await expect.poll(pids).toHaveLength(1);
   stop.abort(new Error('Stopped.'));
   await expect(answer).rejects.toThrow('Stopped.');
   await client.close();

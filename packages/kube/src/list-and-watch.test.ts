@@ -31,7 +31,7 @@ async function start() {
   onTestFinished(() => stop.abort());
   /** Lets the pause between two rounds pass, and tells its length. Other timers are longer. */
   const skipPause = async () => {
-    await vi.waitUntil(() => clock.pendingDelays()[0] <= 15_000, { interval: 1, timeout: 4000 });
+    await expect.poll(() => clock.pendingDelays()[0] <= 15_000, { interval: 1 }).toBe(true);
     const [delay] = clock.pendingDelays();
     await clock.advance(delay);
     return delay;

@@ -30,7 +30,6 @@ export interface FakeSpot {
   requests: IncomingMessage[];
   connect: (ids?: string[], options?: Partial<SpotOptions>) => Promise<SpotInventory>;
   pass: (seconds: number) => Promise<void>;
-  settle: () => Promise<void>;
 }
 
 export async function setUp(content = `${TOKEN}\n`): Promise<FakeSpot> {
@@ -52,8 +51,8 @@ export async function setUp(content = `${TOKEN}\n`): Promise<FakeSpot> {
     await rm(folder, { recursive: true });
   });
   // A call under way has a deadline, so only the tick's timer is left once all have ended.
-  const settle: FakeSpot['settle'] = () =>
-    expect.poll(() => clock.pendingDelays().length, { interval: 1, timeout: 10_000 }).toBe(1);
+  const settle = (): Promise<void> =>
+    expect.poll(() => clock.pendingDelays().length, { interval: 1 }).toBe(1);
   const pass: FakeSpot['pass'] = async (seconds) => {
     for (let second = 0; second < seconds; second++) {
       await clock.advance(1000);
@@ -67,5 +66,5 @@ export async function setUp(content = `${TOKEN}\n`): Promise<FakeSpot> {
     await settle();
     return spot;
   };
-  return { ...deps, tokenFile, answers, requests, connect, pass, settle };
+  return { ...deps, tokenFile, answers, requests, connect, pass };
 }

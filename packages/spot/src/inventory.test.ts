@@ -57,7 +57,7 @@ describe('polling', () => {
       stale: true,
       message: expect.stringContaining('5 minutes'),
     });
-  }, 30_000);
+  });
 
   it.each(['../../setup/account', 'o-1/../x', 'o-1?a=b', 'o-1%2f', 'o-1\n', '..', ''])(
     'never sends the id %j',
