@@ -5,8 +5,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { supervise } from './supervise.js';
 import { bareMachine } from './testing/machine.ts';
 
+// Its clock stands still, so that a stall cannot turn an echo into a second Ctrl-C.
 const LAUNCHER = `
   import { superviseScript } from '${new URL('supervise.js', import.meta.url).href}';
+  performance.now = () => 0;
   const { code } = await superviseScript(process.execPath, process.argv[2], ['--flag'], {});
   process.exitCode = code;`;
 

@@ -49,7 +49,8 @@ export interface ScriptedServer {
 
 /** A loopback server that lasts for one test, and a client of it on a manual clock. */
 export async function startScriptedServer(user: object = {}): Promise<ScriptedServer> {
-  const server = createServer().listen(0, '127.0.0.1');
+  // By default, the client would drop a connection that had been idle for three seconds.
+  const server = createServer({ keepAliveTimeout: 60_000 }).listen(0, '127.0.0.1');
   const requests = on(server, 'request');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
