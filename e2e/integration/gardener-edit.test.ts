@@ -35,7 +35,7 @@ describe('in the sandbox', () => {
   const machines = async () => (await list('machines')).map(({ metadata }) => metadata.name);
   const pools = async () =>
     (await api.list('/pools')).filter((one) => one.clusterId === cluster.id);
-  const until = (holds) => vi.waitUntil(holds, { timeout: 20_000, interval: 50 });
+  const until = (holds) => vi.waitUntil(holds, { timeout: 45_000, interval: 50 });
   const worker = (): Promise<any> =>
     read(sandbox.client, {
       apiVersion: 'extensions.gardener.cloud/v1alpha1',

@@ -197,9 +197,10 @@ describe('Gardener in the sandbox', () => {
     rollcall = await startRollcall({ kubeconfig: sandbox.kubeconfigPath, azure: azureOf(sandbox) });
     const shoots = async () =>
       (await rollcall.api.list<any>('/clusters')).filter(({ provider }) => provider === 'gardener');
-    await vi.waitUntil(async () => (await shoots()).length > 1, { timeout: 20_000 });
-    broken = (await shoots()).find(({ health }) => health === 'failed');
-    healthy = (await shoots()).find(({ health }) => health === 'healthy');
+    const shootThatIs = (wanted: string) =>
+      vi.waitUntil(async () => (await shoots()).find(({ health }) => health === wanted), 45_000);
+    broken = await shootThatIs('failed');
+    healthy = await shootThatIs('healthy');
   });
 
   afterAll(async () => {

@@ -198,6 +198,7 @@ test('a handshake that hangs holds up neither an abort nor a close', async () =>
   await expect(answer).rejects.toThrow('Stopped.');
   expect(network.connections()).toBe(1);
   await client.close();
+  // After ten seconds undici would end the handshake by itself.
   await expect.poll(() => network.connections(), { timeout: 5000 }).toBe(0);
 });
 

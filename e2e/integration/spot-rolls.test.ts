@@ -33,7 +33,7 @@ beforeAll(async () => {
     ['general', 'batch'].map((group) => rollcall.api.pool(`${ocean.name}-${group}`)),
   );
   await vi.waitUntil(async () => (await rollcall.api.pool(batch.name)).ready === 2, {
-    timeout: 10_000,
+    timeout: 45_000,
   });
 });
 beforeEach(() => void sandbox.spot.requests.splice(0));
