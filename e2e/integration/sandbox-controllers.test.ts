@@ -70,6 +70,8 @@ for (const { title, version, sets, runs } of SETUPS) {
           ),
         )
         .toBe(0);
+    const tidied = () =>
+      expect.poll(async () => (await get('machinesets')).items.length).toBe(isNew ? 1 : 2);
     // Work finished elsewhere shows that the controllers have had their chance.
     const giveThemTime = async (plural: string, pool: string) => {
       const count = names(pool).length;
@@ -128,7 +130,7 @@ for (const { title, version, sets, runs } of SETUPS) {
       await replaced(GENERAL, before);
       expect(recorder.extremes(GENERAL)).toEqual({ most: 4, leastRunning: 3 });
       expect(vms(GENERAL)).toEqual(names(GENERAL));
-      await expect.poll(async () => (await get('machinesets')).items.length).toBe(isNew ? 1 : 2);
+      await tidied();
     });
 
     it('rolls on a new version, going down first when it may not surge', async () => {
@@ -145,6 +147,7 @@ for (const { title, version, sets, runs } of SETUPS) {
         'v1.34.3',
       ]);
       await api.setPace(GENERAL, { maxSurge: 1, maxUnavailable: 0 });
+      await tidied();
     });
 
     it('replaces nothing for a label, a future roll time, or one equal to the creation time', async () => {

@@ -72,12 +72,13 @@ test.each([
 
   sandbox.faults.disable(code, pool);
   if (code === 'bootstrap-failed') {
+    const failed = async () => (await draftOf(name)).members.find(({ node }) => node === 'absent');
+    await expect.poll(failed).toBeDefined();
     const { object } = (await causes(name)).find((one) => one.code === code);
-    const failed = (await draftOf(name)).members.find(({ node }) => node === 'absent');
     expect(await api.findings()).toContainEqual(
       expect.objectContaining({ code, objectId: object.id, severity: 'critical' }),
     );
-    await remove(sandbox.client, failed.machine);
+    await remove(sandbox.client, (await failed()).machine);
   }
   await expect
     .poll(async () => [await causes(name), (await api.pool(name)).ready])
