@@ -1,7 +1,7 @@
 import type { Pool, PoolDetail, TopicRows } from '@rollcall/model';
 import { useParams } from '@tanstack/react-router';
 import { Inbox } from 'lucide-react';
-import { Fragment, type ReactNode, useMemo } from 'react';
+import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import { ActivityList } from '../../shared/activity/activity-list.tsx';
 import { useCanWrite } from '../../shared/api/server-info.ts';
 import { QuickActions } from '../../shared/edit/quick-actions.tsx';
@@ -35,9 +35,11 @@ interface ViewProps {
   pool: Pool;
   detail: PoolDetail;
   instances: TopicRows['pool']['instances'];
+  /** Its rows were still held, as after Back, so the browser is about to restore the scroll. */
+  isRevisit: boolean;
 }
 
-function PoolViews({ fleet, pool, detail, instances }: ViewProps): ReactNode {
+function PoolViews({ fleet, pool, detail, instances, isRevisit }: ViewProps): ReactNode {
   const [{ instance }] = useUrlState();
   const findings = useMemo(
     () =>
@@ -52,7 +54,7 @@ function PoolViews({ fleet, pool, detail, instances }: ViewProps): ReactNode {
     <Tabs
       tabs={{
         Instances: (
-          <Gradually step={instance ? Infinity : 1}>
+          <Gradually step={instance || isRevisit ? Infinity : 1}>
             <Fragment key="facts">
               <FactStrip facts={detail.facts} />
               <FindingList inPlace findings={findings.get(null) ?? []} />
@@ -91,6 +93,7 @@ export function PoolPage(): ReactNode {
   const canWrite = useCanWrite();
   const pool = fleet?.pools.find((one) => one.id === id);
   const detail = topic?.details[0];
+  const [isRevisit] = useState(detail !== undefined);
   if (!fleet || !pool) {
     return (
       <Page title="Pool" trail={trailTo(fleet)}>
@@ -118,7 +121,7 @@ export function PoolPage(): ReactNode {
       {canWrite && !pool.rollRefusal && <RefusalNote id={id} />}
       <StaleSourceNotice since={pool.staleSince} />
       {detail ? (
-        <PoolViews fleet={fleet} pool={pool} detail={detail} instances={topic.instances} />
+        <PoolViews {...{ fleet, pool, detail, isRevisit }} instances={topic.instances} />
       ) : (
         <Pending what="this pool" />
       )}

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { PAGE_SIZE } from '../ui/pager.tsx';
 
@@ -54,7 +54,8 @@ export function useRowKeys(selector: string, onCopy?: (row: HTMLElement) => void
     if (key === 'x') current?.closest('tr')?.querySelector('input')?.click();
     if (key === 'c' && current) onCopy?.(current);
   });
-  useEffect(() => {
+  // Before the rows are painted, so that a key pressed at the sight of them is heard.
+  useLayoutEffect(() => {
     document.addEventListener('keydown', onKey);
     return () => document.removeEventListener('keydown', onKey);
   }, []);
