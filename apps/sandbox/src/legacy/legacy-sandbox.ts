@@ -11,7 +11,7 @@ import { machineSetController } from '../cluster-api/controllers/machine-set.ts'
 import { machineController } from '../cluster-api/controllers/machine.ts';
 import { startControlPlane } from '../control-plane/control-plane.ts';
 import { createObjects } from '../control-plane/create-objects.ts';
-import { installCrds, storedResource } from '../control-plane/install-crds.ts';
+import { checkCrds, installCrds, storedResource } from '../control-plane/install-crds.ts';
 import { readCrds } from '../control-plane/read-crds.ts';
 import { Faults } from '../engine/faults.ts';
 import { clusterKey, type NodeRecord, Nodes } from '../engine/nodes.ts';
@@ -79,6 +79,7 @@ export async function startLegacySandbox(options: LegacySandboxOptions): Promise
     starting.adopt(part, () => part.stop());
   const controlPlane = keep(await startControlPlane({ log }));
   const { client, kubeconfigPath } = controlPlane;
+  if (crds === LEGACY_CRDS) await checkCrds(client, crds);
   await installCrds(controlPlane, crds);
 
   let token = newToken();
