@@ -53,6 +53,10 @@ function replicasAt(turn: number): number {
   return POOL_SIZE + 1 + turn;
 }
 
+function count(things: number): string {
+  return things.toLocaleString('en');
+}
+
 export const soak: Figure = async (rig) => {
   const { fleet, effort } = rig;
   const server = await rig.server();
@@ -71,11 +75,15 @@ export const soak: Figure = async (rig) => {
       const name = `${nth(fleet.clusters, turn - 1).name}-general`;
       await until('the stream', () => desired.get(name) === replicasAt(turn - 1), 5);
     }
+    // The browser can be behind this viewer, and would be holding the events that it has yet to draw.
+    const total = desired.values().reduce<number>((sum, one) => sum + (one ?? 0), 0);
+    const shown = (): Promise<string> =>
+      wall.evaluate(`document.querySelector('[aria-label=Nodes]').textContent`);
+    await until('the wall', async () => (await shown()).includes(`/ ${count(total)}`));
     return [await liveHeap(server.send), await liveHeap(session.send.bind(session) as Send)];
   };
   const early = await heapsAfter(effort.changes / 10);
   const late = await heapsAfter(effort.changes);
-  const count = (changes: number): string => changes.toLocaleString('en');
   const heap = (whose: string, place: 0 | 1): Row => ({
     label: `${whose} heap after ${count(effort.changes)} changes`,
     unit: 'MB',
