@@ -24,6 +24,10 @@ export function median(values: number[]): number {
   return quantile(values, 0.5);
 }
 
+export function withCommas(amount: number): string {
+  return amount.toLocaleString('en');
+}
+
 export function onUsualFleet(row: Row | undefined): Row['baseline'] {
   return row ? ['usual fleet', row.value] : null;
 }

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from '@rollcall/model';
-import type { Figure } from '../figure.ts';
+import { type Figure, withCommas } from '../figure.ts';
 import type { Fleet } from '../rig/fleet.ts';
 import type { Rig } from '../rig/rig.ts';
 import { untilAzureIsRead } from '../rig/server.ts';
@@ -51,7 +51,7 @@ export const crowd: Figure = async (rig) => {
   const one = await costOf(rig, 1);
   const many = await costOf(rig, rig.effort.crowd);
   return (Object.keys(one) as (keyof Cost)[]).map((name) => ({
-    label: `${name}, ${rig.effort.crowd.toLocaleString('en')} viewers`,
+    label: `${name}, ${withCommas(rig.effort.crowd)} viewers`,
     unit: '',
     value: many[name],
     baseline: ['one viewer', one[name]],

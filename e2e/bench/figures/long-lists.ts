@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from '@rollcall/model';
-import { type Figure, median, onUsualFleet } from '../figure.ts';
+import { type Figure, median, onUsualFleet, withCommas } from '../figure.ts';
 import { longestTask, newPage, rowsOf, untilShown } from '../rig/browser.ts';
 import { copierFor } from '../rig/copier.ts';
 import { POOL_SIZE, POOLS_PER_CLUSTER, seedPattern } from '../rig/pattern.ts';
@@ -59,17 +59,16 @@ export const longLists: Figure = async (rig, usual) => {
   for (const object of stored) await fleet.etcd.remove(object);
   await until('the large pool to go', async () => (await added()).length === 0);
 
-  const count = (amount: number): string => amount.toLocaleString('en');
   return [
     {
-      label: `Longest task, filtering ${count(fleet.clusters.length * POOLS_PER_CLUSTER)} pools`,
+      label: `Longest task, filtering ${withCommas(fleet.clusters.length * POOLS_PER_CLUSTER)} pools`,
       unit: 'ms',
       value: filtering,
       baseline: onUsualFleet(usual?.[0]),
       limit: 100,
     },
     {
-      label: `Longest task, opening a pool of ${count(effort.largePool)}`,
+      label: `Longest task, opening a pool of ${withCommas(effort.largePool)}`,
       unit: 'ms',
       value: large,
       baseline: [`a pool of ${POOL_SIZE}`, small],

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Figure, MB } from '../figure.ts';
+import { type Figure, MB, withCommas } from '../figure.ts';
 import { openViewer } from '../rig/viewer.ts';
 
 /** No collection is forced on the server: this is what its container would be charged. */
@@ -10,7 +10,7 @@ export const memory: Figure = async (rig) => {
   await sleep(Math.max(settledAt - performance.now(), 0));
   const { residentBytes, peakBytes } = await server.usage();
   const bare = await rig.bareList();
-  const held = `${bare.objects.toLocaleString('en')} objects held whole`;
+  const held = `${withCommas(bare.objects)} objects held whole`;
   return [
     {
       label: 'Resident memory, settled',

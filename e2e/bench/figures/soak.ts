@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { KubeObject } from '@rollcall/kube';
 import type { Pool } from '@rollcall/model';
-import { type Figure, MB, type Row } from '../figure.ts';
+import { type Figure, MB, type Row, withCommas } from '../figure.ts';
 import { openWall } from '../rig/browser.ts';
 import { type Fleet, nth } from '../rig/fleet.ts';
 import { liveHeap, type Send } from '../rig/inspector.ts';
@@ -53,10 +53,6 @@ function replicasAt(turn: number): number {
   return POOL_SIZE + 1 + turn;
 }
 
-function count(things: number): string {
-  return things.toLocaleString('en');
-}
-
 export const soak: Figure = async (rig) => {
   const { fleet, effort } = rig;
   const server = await rig.server();
@@ -79,16 +75,16 @@ export const soak: Figure = async (rig) => {
     const total = desired.values().reduce<number>((sum, one) => sum + (one ?? 0), 0);
     const shown = (): Promise<string> =>
       wall.evaluate(`document.querySelector('[aria-label=Nodes]').textContent`);
-    await until('the wall', async () => (await shown()).includes(`/ ${count(total)}`));
+    await until('the wall', async () => (await shown()).includes(`/ ${withCommas(total)}`));
     return [await liveHeap(server.send), await liveHeap(session.send.bind(session) as Send)];
   };
   const early = await heapsAfter(effort.changes / 10);
   const late = await heapsAfter(effort.changes);
   const heap = (whose: string, place: 0 | 1): Row => ({
-    label: `${whose} heap after ${count(effort.changes)} changes`,
+    label: `${whose} heap after ${withCommas(effort.changes)} changes`,
     unit: 'MB',
     value: late[place] / MB,
-    baseline: [`after ${count(effort.changes / 10)}`, early[place] / MB],
+    baseline: [`after ${withCommas(effort.changes / 10)}`, early[place] / MB],
     limit: (1.1 * early[place]) / MB,
   });
   return [
