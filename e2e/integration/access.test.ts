@@ -18,7 +18,7 @@ let sandbox, kubeconfig, rollcall, operator;
 const give = (name, namespace, rules, kind = 'User') =>
   grant(sandbox.client, { kind, name }, namespace, rules);
 const names = (rows) => rows.map(({ name }) => name).toSorted();
-const only = (resources, verbs = ['list']) => ({
+const ruleFor = (resources, verbs = ['list']) => ({
   apiGroups: ['cluster.x-k8s.io'],
   resources,
   verbs,
@@ -91,8 +91,8 @@ describe('reads', () => {
   });
 
   test('a row tells nothing of the kinds that its viewer may not list', async () => {
-    await give('cleo', 'platform', [only(['clusters'])]);
-    await give('pia', 'platform', [only(['clusters', 'machinedeployments'])]);
+    await give('cleo', 'platform', [ruleFor(['clusters'])]);
+    await give('pia', 'platform', [ruleFor(['clusters', 'machinedeployments'])]);
     const [cleo, pia] = [rollcall.api.as('cleo'), rollcall.api.as('pia')];
     const cluster = await cleo.cluster(OWN);
     expect(cluster).toMatchObject({ pools: 0, desired: null, region: null, health: 'unknown' });
@@ -129,7 +129,7 @@ describe('reads', () => {
   });
 
   test('without get, an object is neither read nor compared with a guess', async () => {
-    await give('lisa', 'platform', [only(['machinedeployments'], ['list', 'patch'])]);
+    await give('lisa', 'platform', [ruleFor(['machinedeployments'], ['list', 'patch'])]);
     const { row, base } = await openEditor(
       operator,
       sandbox.client,
@@ -216,7 +216,7 @@ describe('writes', () => {
   test('each control that is refused has its reason', async () => {
     await give('nina', 'platform', [
       READ,
-      { ...only(['machinedeployments'], ['patch']), resourceNames: [`${OWN}-general`] },
+      { ...ruleFor(['machinedeployments'], ['patch']), resourceNames: [`${OWN}-general`] },
     ]);
     const nina = rollcall.api.as('nina');
     const [mine, theirs] = [await nina.pool(`${OWN}-general`), await nina.pool(`${OWN}-workers`)];
@@ -401,7 +401,7 @@ test("a saved copy of a roll's record cannot run it again as its user", async ()
 
 test('a roll begun elsewhere quotes no object that its viewer may not list', async () => {
   const name = `${OTHER}-general`;
-  await give('mia', 'payments', [only(['*'])]);
+  await give('mia', 'payments', [ruleFor(['*'])]);
   const mia = rollcall.api.as('mia');
   const seen = async (user) =>
     (await user.list('/rolls')).find((roll) => roll.begunElsewhere && roll.pools[0].name === name);
