@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import type { ProblemError } from '../problem.ts';
 import { Signal } from '../signal.ts';
 import { waitForChange } from '../waiting.ts';
+import { RecentDeletions } from './recent-deletions.ts';
 import { TYPE_LABEL, unseal } from './seal.ts';
 import type { SigningKey } from './signing-key.ts';
 import { CONFIG_MAPS, type StateNamespace } from './state-namespace.ts';
@@ -28,6 +29,7 @@ export class RecordMirror {
   readonly #log: Logger;
   readonly #closing = new AbortController();
   readonly #entries = new Map<string, Entry>();
+  readonly #deleted: RecentDeletions;
   #keyProblem: ProblemError | null = null;
   #loadingKey: Promise<void> | undefined;
 
@@ -35,6 +37,7 @@ export class RecordMirror {
     this.#key = key;
     this.#clock = clock;
     this.#log = log;
+    this.#deleted = new RecentDeletions(clock);
     void listAndWatch(
       {
         client: namespace.client,
@@ -52,10 +55,11 @@ export class RecordMirror {
           void this.#loadKey().then(() => this.#settle(null));
         },
         onUpsert: (configMap) => {
-          if (!this.#accept(configMap).stored) void this.#loadKey();
+          const entry = this.#accept(configMap);
+          if (entry && !entry.stored) void this.#loadKey();
           this.changed.send();
         },
-        onDelete: ({ metadata }) => this.forget(metadata.name),
+        onDelete: ({ metadata }) => this.forget(metadata),
         onContact: () => {
           if (this.#keyProblem && this.#entries.size > 0) void this.#loadKey();
           if (this.problem) this.#settle(null);
@@ -86,8 +90,13 @@ export class RecordMirror {
     this.changed.send();
   }
 
-  forget(name: string): void {
-    if (this.#entries.delete(name)) this.changed.send();
+  /** By UID, so that a record which has since taken the name stays. */
+  forget({ name, uid }: { name: string; uid?: string | undefined }): void {
+    if (uid === undefined) return;
+    this.#deleted.add(uid);
+    if (this.#entries.get(name)?.configMap.metadata.uid !== uid) return;
+    this.#entries.delete(name);
+    this.changed.send();
   }
 
   /** Waits a moment at most, since the watch may be failing. */
@@ -125,7 +134,8 @@ export class RecordMirror {
     return { configMap, stored: unseal(this.#key.bytes, configMap) };
   }
 
-  #accept(configMap: KubeObject): Entry {
+  #accept(configMap: KubeObject): Entry | undefined {
+    if (this.#deleted.has(configMap.metadata.uid)) return undefined;
     const known = this.#entries.get(configMap.metadata.name);
     // The watch replays this server's own writes, and must not undo a later one.
     const version = ({ metadata }: KubeObject): number => Number(metadata.resourceVersion);

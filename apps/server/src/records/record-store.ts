@@ -128,10 +128,11 @@ export class RecordStore {
 
   /** Resolves once `get` no longer gives it either, even while the watch is failing. */
   async delete(type: RecordType<unknown>, id: string): Promise<void> {
+    const name = nameOf(type, id);
+    const knownUid = this.#mirror.get(name)?.configMap.metadata.uid;
     // By name alone, so that no write to the record can make it miss.
-    await this.namespace.delete(CONFIG_MAPS, { metadata: { name: nameOf(type, id) } });
-    await this.#mirror.catchUp(() => this.get(type, id) === undefined);
-    this.#mirror.forget(nameOf(type, id));
+    const deletedUid = await this.namespace.delete(CONFIG_MAPS, { metadata: { name } });
+    for (const uid of [knownUid, deletedUid]) this.#mirror.forget({ name, uid });
   }
 
   close(): void {

@@ -7,7 +7,7 @@ import {
   type Resource,
   resourcePath,
 } from '@rollcall/kube';
-import { flag } from '@rollcall/providers';
+import { flag, text } from '@rollcall/providers';
 import { ProblemError } from '../problem.ts';
 
 function core(kind: string, plural: string, namespaced: boolean = true): Resource {
@@ -67,19 +67,25 @@ export class StateNamespace {
     });
   }
 
-  /** Does nothing if it has changed or gone since it was read. */
-  async delete(resource: Resource, { metadata }: Pick<KubeObject, 'metadata'>): Promise<void> {
+  /** Gives the UID of what it deleted. Does nothing if it has changed or gone since it was read. */
+  async delete(
+    resource: Resource,
+    { metadata }: Pick<KubeObject, 'metadata'>,
+  ): Promise<string | undefined> {
     const body = {
       preconditions: { uid: metadata.uid, resourceVersion: metadata.resourceVersion },
     };
     try {
-      await this.client.request({
+      const answer = await this.client.request({
         method: 'DELETE',
         path: resourcePath(resource, this.name, metadata.name),
         body,
       });
+      // A Status, or the object itself while a finalizer holds it.
+      return text(answer, 'body.details.uid', 'body.metadata.uid') ?? undefined;
     } catch (error) {
-      if (!hasStatus(error, 404, 409)) throw this.explain(error);
+      if (hasStatus(error, 404, 409)) return undefined;
+      throw this.explain(error);
     }
   }
 
