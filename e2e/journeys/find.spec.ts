@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { parse } from 'csv-parse/sync';
 import { test } from '../support/demo.ts';
-import { button, connection, goTo, link, region, rows } from './steps.ts';
+import { button, connection, goTo, link, openPool, region, rows } from './steps.ts';
 
 async function list(page: Page, url: string) {
   return (await (await page.request.get(url)).json()).items;
@@ -138,6 +139,36 @@ test('a filtered, sorted list is saved, exported and walked', async ({ page, dem
   await button(page, 'Delete').click();
   await button(page, 'Close').click();
   await expect(view).toHaveCount(0);
+});
+
+test('a roll call, findings and hosts are exported whole, or as filtered', async ({
+  page,
+  demo,
+}) => {
+  const csv = async (name: string) =>
+    parse<Record<string, string>>(await exported(page, `Export ${name} as CSV`), { columns: true });
+
+  await openPool(page, demo.url, 'prod-weu-payments', 'workers');
+  await expect(rows(page, 'Roll call').first()).toContainText('Deallocated');
+  await expect(button(page, /^\d+ agree Show$/)).toBeVisible();
+  const instances = await csv('instances');
+  const served = await list(page, `${page.url().replace('/pools/', '/api/v1/pools/')}/instances`);
+  expect(instances.map(({ name }) => name).toSorted()).toEqual(
+    served.map(({ name }) => name).toSorted(),
+  );
+  expect(instances[0]).toMatchObject({ 'vm.power': 'deallocated', ready: 'false' });
+  expect(instances.at(-1)).toMatchObject({ health: 'healthy', outdated: 'false' });
+
+  await page.goto(`${demo.url}/findings?cause=VM+stopped&q=prod-weu-payments`);
+  await expect(region(page, 'VM stopped')).toBeVisible();
+  expect(await csv('findings')).toMatchObject([
+    { title: 'VM stopped', clusterName: 'prod-weu-payments' },
+  ]);
+
+  await page.goto(`${demo.url}/hosts?state=free`);
+  const hosts = await csv('hosts');
+  await expect(rows(page, 'Hosts').locator('a.name')).toHaveText(hosts.map(({ name }) => name));
+  expect(hosts[0]).toMatchObject({ state: 'free', addresses: expect.stringMatching(/^\d+\./) });
 });
 
 test('an old image leads to its pools, and on to a roll to the newer one', async ({

@@ -1,6 +1,7 @@
 import type { Finding } from '@rollcall/model';
 import { SEVERITIES } from '@rollcall/model/health';
 import type { ReactNode } from 'react';
+import { ExportButtons } from '../../shared/export/export-buttons.tsx';
 import { AzureHint } from '../../shared/fleet/azure-hint.tsx';
 import { groupByCause } from '../../shared/fleet/causes.ts';
 import { count, distinct, matchesText, plural } from '../../shared/format/words.ts';
@@ -13,9 +14,23 @@ import { Page, PageHeading } from '../../shared/ui/page.tsx';
 import { IncompleteNotice, NoMatch, Nothing } from '../../shared/ui/pending.tsx';
 import { CauseCard } from './cause-card.tsx';
 
+const EXPORTED = [
+  'severity',
+  'code',
+  'title',
+  'clusterName',
+  'subject',
+  'since',
+  'message',
+  'evidence',
+  'nextStep',
+];
+
 function Causes({ fleet: { findings, clusters } }: { fleet: Fleet }): ReactNode {
   const [{ q, cause, severity }] = useUrlState();
   const clusterNames = new Map(clusters.map(({ id, name }) => [id, name]));
+  const clusterNameOf = ({ clusterId }: Finding): string | null =>
+    clusterNames.get(clusterId ?? '') ?? null;
   const matches = (finding: Finding): boolean =>
     (!cause || finding.title === cause) &&
     (!severity || finding.severity === severity) &&
@@ -25,15 +40,23 @@ function Causes({ fleet: { findings, clusters } }: { fleet: Fleet }): ReactNode 
       finding.subject,
       finding.message,
       finding.evidence,
-      clusterNames.get(finding.clusterId ?? '') ?? null,
+      clusterNameOf(finding),
     ]);
-  const [causes, hold] = useSteadyOrder(groupByCause(findings.filter(matches)));
+  const matching = groupByCause(findings.filter(matches));
+  const [causes, hold] = useSteadyOrder(matching);
+  const exported = (): object[] =>
+    matching
+      .flatMap((one) => one.findings)
+      .map((finding) => ({ ...finding, clusterName: clusterNameOf(finding) }));
   return (
     <>
       <IncompleteNotice />
       <div className="-mb-1 flex flex-wrap gap-2">
         <TextFilter label="Filter findings" hint="Filter by cluster, name or message" />
         <MenuFilter name="cause" options={distinct(findings.map(({ title }) => title))} />
+        <div className="ml-auto">
+          <ExportButtons name="findings" rows={exported} columns={EXPORTED} />
+        </div>
       </div>
       <div className="flex flex-col gap-3" {...hold}>
         {causes.map((one) => (

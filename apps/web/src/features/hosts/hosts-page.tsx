@@ -2,6 +2,8 @@ import type { Host, Pool } from '@rollcall/model';
 import { Link } from '@tanstack/react-router';
 import { CircleDot, Link2, type LucideIcon, TriangleAlert, Unlink2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ExportButtons } from '../../shared/export/export-buttons.tsx';
+import { worstFirst } from '../../shared/fleet/rows.ts';
 import { count, distinct, matchesText, plural, shortPoolName } from '../../shared/format/words.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import { useTopic } from '../../shared/stream/use-topic.ts';
@@ -16,6 +18,23 @@ const STATE_ICONS: Record<Host['state'], LucideIcon> = {
   attached: Link2,
   free: CircleDot,
 };
+
+const EXPORTED = [
+  'name',
+  'namespace',
+  'health',
+  'state',
+  'message',
+  'machineName',
+  'os',
+  'architecture',
+  'addresses',
+  'createdAt',
+];
+
+function withAddresses(host: Host): object {
+  return { ...host, addresses: host.interfaces.flatMap(({ addresses }) => addresses) };
+}
 
 function SpareHosts({ pools }: { pools: Pool[] }): ReactNode {
   if (pools.length === 0) return null;
@@ -85,6 +104,13 @@ export function HostsPage(): ReactNode {
                 <TextFilter label="Filter hosts" hint="Filter by name, label or address" />
                 <MenuFilter name="os" label="OS" options={distinct(hosts.map((host) => host.os))} />
               </>
+            }
+            aside={
+              <ExportButtons
+                name="hosts"
+                rows={() => worstFirst(matching).map(withAddresses)}
+                columns={EXPORTED}
+              />
             }
           >
             {matching.length > 0 ? (

@@ -131,13 +131,7 @@ function Pools({ fleet: { pools: unsorted, rolls } }: { fleet: Fleet }): ReactNo
             Fields: {Object.keys(POOL_VOCABULARY.fields).join(', ')}. Minus negates; comma means or.
             Specs (in italics) never match a field.
           </FilterNote>
-          <div className="flex items-center gap-2">
-            <ExportButtons
-              name="pools"
-              rows={() => sortGroups(matching, sort)}
-              columns={EXPORTED}
-            />
-          </div>
+          <ExportButtons name="pools" rows={() => sortGroups(matching, sort)} columns={EXPORTED} />
         </div>
       </div>
       <div {...hold}>

@@ -2,6 +2,7 @@ import type { Instance, Pool, PoolDetail } from '@rollcall/model';
 import { ChevronDown } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { refusedBy } from '../../shared/api/permissions.ts';
+import { ExportButtons } from '../../shared/export/export-buttons.tsx';
 import { count, plural } from '../../shared/format/words.ts';
 import { useSteadyOrder } from '../../shared/state/steady-order.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
@@ -18,6 +19,7 @@ import {
   instanceIdOf,
   sortByAgreement,
 } from './agreement.ts';
+import { INSTANCE_COLUMNS, withNotes } from './instance-export.ts';
 import { InstanceRow } from './instance-row.tsx';
 import { leastWidthOf, RollCallHead } from './roll-call-head.tsx';
 import { RowKeys } from './row-keys.tsx';
@@ -148,6 +150,11 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
               onChange={(value) => update({ show: value === 'all' ? value : undefined })}
             />
           )}
+          <ExportButtons
+            name="instances"
+            rows={() => withNotes([...notable, ...agreeing], pool, witnesses)}
+            columns={INSTANCE_COLUMNS}
+          />
         </div>
       }
     >

@@ -10,6 +10,10 @@ test('unknown is empty and not zero, and a list is one cell', () => {
   );
 });
 
+test('false is not unknown', () => {
+  expect([true, false].map(cell)).toEqual(['true', 'false']);
+});
+
 test.each([
   ['=1+1', "'=1+1"],
   ['+1', "'+1"],

@@ -12,6 +12,11 @@ export function toCsv(rows: object[], columns: string[]): string {
     header: true,
     columns,
     escape_formulas: true,
-    cast: { string: text, object: (list) => text(Object.values(list).join(' | ')) },
+    // By default false would be an empty cell too.
+    cast: {
+      string: text,
+      boolean: String,
+      object: (list) => text(Object.values(list).join(' | ')),
+    },
   });
 }

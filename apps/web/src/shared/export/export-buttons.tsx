@@ -48,7 +48,7 @@ export function ExportButtons({ name, rows, columns }: Props): ReactNode {
     </button>
   );
   return (
-    <>
+    <div className="flex items-center gap-2">
       {save.error && (
         <span role="alert" className="text-caption text-failed">
           Not exported. Reload, and try again.
@@ -56,6 +56,6 @@ export function ExportButtons({ name, rows, columns }: Props): ReactNode {
       )}
       {offer('csv')}
       {offer('json')}
-    </>
+    </div>
   );
 }
