@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { isIPv4 } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -68,6 +69,21 @@ test('opens with a mostly healthy fleet, a roll and an edit, and leaves nothing 
       providers(clusters.filter(({ health }) => health === 'failed' || health === 'degraded')),
     ).toEqual(providers(healthy));
   }, 45_000);
+
+  // Only a shoot's Nodes have its addresses, and they are not read.
+  const pools = (await api.list('/pools')).filter(
+    ({ provider, ready }) => provider !== 'gardener' && ready > 0,
+  );
+  for (const [sort, [pool]] of Map.groupBy(pools, ({ provider, kind }) => `${provider} ${kind}`)) {
+    await vi.waitFor(async () => {
+      const instances = await api.list(`/pools/${pool.id}/instances`);
+      const { id, addresses } = instances.find(({ ready }) => ready);
+      const hits = await api.list(`/search?q=${addresses.find(isIPv4)}`);
+      expect(hits, `An IP address in ${sort}`).toContainEqual(
+        expect.objectContaining({ id, exact: true }),
+      );
+    }, 45_000);
+  }
 
   const turns = async () => (await api.get(`/rolls/${roll.rollId}`)).pools;
   await expect.poll(async () => (await turns())[0].state).toBe('succeeded');

@@ -20,6 +20,7 @@ import {
   upgrade,
   type Workshop,
 } from './operations.ts';
+import { nodeAddresses } from '../engine/addresses.ts';
 
 // AKS, and the Azure Service Operator through which both families of kinds reach it.
 
@@ -89,7 +90,7 @@ function reportOf(pool: AksPoolRecord, instance: SetInstance, owner: PoolName): 
       version: `v${pool.upgrade?.waiting.includes(name) ? pool.upgrade.from : pool.version}`,
       state: node.ready ? 'ready' : 'silent',
       cordoned: [...draining, ...(pool.upgrade?.batch ?? [])].includes(name),
-      addresses: [{ type: 'Hostname', address: name }],
+      addresses: nodeAddresses(name, '10.240'),
       labels: {
         'kubernetes.azure.com/agentpool': pool.name,
         'kubernetes.azure.com/node-image-version': nodeImageOf(instance.vm.image),

@@ -1,10 +1,13 @@
 import type { KubeObject } from '@rollcall/kube';
 import type { World } from '../engine/world.ts';
 import type { Simulation } from '../simulation.ts';
+import type { Address } from './kinds.ts';
 
 export interface SimulatedNode {
   name: string;
   ready: boolean;
+  /** Where only the Node knows them, and the infrastructure machine's status does not. */
+  addresses?: Address[];
 }
 
 /** The Node that an infrastructure machine's host would register, once it is able to. */

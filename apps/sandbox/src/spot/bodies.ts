@@ -1,7 +1,17 @@
 import type { AksClusterRecord, AzureCloud } from '../azure/cloud.ts';
-import { digest, uuidFrom } from '../engine/random.ts';
+import { privateIp } from '../engine/addresses.ts';
+import { uuidFrom } from '../engine/random.ts';
 import type { Managed } from './kinds.ts';
-import { type Group, type Node, nodeName, nodesOf, oceanIdOf, POOL_TAG, setsOf } from './ocean.ts';
+import {
+  type Group,
+  type Node,
+  NODE_NETWORK,
+  nodeName,
+  nodesOf,
+  oceanIdOf,
+  POOL_TAG,
+  setsOf,
+} from './ocean.ts';
 import { type Roll, rollsOf } from './rolls.ts';
 
 // The items of Spot's lists, worked out from what is in the cloud.
@@ -47,7 +57,7 @@ function nodeItem({ set, instance }: Node, group: NamedGroup | undefined): objec
     vmSize: instance.size,
     lifeCycle: set.spot ? 'Spot' : 'OnDemand',
     availabilityZone: instance.zone,
-    ipAddress: `10.224.${digest(set.name).readUInt8()}.${4 + (instanceId % 250)}`,
+    ipAddress: privateIp(name, NODE_NETWORK),
     operatingSystem: 'linux',
     architecture: 'amd64',
     nodeStatus: provisioning === 'Succeeded' && power === 'running' ? 'TRUE' : 'UNKNOWN',

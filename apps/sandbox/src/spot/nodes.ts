@@ -3,8 +3,9 @@ import { nodeOn, providerId } from '../capz/azure-resources.ts';
 import { instancesOf } from '../capz/set-instances.ts';
 import type { NodeReport } from '../engine/nodes.ts';
 import type { World } from '../engine/world.ts';
-import { type Group, setsOf } from './ocean.ts';
+import { type Group, NODE_NETWORK, setsOf } from './ocean.ts';
 import { rollsOf } from './rolls.ts';
+import { nodeAddresses } from '../engine/addresses.ts';
 
 /** No object need stand for the AKS cluster, so its Nodes are kept under `resource-group/name`. */
 export function clusterOf({ aks }: Group): KubeObject {
@@ -28,7 +29,7 @@ export function reportNodes(world: World, group: Group, reporter: KubeObject): v
           version: `v${group.aks.version}`,
           state: node.ready ? 'ready' : 'silent',
           cordoned: draining.includes(node.name),
-          addresses: [{ type: 'Hostname', address: node.name }],
+          addresses: nodeAddresses(node.name, NODE_NETWORK),
         },
       ];
     });

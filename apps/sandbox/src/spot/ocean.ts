@@ -45,6 +45,8 @@ export function findAks(
   return cloud.aksClusters().find(({ name }) => oceanIdOf(name) === oceanId);
 }
 
+export const NODE_NETWORK = '10.224';
+
 export function nodeName(set: ScaleSetRecord, instanceId: number): string {
   return instanceHostName(set, instanceId).toLowerCase();
 }

@@ -12,7 +12,7 @@ import {
   withoutFinalizer,
   withSpec,
 } from '../../engine/objects.ts';
-import { digest } from '../../engine/random.ts';
+import { privateIp } from '../../engine/addresses.ts';
 import type { World } from '../../engine/world.ts';
 import {
   afterCreation,
@@ -133,10 +133,9 @@ function remove(world: World, azureMachine: AzureMachine, vm: VmRecord | undefin
 
 function addressesOf({ metadata }: AzureMachine): Address[] {
   const subnet = metadata.labels?.[LABEL.controlPlane] === undefined ? 1 : 0;
-  const [third = 0, fourth = 0] = digest(metadata.name);
   return [
     { type: 'InternalDNS', address: metadata.name },
-    { type: 'InternalIP', address: `10.${subnet}.${third}.${4 + (fourth % 250)}` },
+    { type: 'InternalIP', address: privateIp(metadata.name, `10.${subnet}`) },
   ];
 }
 

@@ -15,6 +15,7 @@ import {
   type PoolMachine,
 } from '../kinds.ts';
 import { findInstance, type SetInstance } from '../set-instances.ts';
+import { nodeAddresses } from '../../engine/addresses.ts';
 
 interface Located {
   set: ScaleSetRecord;
@@ -46,7 +47,8 @@ function nodeAt({ instance }: Located): SimulatedNode | undefined {
 
 export const findInstanceNode: FindNode = (world, member) => {
   const located = locate(world, member as PoolMachine);
-  return located && nodeAt(located);
+  const node = located && nodeAt(located);
+  return node && { ...node, addresses: nodeAddresses(node.name, '10.1') };
 };
 
 /** Deleting one of these removes its VM with no drain. Only deleting its Machine drains. */

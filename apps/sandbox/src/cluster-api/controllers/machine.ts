@@ -74,7 +74,7 @@ export function machineController(findNode: FindNode): Controller {
 
 function nodeReport(
   machine: Machine,
-  { name, ready }: SimulatedNode,
+  { name, ready, addresses = [{ type: 'Hostname', address: name }] }: SimulatedNode,
   hasJoined: boolean,
   infrastructure?: ProviderObject,
 ): NodeReport {
@@ -86,6 +86,6 @@ function nodeReport(
     state: hasJoined ? state : 'starting',
     cordoned: hasBegunDrain(machine),
     pool: poolOf(machine),
-    addresses: infrastructure?.status?.addresses ?? [{ type: 'Hostname', address: name }],
+    addresses: infrastructure?.status?.addresses ?? addresses,
   };
 }

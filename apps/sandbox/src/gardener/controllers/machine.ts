@@ -23,6 +23,7 @@ import {
   type Shoot,
 } from '../kinds.ts';
 import { shootOf, stampOperation, subscriptionOf } from './common.ts';
+import { nodeAddresses } from '../../engine/addresses.ts';
 
 export const FINALIZER = 'machine.sapcloud.io/machine-controller-manager';
 
@@ -115,7 +116,7 @@ function nodesOf(
       version: `v${shoot.spec.kubernetes.version}`,
       state: vm.power === 'running' ? 'ready' : 'silent',
       cordoned: isDeleting(machine),
-      addresses: [{ type: 'Hostname', address: name }],
+      addresses: nodeAddresses(name, '10.180'),
     },
   ];
 }
