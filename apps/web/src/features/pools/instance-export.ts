@@ -1,4 +1,5 @@
 import type { Instance, Pool, PoolDetail } from '@rollcall/model';
+import { notCurrent } from './sides.ts';
 
 const SIDE_FIELDS = {
   machine: ['phase', 'version'],
@@ -29,12 +30,10 @@ export function withNotes(
   { staleSince }: Pick<Pool, 'staleSince'>,
   witnesses: PoolDetail['witnesses'],
 ): (Instance & { note: string | null })[] {
-  const notes = Object.values(witnesses)
-    .filter(({ state }) => state !== 'live' && state !== 'not-applicable')
-    .map(({ title, state, asOf }) => {
-      const since = state === 'stale' && asOf ? `, last read ${asOf}` : '';
-      return `${title}: ${state.replace('-', ' ')}${since}.`;
-    });
+  const notes = notCurrent(witnesses).map(({ title, state, asOf }) => {
+    const since = state === 'stale' && asOf ? `, last read ${asOf}` : '';
+    return `${title}: ${state.replace('-', ' ')}${since}.`;
+  });
   if (staleSince) notes.unshift(`A source has not answered since ${staleSince}.`);
   return instances.map((instance) => ({ ...instance, note: notes.join(' ') || null }));
 }

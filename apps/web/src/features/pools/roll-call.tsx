@@ -23,7 +23,7 @@ import { INSTANCE_COLUMNS, withNotes } from './instance-export.ts';
 import { InstanceRow } from './instance-row.tsx';
 import { leastWidthOf, RollCallHead } from './roll-call-head.tsx';
 import { RowKeys } from './row-keys.tsx';
-import { countPresent, type Field, type Side, sidesOf } from './sides.ts';
+import { countPresent, type Field, notCurrent, type Side, sidesOf } from './sides.ts';
 import { useArrival } from './use-arrival.ts';
 import { type Replacing, useReplacing } from './use-replacing.tsx';
 
@@ -75,8 +75,7 @@ function FoldedRow({ instances, sides, selectable, show }: FoldedProps): ReactNo
 }
 
 function NoInstances({ witnesses }: { witnesses: Props['witnesses'] }): ReactNode {
-  const all = Object.values(witnesses);
-  const unread = all.filter(({ state }) => state !== 'live' && state !== 'not-applicable');
+  const unread = notCurrent(witnesses);
   return (
     <Blank title={unread.length > 0 ? 'No instance can be seen' : 'This pool has no instances'}>
       {unread.map(({ title, message }) => (

@@ -121,6 +121,13 @@ export function sidesOf(witnesses: PoolDetail['witnesses'], instances: Instance[
   ];
 }
 
+/** Those that apply to the pool, but are stale or not read. */
+export function notCurrent(witnesses: PoolDetail['witnesses']): Witness[] {
+  return Object.values(witnesses).filter(
+    ({ state }) => state !== 'live' && state !== 'not-applicable',
+  );
+}
+
 /** Null unless the side is being read, and has an answer for every instance. */
 export function countPresent({ key, witness }: Side, instances: Instance[]): number | null {
   const presences = instances.map((instance) => instance[key].presence);
