@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { parse } from 'csv-parse/sync';
 import { test } from '../support/demo.ts';
-import { button, connection, goTo, link, openPool, region, rows } from './steps.ts';
+import { button, connection, download, goTo, link, openPool, region, rows } from './steps.ts';
 
 async function list(page: Page, url: string) {
   return (await (await page.request.get(url)).json()).items;
@@ -21,9 +20,8 @@ async function expectAccessible(page: Page) {
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }
 
-async function exported(page: Page, name: string) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFile(await download.path(), 'utf8');
+function exported(page: Page, name: string) {
+  return download(page, button(page, name));
 }
 
 test('what an alert says leads to the instance’s row, opened', async ({ page, demo }) => {

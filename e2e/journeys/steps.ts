@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, type Locator, type Page } from '@playwright/test';
 
 const MOST_TABS = 60;
@@ -38,6 +39,11 @@ export async function openPool(
   await page.goto(`${url}/pools?q=${cluster}`);
   await link(page, `${cluster} / ${pool}`).click();
   await expect(page.getByRole('table', { name: 'Roll call' })).toBeVisible();
+}
+
+export async function download(page: Page, from: Locator): Promise<string> {
+  const [file] = await Promise.all([page.waitForEvent('download'), from.click()]);
+  return readFile(await file.path(), 'utf8');
 }
 
 export async function openEditor(page: Page, kind: string): Promise<void> {

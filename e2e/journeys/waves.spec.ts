@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { expect, type Locator, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { type Sandbox, startSandbox } from '@rollcall/sandbox';
 import { test as base } from '../support/demo.ts';
-import { agreeToPlan, button, goTo, link, openPool, region, rows } from './steps.ts';
+import { agreeToPlan, button, download, goTo, link, openPool, region, rows } from './steps.ts';
 
 const ROLLING = { timeout: 90_000 };
 const DEV = { namespace: 'platform', cluster: 'dev-weu-platform' };
@@ -69,11 +68,6 @@ async function backdateDrain({ namespace, name }: ReturnType<typeof poolOf>): Pr
     path: `${path}/${draining.metadata.name}/status`,
     body: { status: { deletion: { nodeDrainStartTime } } },
   });
-}
-
-async function download(page: Page, from: Locator): Promise<string> {
-  const [file] = await Promise.all([page.waitForEvent('download'), from.click()]);
-  return readFile(await file.path(), 'utf8');
 }
 
 test('one instance is replaced, from the keyboard', async ({ page, url }) => {
