@@ -8,6 +8,7 @@ import {
 } from '../azure/cloud.ts';
 import { nodeOn, providerId } from '../capz/azure-resources.ts';
 import { instancesOf, type SetInstance } from '../capz/set-instances.ts';
+import { nodeAddresses } from '../engine/addresses.ts';
 import type { PoolName } from '../engine/faults.ts';
 import { clusterKey, type NodeReport } from '../engine/nodes.ts';
 import type { World } from '../engine/world.ts';
@@ -20,7 +21,6 @@ import {
   upgrade,
   type Workshop,
 } from './operations.ts';
-import { nodeAddresses } from '../engine/addresses.ts';
 
 // AKS, and the Azure Service Operator through which both families of kinds reach it.
 

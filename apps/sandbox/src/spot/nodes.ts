@@ -1,11 +1,11 @@
 import type { KubeObject } from '@rollcall/kube';
 import { nodeOn, providerId } from '../capz/azure-resources.ts';
 import { instancesOf } from '../capz/set-instances.ts';
+import { nodeAddresses } from '../engine/addresses.ts';
 import type { NodeReport } from '../engine/nodes.ts';
 import type { World } from '../engine/world.ts';
 import { type Group, NODE_NETWORK, setsOf } from './ocean.ts';
 import { rollsOf } from './rolls.ts';
-import { nodeAddresses } from '../engine/addresses.ts';
 
 /** No object need stand for the AKS cluster, so its Nodes are kept under `resource-group/name`. */
 export function clusterOf({ aks }: Group): KubeObject {

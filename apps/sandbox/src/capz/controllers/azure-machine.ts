@@ -5,6 +5,7 @@ import type { FindNode } from '../../cluster-api/infrastructure.ts';
 import { type Address, LABEL, MACHINE, type Machine } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { poolOf } from '../../cluster-api/relations.ts';
+import { privateIp } from '../../engine/addresses.ts';
 import {
   isDeleting,
   stamp,
@@ -12,7 +13,6 @@ import {
   withoutFinalizer,
   withSpec,
 } from '../../engine/objects.ts';
-import { privateIp } from '../../engine/addresses.ts';
 import type { World } from '../../engine/world.ts';
 import {
   afterCreation,

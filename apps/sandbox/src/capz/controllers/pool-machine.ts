@@ -5,6 +5,7 @@ import type { FindNode, SimulatedNode } from '../../cluster-api/infrastructure.t
 import { ANNOTATION, LABEL, MACHINE } from '../../cluster-api/kinds.ts';
 import { pausable } from '../../cluster-api/pause.ts';
 import { hasAnnotation } from '../../cluster-api/relations.ts';
+import { nodeAddresses } from '../../engine/addresses.ts';
 import { isDeleting, stamp, withoutFinalizer } from '../../engine/objects.ts';
 import type { World } from '../../engine/world.ts';
 import { afterCreation, failedToBootstrap, nodeOn, placeOf } from '../azure-resources.ts';
@@ -15,7 +16,6 @@ import {
   type PoolMachine,
 } from '../kinds.ts';
 import { findInstance, type SetInstance } from '../set-instances.ts';
-import { nodeAddresses } from '../../engine/addresses.ts';
 
 interface Located {
   set: ScaleSetRecord;

@@ -1,4 +1,5 @@
 import type { ResourceRef, VmRecord } from '../../azure/cloud.ts';
+import { nodeAddresses } from '../../engine/addresses.ts';
 import { controller } from '../../engine/controller.ts';
 import type { PoolName } from '../../engine/faults.ts';
 import { clusterKey, type NodeReport } from '../../engine/nodes.ts';
@@ -23,7 +24,6 @@ import {
   type Shoot,
 } from '../kinds.ts';
 import { shootOf, stampOperation, subscriptionOf } from './common.ts';
-import { nodeAddresses } from '../../engine/addresses.ts';
 
 export const FINALIZER = 'machine.sapcloud.io/machine-controller-manager';
 
