@@ -16,11 +16,17 @@ export function imageOf({ vm }: Pick<Instance, 'vm'>): string | null {
     : (vm.image ?? vm.imageVersion);
 }
 
+/** Whether `running.versions` speaks for every node. */
+export function areVersionsSeen({ running }: Pool): boolean {
+  return running.versions.length > 0 && !running.incomplete.includes('versions');
+}
+
 /** Its Node's or its Machine's, or else the one that a pool at rest is known to run throughout. */
-export function versionOf({ node, machine }: Instance, { running, health }: Pool): string | null {
+export function versionOf({ node, machine }: Instance, pool: Pool): string | null {
+  const { running, health } = pool;
   const own = node.version ?? machine.version;
   if (own || node.presence === 'absent' || health === 'rolling') return bareVersion(own);
-  const isUniform = running.versions.length === 1 && !running.incomplete.includes('versions');
+  const isUniform = running.versions.length === 1 && areVersionsSeen(pool);
   return isUniform ? bareVersion(running.versions[0]) : null;
 }
 

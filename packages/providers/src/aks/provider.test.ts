@@ -107,7 +107,9 @@ describe('without workload access', () => {
     ['Failed', false],
     ['Canceled', false],
   ])("in the state %s, it is %s that a pool's nodes have AKS's version", (provisioning, isSure) => {
-    const pool = found({ cluster: withPool({ provisioning, version: '1.33.5' }) }).apps();
+    const fleet = found({ cluster: withPool({ provisioning, version: '1.33.5' }) });
+    const pool = fleet.apps();
+    expect(fleet.cluster.support.state).toBe(isSure ? 'supported' : 'unknown');
     expect(pool.row.running.versions).toEqual(isSure ? ['1.33.5'] : []);
     expect(hasVersion(pool, '1.33.5')).toBe(isSure);
   });
@@ -122,6 +124,21 @@ describe('without workload access', () => {
 });
 
 describe('with workload access', () => {
+  it('judges support after a failed upgrade by what the Nodes run', () => {
+    const supportWith = (versions) =>
+      found({
+        cluster: withPool({ provisioning: 'Failed', version: '1.33.5' }),
+        nodes: reading(two.map((vm, place) => nodeOf(vm, { version: versions[place] }))),
+        policy: { supportAsOf: Date.UTC(2026, 0, 1) },
+      }).cluster.support;
+    expect(supportWith(['v1.33.5', 'v1.33.5']).state).toBe('supported');
+    expect(supportWith(['v1.33.5', 'v1.26.3'])).toMatchObject({
+      state: 'ended',
+      version: '1.26.3',
+    });
+    expect(supportWith(['v1.33.5', null]).state).toBe('unknown');
+  });
+
   it('is healthy once every Node is ready, however it spells its provider ID', () => {
     const fleet = found({ nodes: reading(two.map((vm) => nodeOf(vm))) });
     expect(fleet.cluster).toMatchObject({ health: 'healthy', ready: 2, outdated: 0 });

@@ -1,4 +1,5 @@
 import { present } from '@rollcall/model/json';
+import { areVersionsSeen } from '@rollcall/model/running';
 import { minorOf } from '@rollcall/model/support';
 import { bareVersion } from '@rollcall/model/words';
 import { type Check, type PoolChange, refuse } from '../core/roll.ts';
@@ -23,13 +24,11 @@ export function upgradeStepOf(
 
 /** In its spec, and on every node as far as that is known. */
 export function hasVersion({ row, draft }: ProjectedPool, version: string): boolean {
-  const { versions, incomplete } = row.running;
-  const all = present([draft.version, ...versions]);
-  const isSeen = versions.length > 0 && !incomplete.includes('versions');
+  const all = present([draft.version, ...row.running.versions]);
   return (
     all.length > 0 &&
     all.every((one) => isBelow(one, version) === false) &&
-    (isSeen || !(draft.changing || draft.isVersionInDoubt))
+    (areVersionsSeen(row) || !(draft.changing || draft.isVersionInDoubt))
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Pool, Support } from '@rollcall/model';
 import { present, unique } from '@rollcall/model/json';
+import { areVersionsSeen } from '@rollcall/model/running';
 import { minorOf, SUPPORT_STATES } from '@rollcall/model/support';
 import { bareVersion, someOf } from '@rollcall/model/words';
 import type { ClusterDraft } from '../core/draft.ts';
@@ -29,8 +30,15 @@ export function supportOf(draft: ClusterDraft, pools: Pool[], view: FleetView): 
     .sort(compareVersions)
     .map(judge)
     .sort((a, b) => SUPPORT_STATES.indexOf(a.state) - SUPPORT_STATES.indexOf(b.state));
-  // Supported nodes say nothing of a control plane whose version is not known.
-  return worst && (draft.version || worst.state === 'ended') ? worst : judge(null);
+  // What is not known may be older than all that is.
+  const isAllKnown = draft.version && !pools.some((pool) => mayRunOlder(pool, draft));
+  return worst && (isAllKnown || worst.state === 'ended') ? worst : judge(null);
+}
+
+/** The version that it gives is an upgrade's target, and not every node has been seen to have it. */
+function mayRunOlder(pool: Pool, { pools }: ClusterDraft): boolean {
+  if (pool.expected === 0 || areVersionsSeen(pool)) return false;
+  return pools.some(({ id, isVersionInDoubt }) => id === pool.id && isVersionInDoubt);
 }
 
 export function supportFindings(
