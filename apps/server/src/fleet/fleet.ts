@@ -24,6 +24,7 @@ import {
 } from './active-roots.ts';
 import type { FleetChanges } from './changes.ts';
 import { isSame } from './compare.ts';
+import { Flushes } from './flushes.ts';
 import { Memo } from './memo.ts';
 import { Rechecks } from './rechecks.ts';
 import { NO_ROWS, type PoolRows, type RootRows, RowIndex, rowsOf, withRows } from './rows.ts';
@@ -73,9 +74,7 @@ export interface Entry {
   recheckAt: number;
 }
 
-const COALESCE_MS = 20;
 const MOST_RESTRICTED_MEMOS = 4;
-const BACKLOG_PER_FLUSH = 2;
 /** Clouds and workload clusters give their first answers over some minutes. */
 const START_UP_MS = 5 * 60_000;
 /** No state is timed for longer. A later recheck is for a date, such as the end of support. */
@@ -83,13 +82,12 @@ const LONGEST_TIMING_MS = 24 * 60 * 60_000;
 
 /**
  * The rows of the whole fleet. A change runs again only the projections that read what changed.
- * The first change after a quiet spell is published at once, and a burst every 20 ms.
  * A cluster is first published when every kind that it reads has been listed, or has failed to be.
  */
 export class Fleet {
   /** Sent with every flush, before `changed`. */
-  readonly changes = new Signal<FleetChanges>();
-  readonly changed = new Signal();
+  readonly changes: Flushes['changes'];
+  readonly changed: Flushes['changed'];
   /** Sent as each cluster is projected, while its draft is at hand. One that has gone has none. */
   readonly projected = new Signal<[id: string, cluster: ProjectedCluster | undefined]>();
   readonly #store: ObjectStore;
@@ -100,21 +98,14 @@ export class Fleet {
   readonly #entries = new Map<string, Entry>();
   readonly #active: ActiveRoots;
   readonly #rechecks: Rechecks;
+  readonly #flushes: Flushes;
   readonly #readers = new Readers();
   readonly #index = new RowIndex();
-  readonly #dirty = new Set<string>();
-  readonly #backlog = new Set<string>();
   readonly #touchedRoots = new Set<string>();
   readonly #touchedClusters = new Set<string>();
-  /** Changes that readers can already see, and that have yet to be sent. */
-  readonly #unsent: FleetChanges[] = [];
 
   #mark = (finding: Finding): Finding => finding;
   #wantedChanged = false;
-  #cancelFlush: (() => void) | undefined;
-  #flushedAt = -Infinity;
-  #isSending = false;
-  #closed = false;
 
   constructor(store: ObjectStore, inputs: ViewInputs, clock: Clock, log: Logger) {
     this.#store = store;
@@ -124,6 +115,9 @@ export class Fleet {
     this.#startedAt = clock.now();
     this.#active = new ActiveRoots(clock, (root, active) => this.#dropMemo(root, active));
     this.#rechecks = new Rechecks(clock, (root) => this.invalidate(root));
+    this.#flushes = new Flushes(clock, () => this.#projectDirty());
+    this.changes = this.#flushes.changes;
+    this.changed = this.#flushes.changed;
     store.changed.listen((key) => this.invalidate(key));
   }
 
@@ -280,63 +274,39 @@ export class Fleet {
   /** For a sweep of a cloud, which renews hundreds of clusters. Other changes do not wait behind it. */
   invalidateGradually(key: string): void {
     for (const root of this.#readers.of(key)) {
-      if (!this.#findsNothingNew(root, key)) this.#backlog.add(root);
+      if (!this.#findsNothingNew(root, key)) this.#flushes.backlog.add(root);
     }
     this.publishSoon();
   }
 
   /** Has `changes` and `changed` sent with the next flush, even if no row changes. */
   publishSoon(): void {
-    if (this.#closed || this.#cancelFlush) return;
-    const wait = this.#flushedAt + COALESCE_MS - this.#clock.now();
-    this.#cancelFlush = this.#clock.after(Math.min(wait, COALESCE_MS), () =>
-      this.#flush(BACKLOG_PER_FLUSH),
-    );
+    this.#flushes.schedule();
   }
 
   /** Brings the rows up to date with every object that has arrived. A cloud's sweep keeps its pace. */
   flush(): void {
-    if (this.#dirty.size + this.#unsent.length > 0) this.#flush(0);
+    this.#flushes.flushDirty();
   }
 
   /** Brings them up to date with the clouds too. */
   flushAll(): void {
-    this.#flush(Infinity);
+    this.#flushes.flushAll();
   }
 
   close(): void {
-    this.#closed = true;
-    this.#cancelFlush?.();
-    this.#cancelFlush = undefined;
+    this.#flushes.close();
     this.#active.close();
     this.#rechecks.close();
   }
 
-  #flush(ofBacklog: number): void {
-    if (!this.#cancelFlush) return;
-    for (const root of this.#backlog.values().take(ofBacklog)) this.#dirty.add(root);
-    this.#update();
-    // A listener has flushed. Its changes follow those that are being sent, in the same round.
-    if (this.#isSending) return;
-    this.#cancelFlush();
-    this.#cancelFlush = undefined;
-    this.#flushedAt = this.#clock.now();
-    if (this.#backlog.size + this.#dirty.size > 0) this.publishSoon();
-    this.#isSending = true;
-    try {
-      for (let next; (next = this.#unsent.shift());) this.changes.send(next);
-    } finally {
-      this.#isSending = false;
-    }
-    this.changed.send();
-  }
-
   /** Projects until nothing is dirty, since one projection can call for another. */
-  #update(): void {
-    while (this.#dirty.size > 0) {
+  #projectDirty(): FleetChanges {
+    const { dirty } = this.#flushes;
+    while (dirty.size > 0) {
       const had: string[] = [];
-      for (const root of this.#dirty) {
-        this.#dirty.delete(root);
+      for (const root of dirty) {
+        dirty.delete(root);
         const cluster = this.#entries.get(root)?.rows.cluster;
         if (cluster) had.push(cluster.id);
         this.#project(root);
@@ -348,11 +318,11 @@ export class Fleet {
     const [roots, clusterIds] = [[...this.#touchedRoots], [...this.#touchedClusters]];
     this.#touchedRoots.clear();
     this.#touchedClusters.clear();
-    this.#unsent.push({ ...this.#index.takeChanges(), roots, clusterIds });
+    return { ...this.#index.takeChanges(), roots, clusterIds };
   }
 
   #markChanged(root: string, key: string, isWholesale: boolean): void {
-    this.#dirty.add(root);
+    this.#flushes.dirty.add(root);
     const entry = this.#entries.get(root);
     const isLive = entry?.rows.cluster?.staleSince === null && entry.awaited.length === 0;
     if (isLive && !isWholesale) this.#active.noteChange(root, entry.rows);
@@ -384,17 +354,13 @@ export class Fleet {
     if (root === undefined || !this.#entries.has(root)) return undefined;
     const active = this.#active.use(root);
     // A roll must not act on what a cloud has since taken back.
-    if (!active.drafts || this.#backlog.has(root)) {
-      this.#dirty.add(root);
-      this.#update();
-      this.publishSoon();
-    }
+    if (!active.drafts || this.#flushes.backlog.has(root)) this.#flushes.projectNow(root);
     // Rows that are held back until a list arrives have no drafts but those of what there is.
     return (active.drafts ??= draftsOf(clusterIn(this.run(this.look(root)))));
   }
 
   #project(root: string): void {
-    this.#backlog.delete(root);
+    this.#flushes.backlog.delete(root);
     const previous = this.#entries.get(root);
     if (previous && this.#isStillPremature(root, previous)) return;
     const before = previous?.rows ?? NO_ROWS;
