@@ -223,11 +223,9 @@ export function ownerOfKind(object: FleetObject, kind: string): Owner | undefine
   return object.owners.find((owner) => owner.kind === kind);
 }
 
-export function originOf({
-  sourceId,
-  namespace,
-  kind,
-}: FleetObject): Pick<FleetObject, 'sourceId' | 'namespace' | 'kind'> {
+export type Origin = Pick<FleetObject, 'sourceId' | 'namespace' | 'kind'>;
+
+export function originOf({ sourceId, namespace, kind }: Origin): Origin {
   return { sourceId, namespace, kind };
 }
 

@@ -20,13 +20,14 @@ import {
 import type { ClusterDraft, HostDraft, PoolDraft } from '../core/draft.ts';
 import { stableId } from '../core/ids.ts';
 import { present } from '@rollcall/model/json';
-import { type FleetObject, originOf } from '../core/object.ts';
+import { type FleetObject, type Origin, originOf } from '../core/object.ts';
 import { reuse, reuseEach } from '../core/reuse.ts';
 import type { FleetView } from '../core/view.ts';
 import { assessPool, BEING_DELETED, type CalledPool, callPool } from './assess-pool.ts';
 import { NOTHING_FAILING } from './condition-findings.ts';
 import { type ClusterSetting, type Situation, situationOf } from './situation.ts';
 import { judgeClusterConditions, judgeClusterSummaries } from './unexplained-conditions.ts';
+import type { TroubledInstance } from './instances.ts';
 import { indexNodes } from './join.ts';
 import { labelsOf } from './labels.ts';
 import { countInstances, judgeFindings } from './pool-health.ts';
@@ -60,6 +61,8 @@ export interface ProjectedHost {
 }
 
 export type Projection = ProjectedCluster | ProjectedHost;
+
+type ObjectRef = Pick<FleetObject, 'id'> & Origin;
 
 const STALE: HealthSummary = { health: 'unknown', summary: 'Connection not answering' };
 
@@ -199,13 +202,20 @@ function assemblePool(
     staleSince,
   };
   const place = { clusterId: cluster.id, poolId: draft.id };
+  // Not the object itself, whose status changes with each of its instances.
+  const about = { id: draft.object.id, ...originOf(draft.object) };
   const findings = [
-    ...due(draft.findings).map((finding) => toFinding(finding, draft.object, place)),
-    ...troubled.flatMap(({ row: { id }, findings: own }) =>
-      own.map((finding) => toFinding(finding, draft.object, { ...place, instanceId: id })),
-    ),
+    ...due(draft.findings).map((finding) => toFinding(finding, about, place)),
+    ...reuseEach(view, findingsOf, troubled, { about }).flat(),
   ];
   return { row, draft, instances, findings };
+}
+
+function findingsOf(
+  { row: { id: instanceId, clusterId, poolId }, findings }: TroubledInstance,
+  { about }: { about: ObjectRef },
+): Finding[] {
+  return findings.map((finding) => toFinding(finding, about, { clusterId, poolId, instanceId }));
 }
 
 function judgeCluster(
@@ -231,7 +241,7 @@ function judgeCluster(
 
 function toFinding(
   finding: FindingDraft,
-  about: FleetObject,
+  about: ObjectRef,
   place: Partial<Pick<Finding, 'clusterId' | 'poolId' | 'instanceId'>>,
 ): Finding {
   const { clusterId = null, poolId = null, instanceId = null } = place;
