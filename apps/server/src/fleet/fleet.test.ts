@@ -303,6 +303,35 @@ test('after any order of changes, the fleet equals a fleet built from scratch', 
   );
 });
 
+test('each Machine keeps its own Node, as Nodes change, come, go and move in their list', async () => {
+  const list = fc.uniqueArray(
+    fc.record({ name: fc.constantFrom('a', 'b', 'other'), ready: fc.boolean() }),
+    { selector: ({ name }) => name },
+  );
+  await fc.assert(
+    fc.property(fc.array(list, { minLength: 3 }), (lists) => {
+      let nodes = [];
+      const { fleet, pool } = setUp(SHOP, () =>
+        reading(nodes.map((node) => ({ ...node, addresses: [node.name] }))),
+      );
+      fleet.flush();
+      for (nodes of lists) {
+        fleet.invalidate(keys.nodes(pool().clusterId));
+        fleet.flush();
+        const joined = fleet
+          .instancesOf(pool().id)
+          .filter(({ node }) => node.presence === 'present')
+          .map(({ name, node, addresses }) => [name, [node.ready, ...addresses]]);
+        const own = nodes.filter(({ name }) => name !== 'other');
+        expect(new Map(joined)).toEqual(
+          new Map(own.map(({ name, ready }) => [name, [ready, name]])),
+        );
+      }
+    }),
+    { seed: 7655, numRuns: 50 },
+  );
+});
+
 test('a projection learns of departures from the lists that it read, as well as from its members', () => {
   const { store } = setUp();
   store.remove(trim(machine('a')).id);

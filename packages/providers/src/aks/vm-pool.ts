@@ -47,7 +47,7 @@ function leavingVms(clusterId: string, vmSide: VmSide, view: FleetView): Map<Azu
   const leaving = new Map<AzureVm, string>();
   const nodes = nodesOf(clusterId, view);
   if (!nodes || !vmSide.vms) return leaving;
-  const { byName, byProviderId } = indexNodes(nodes, view);
+  const { byName, byProviderId } = indexNodes(nodes, view).places;
   const { lastDirect, witness: read } = vmSide;
   const directAt = lastDirect ? (lastDirect.asOf ?? NaN) : Date.parse(read.asOf ?? '');
   for (const vm of vmSide.vms) {

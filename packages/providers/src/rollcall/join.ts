@@ -14,16 +14,27 @@ export interface Match {
   node: WorkloadNode | null;
 }
 
+/** A match that holds its Node's place in the list, and so stands when that Node changes. */
+type Pairing = Omit<Match, 'node'> & { nodePlace: number | undefined };
+
 export interface NodeIndex {
-  byProviderId: Map<string | null, WorkloadNode>;
-  byName: Map<string, WorkloadNode>;
+  all: readonly WorkloadNode[];
+  places: NodePlaces;
 }
 
-/** Something with the two keys that it is joined on. */
-interface Keyed<Item> {
-  item: Item;
+interface NodePlaces {
+  byProviderId: Map<string | null, number>;
+  byName: Map<string, number>;
+}
+
+/** The two keys that the sides are joined on. */
+interface Keys {
   id: string | null;
   name: string;
+}
+
+interface Keyed<Item> extends Keys {
+  item: Item;
 }
 
 interface VmIndex {
@@ -33,12 +44,16 @@ interface VmIndex {
 }
 
 export function indexNodes(nodes: readonly WorkloadNode[], view: FleetView): NodeIndex {
-  const index: NodeIndex = { byProviderId: new Map(), byName: new Map() };
-  for (const { item, id, name } of reuseEach(view, keyNode, nodes, {})) {
-    if (id) index.byProviderId.set(id, item);
-    index.byName.set(name, item);
+  return { all: nodes, places: reuse(view, placesOf, reuseEach(view, keyNode, nodes, {})) };
+}
+
+function placesOf(nodes: Keys[]): NodePlaces {
+  const places: NodePlaces = { byProviderId: new Map(), byName: new Map() };
+  for (const [place, { id, name }] of nodes.entries()) {
+    if (id) places.byProviderId.set(id, place);
+    places.byName.set(name, place);
   }
-  return index;
+  return places;
 }
 
 function indexVms(vms: readonly AzureVm[], view: FleetView): VmIndex {
@@ -54,8 +69,8 @@ export function keyVms(vms: readonly AzureVm[], view: FleetView): Keyed<AzureVm>
   return reuseEach(view, keyVm, vms, {});
 }
 
-function keyNode(item: WorkloadNode): Keyed<WorkloadNode> {
-  return { item, id: joinKey(item.providerId), name: item.name.toLowerCase() };
+function keyNode({ providerId, name }: WorkloadNode): Keys {
+  return { id: joinKey(providerId), name: name.toLowerCase() };
 }
 
 function keyVm(item: AzureVm): Keyed<AzureVm> {
@@ -68,29 +83,38 @@ function keyMember(item: MemberDraft): Keyed<MemberDraft> {
 
 /** Joins on provider ID first, and on name where there is none. */
 export function join(pool: PoolDraft, nodes: NodeIndex | null, view: FleetView): Match[] {
+  return pairingsOf(pool, nodes?.places, view).map(({ name, member, vm, nodePlace }) => ({
+    name,
+    member,
+    vm,
+    node: nodePlace === undefined ? null : (nodes?.all[nodePlace] ?? null),
+  }));
+}
+
+function pairingsOf(pool: PoolDraft, nodes: NodePlaces | undefined, view: FleetView): Pairing[] {
   const vms = reuse(view, indexVms, pool.vmSide.vms ?? []);
   const sides = { vms, nodes };
-  const matches = reuseEach(view, matchMember, reuseEach(view, keyMember, pool.members, {}), sides);
-  const unclaimed = reuse(view, unclaimedVms, { vms, claimed: matches.map(({ vm }) => vm) });
+  const paired = reuseEach(view, pairMember, reuseEach(view, keyMember, pool.members, {}), sides);
+  const unclaimed = reuse(view, unclaimedVms, { vms, claimed: paired.map(({ vm }) => vm) });
   // Where Azure lists a stray, it is among the extras.
   const strays = (pool.strays ?? []).map(keyMember).filter(({ id }) => !vms.byId.has(id));
-  if (unclaimed.length + strays.length === 0) return matches;
+  if (unclaimed.length + strays.length === 0) return paired;
 
   const gone = lingering(unclaimed.length > 0 ? view.departed() : [], pool.vmSide);
   if (unclaimed.length > 0) view.dependOnReadTime();
   const extras = unclaimed.filter(({ id, name }) => !gone.has(id) && !gone.has(name));
   return [
-    ...matches,
-    ...extras.map((vm) => toMatch(null, vm, nodes)),
-    ...strays.map((member) => toMatch(member, undefined, nodes)),
+    ...paired,
+    ...extras.map((vm) => pair(null, vm, nodes)),
+    ...strays.map((member) => pair(member, undefined, nodes)),
   ];
 }
 
-function matchMember(
+function pairMember(
   member: Keyed<MemberDraft>,
-  { vms, nodes }: { vms: VmIndex; nodes: NodeIndex | null },
-): Match {
-  return toMatch(member, vms.byId.get(member.id) ?? vms.byName.get(member.name), nodes);
+  { vms, nodes }: { vms: VmIndex; nodes: NodePlaces | undefined },
+): Pairing {
+  return pair(member, vms.byId.get(member.id) ?? vms.byName.get(member.name), nodes);
 }
 
 function unclaimedVms({
@@ -104,11 +128,11 @@ function unclaimedVms({
   return vms.all.filter(({ item }) => !ids.has(item.resourceId));
 }
 
-function toMatch(
+function pair(
   member: Keyed<MemberDraft> | null,
   vm: Keyed<AzureVm> | undefined,
-  nodes: NodeIndex | null,
-): Match {
+  nodes: NodePlaces | undefined,
+): Pairing {
   const reported = member?.item.node;
   const nodeName = typeof reported === 'object' ? reported.name : vm?.item.computerName;
   return {
@@ -116,10 +140,9 @@ function toMatch(
     name: member?.item.name ?? vm?.item.name ?? '',
     member: member?.item ?? null,
     vm: vm?.item ?? null,
-    node:
+    nodePlace:
       nodes?.byProviderId.get((vm ?? member)?.id ?? null) ??
-      nodes?.byName.get(nodeName?.toLowerCase() ?? '') ??
-      null,
+      nodes?.byName.get(nodeName?.toLowerCase() ?? ''),
   };
 }
 
