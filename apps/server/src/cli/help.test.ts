@@ -31,7 +31,7 @@ test.each([
   ['serve --azure-cred=cli', 'Did you mean --azure-credential?'],
   ['doctor --oidc-secret x', 'Did you mean --oidc-client-secret-file?'],
   ['report --confg x', 'Did you mean --config?'],
-  ['demo --kubeconfig x', 'It goes after the command serve or report or doctor.'],
+  ['demo --kubeconfig x', 'It goes after the command serve, report or doctor.'],
   ['serve --read-only=true', '--read-only is a switch, and takes no value.'],
   ['serve -port 80', 'There is no flag -port here. Did you mean --port?'],
   ['--seed 1', 'It goes after the command demo.'],

@@ -88,7 +88,7 @@ function hintFor(command: CommandName | undefined, flag: string): string {
   const names = namesOf(command);
   const owners = COMMANDS.filter((one) => namesOf(one).includes(flag));
   if (owners.length > 0 && !names.includes(flag))
-    return `It goes after the command ${owners.join(' or ')}.`;
+    return `It goes after the command ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(owners)}.`;
   // An abbreviation is far from its flag, letter for letter.
   const longer = names.filter((name) => flag.split('-').every((word) => name.includes(word)));
   return `Did you mean --${closest(flag, longer.length > 0 ? longer : names)}?`;

@@ -112,7 +112,7 @@ function toOption(
   { argument, help, repeatable, default: fallback }: Setting,
 ): Option {
   // A long list of choices would push every description off the screen.
-  const choices = argument?.includes('|') && argument.replaceAll('|', ', ');
+  const choices = argument && /^[a-z-]+\|/.test(argument) && argument.replaceAll('|', ', ');
   const notes = [
     choices && `one of ${choices}`,
     repeatable && 'repeatable',

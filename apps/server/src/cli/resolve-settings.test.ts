@@ -17,6 +17,7 @@ test('a flag beats a variable, which beats the file, which beats the default', (
   expect(resolve({ env, file }).port).toBe(2);
   expect(resolve({ env: { ROLLCALL_PORT: '' }, file }).port).toBe(3);
   expect(resolve({ file: fileOf({ port: null }) }).port).toBe(7655);
+  expect(resolve({ file: fileOf({ port: '' }) }).port).toBe(7655);
 });
 
 test('a variable can turn off a switch that the file turns on', () => {
@@ -72,6 +73,7 @@ test.each<[Partial<Given>, string]>([
   [{ file: fileOf({ context: [{}] }) }, 'must be a list of plain values'],
   [{ flags: { port: '65536' } }, '--port must be a whole number from 0 to 65535, not "65536"'],
   [{ flags: { namespace: ['Team A'] } }, 'must be a namespace name'],
+  [{ flags: { namespace: ['a\u001b'] } }, String.raw`not "a\u001b"`],
   [{ flags: { 'base-path': '/a/../b' } }, 'must be a path such as /rollcall'],
   [{ flags: { 'as-of': '2026-03-01T02:30:00' } }, 'must be a time with its zone'],
   [{ flags: { 'as-of': '2026-13-01T02:30:00Z' } }, 'must be a time with its zone'],

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { printable } from '@rollcall/model/words';
 import { closest, distance } from 'fastest-levenshtein';
 import {
   type CommandName,
@@ -37,7 +38,7 @@ export function resolveSettings(command: CommandName, { flags, env, file }: Give
       return [name, parse(setting, value, variableOf(name))];
     }
     const value = configured.get(name);
-    if (!file || value === undefined || value === null) return [name, unset];
+    if (!file || (value ?? '') === '') return [name, unset];
     return [name, parse(setting, value, `"${name}" in ${file.path}`, dirname(file.path))];
   });
   return Object.fromEntries(entries) as Settings;
@@ -84,7 +85,9 @@ function parse(setting: Setting, value: unknown, where: string, folder?: string)
     try {
       return setting.parse(folder && setting.isPath && text ? resolve(folder, text) : text);
     } catch (error) {
-      throw new UsageError(`${where} must be ${(error as Error).message}, not "${text}".`);
+      throw new UsageError(
+        `${where} must be ${(error as Error).message}, not "${printable(text)}".`,
+      );
     }
   };
   return setting.repeatable ? [value].flat().map(one) : one(value);
