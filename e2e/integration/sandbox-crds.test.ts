@@ -50,6 +50,7 @@ describe.skipIf(!hasUpstream)('conformance with the real CRDs', () => {
       spec.names.kind,
       spec.names.plural,
       spec.names.shortNames,
+      spec.names.categories?.includes('cluster-api') ?? false,
     ];
     expect(identity(crd)).toEqual(identity(realCrd));
     expect(realVersion.subresources ?? {}).toMatchObject(version.subresources);

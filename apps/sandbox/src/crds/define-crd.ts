@@ -23,6 +23,9 @@ export interface KindDefinition {
   columns?: Column[];
 }
 
+/** The kinds that upstream leaves out of `kubectl get cluster-api`. */
+const UNCATEGORISED = /^(AzureASO|Byo(?!ClusterTemplate)|BootstrapKubeconfig|K8sInstaller)/;
+
 export function column(name: string, jsonPath: string, type: Column['type'] = 'string'): Column {
   return { name, jsonPath, type };
 }
@@ -54,7 +57,8 @@ export function defineCrd(definition: KindDefinition): Crd {
     subresources: { ...(status && { status: {} }), ...(definition.scalable && { scale }) },
     additionalPrinterColumns: [...columns, column('Age', '.metadata.creationTimestamp', 'date')],
   };
-  const names = { kind, plural, shortNames };
+  const isClusterApi = group.endsWith('cluster.x-k8s.io') && !UNCATEGORISED.test(kind);
+  const names = { kind, plural, shortNames, ...(isClusterApi && { categories: ['cluster-api'] }) };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
