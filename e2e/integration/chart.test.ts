@@ -329,7 +329,9 @@ describe.skipIf(!helm)('the Helm chart, installed', () => {
   ])('the API server refuses its ServiceAccount to act as %j', async (as) => {
     const client = new KubeClient(loadContexts({ kubeconfig })[0]);
     onTestFinished(() => client.close());
-    await expect(client.as(as).request({ path: '/version' })).rejects.toThrow('cannot impersonate');
+    await expect(client.as(as).request({ path: '/version' })).rejects.toThrow(
+      /^Rollcall is not allowed to act as .*cannot impersonate/,
+    );
   });
 
   test('a user in 200 groups browses, edits and rolls under its ServiceAccount', async () => {

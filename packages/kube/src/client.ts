@@ -119,7 +119,7 @@ export class KubeClient {
     });
     const body = watchdog.guard(response.body);
     if (response.statusCode >= 300) {
-      throw this.#refusal(response, await readText(body), credential);
+      throw this.#refusal(request, response, await readText(body), credential);
     }
     const date = Date.parse(String(response.headers.date));
     return {
@@ -177,7 +177,12 @@ export class KubeClient {
     return this.#pool.dispatcher;
   }
 
-  #refusal(response: Dispatcher.ResponseData, text: string, credential: Credential): KubeError {
+  #refusal(
+    { as }: KubeRequest,
+    response: Dispatcher.ResponseData,
+    text: string,
+    credential: Credential,
+  ): KubeError {
     if (response.statusCode === 401) {
       const expiry = expiryOf(credential);
       const fault =
@@ -189,6 +194,9 @@ export class KubeClient {
       });
     }
     const status = parseStatus(text);
+    // The API server's own words read as if the user lacked the right.
+    if (as && status.message?.includes('" cannot impersonate '))
+      status.message = `Rollcall is not allowed to act as ${as.user}. An administrator must let it impersonate that user and their groups. (${status.message})`;
     const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
     return new KubeError(response.statusCode, {
       ...status,
