@@ -1,6 +1,11 @@
 import { dirname } from 'node:path';
 import { systemClock } from '@rollcall/clock';
-import { STANDALONE_STORIES, startAzureSandbox, startSandbox } from '@rollcall/sandbox';
+import {
+  STANDALONE_STORIES,
+  startAzureSandbox,
+  startControlPlane,
+  startSandbox,
+} from '@rollcall/sandbox';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { AZURE_BUCKETS } from '../../apps/sandbox/src/azure/simulator.ts';
@@ -319,6 +324,15 @@ describe('with no kubeconfig', () => {
     expect(stdout).toContain(`Found ${STANDALONE_STORIES} clusters`);
     expect(stdout).toMatch(/ok +May read AKS clusters/);
     expect([code, stdout]).toEqual([0, expect.stringContaining('0 failures')]);
+  });
+
+  test('a context that is only there for the records need not be a management cluster', async () => {
+    const plain = await startControlPlane({});
+    onTestFinished(() => plain.stop());
+    const flags = ['--azure-subscription=all', `--kubeconfig=${plain.kubeconfigPath}`];
+    const [doctor, report] = await Promise.all([run('doctor', ...flags), run('report', ...flags)]);
+    expect(doctor).toMatchObject({ code: 0, stdout: expect.stringContaining('0 failures') });
+    expect(report).toMatchObject({ code: 0, stderr: '' });
   });
 
   test.each([

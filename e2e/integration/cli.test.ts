@@ -56,6 +56,7 @@ describe('what cannot start exits with 2 and a sentence', () => {
     [['report', '--output', 'xml'], /--output must be one of table, json, csv, not "xml"/],
     [['report', '--config', write('typo.yaml', 'failon: info')], /Did you mean "fail-on"\?/],
     [['report', '--context=a', '--namespace=b=shop'], /b=shop names a context that no --context/],
+    [['doctor', '--require-approval=env:prod'], /--require-approval needs --auth/],
     [['report'], /No kubeconfig was found at/],
     [['report', '--kubeconfig', write('one', kubeconfigFor(1)), '--context', 'x'], /"x".*only/],
     [['report', '--from-files', write('bad.yaml', 'a: 1\n b: 2')], /bad.yaml, line 2: bad indent/],

@@ -54,34 +54,44 @@ describe('doctor', () => {
   });
 
   test.skipIf(!toolPath('kubectl')).each([
-    ['a user', "o'neil $(id)", []],
+    ['a user', "o'neil $(id)", [], []],
     [
       'a server with sign-in',
       'server',
-      ['--auth=proxy', '--trusted-proxy=127.0.0.1/32', '--replicas=2'],
+      [
+        '--auth=proxy',
+        '--trusted-proxy=127.0.0.1/32',
+        '--replicas=2',
+        '--service-account=platform/patcher',
+      ],
+      ["check pipelines' tokens", 'act as the ServiceAccount platform/patcher'],
     ],
-  ])('the commands that it prints give %s every missing right', async (_who, user, more) => {
-    const flags = [...more, '--state-namespace=default'];
-    const kubeconfig = await sandbox.controlPlane.kubeconfigFor(user);
-    const before = await doctor(kubeconfig, ...flags);
-    expect(before.stdout).toMatch(
-      /FAIL +May not read the fleet. It lacks get\/list\/watch clusters.cluster.x-k8s.io/,
-    );
-    expect(before.code).toBe(1);
+  ])(
+    'the commands that it prints give %s every missing right',
+    async (_who, user, more, purposes) => {
+      const flags = [...more, '--state-namespace=default'];
+      const kubeconfig = await sandbox.controlPlane.kubeconfigFor(user);
+      const before = await doctor(kubeconfig, ...flags);
+      expect(before.stdout).toMatch(
+        /FAIL +May not read the fleet. It lacks get\/list\/watch clusters.cluster.x-k8s.io/,
+      );
+      for (const purpose of purposes) expect(before.stdout).toContain(`FAIL  May not ${purpose}.`);
+      expect(before.code).toBe(1);
 
-    const commands = before.stdout.match(/kubectl create .*/g).join('\n');
+      const commands = before.stdout.match(/kubectl create .*/g).join('\n');
 
-    await succeed(['/bin/sh', '-ec', commands], {
-      env: {
-        PATH: process.env.PATH,
-        HOME: dirname(sandbox.kubeconfigPath),
-        KUBECONFIG: sandbox.kubeconfigPath,
-      },
-    });
-    const after = await doctor(kubeconfig, ...flags);
-    expect(after.stdout).toContain('0 failures, 0 warnings');
-    expect(after.code).toBe(0);
-  });
+      await succeed(['/bin/sh', '-ec', commands], {
+        env: {
+          PATH: process.env.PATH,
+          HOME: dirname(sandbox.kubeconfigPath),
+          KUBECONFIG: sandbox.kubeconfigPath,
+        },
+      });
+      const after = await doctor(kubeconfig, ...flags);
+      expect(after.stdout).toContain('0 failures, 0 warnings');
+      expect(after.code).toBe(0);
+    },
+  );
 
   test('a Reader is told what rolling needs, unless the server only reads', async () => {
     sandbox.azure.faults.grantedActions = ['*/read'];

@@ -3,17 +3,18 @@ import { isEntraId } from '../access/sign-in/claims.ts';
 import { countOf, formatSections } from './doctor/check.ts';
 import { examine, type SetUp } from './doctor/examine.ts';
 import { createLogger, writeOutput } from './process.ts';
-import { signInOptions } from './server-options.ts';
+import { serverOptions } from './server-options.ts';
 import type { Settings } from './settings.ts';
 import { sourceOptions } from './source-options.ts';
 
 export async function doctor(settings: Settings): Promise<number> {
-  const { auth } = signInOptions(settings);
+  const { auth } = serverOptions(settings);
   const setUp: SetUp = {
     sources: { ...(await sourceOptions(settings)), signInRequired: auth !== undefined },
     auth: settings.auth,
     issuer: auth?.mode === 'oidc' ? auth.issuer : undefined,
     allowedGroups: auth?.allowedGroups,
+    serviceAccounts: auth?.serviceAccounts,
     sendsObjectIds: auth?.mode === 'oidc' && isEntraId(auth.issuer) && !auth.omitsObjectIds,
     stateNamespace: settings['state-namespace'],
     readOnly: settings['read-only'],

@@ -31,7 +31,7 @@ const OWN_SETTINGS: Record<Mode, SettingName[]> = {
   ],
 };
 
-/** What `serve` and `demo` share. It throws before either has started anything. */
+/** What `serve`, `demo` and `doctor` share. It throws before anything has started. */
 export function serverOptions(settings: Settings): ServerOptions & { host: string } {
   if (isSet(settings, 'require-approval') && settings.auth === 'local')
     throw new UsageError(
@@ -50,7 +50,7 @@ export function serverOptions(settings: Settings): ServerOptions & { host: strin
   };
 }
 
-export function signInOptions(settings: Settings): SignInOptions {
+function signInOptions(settings: Settings): SignInOptions {
   const { auth: mode, host } = settings;
   const stray = Object.values(OWN_SETTINGS)
     .flat()

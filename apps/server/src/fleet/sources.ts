@@ -137,6 +137,7 @@ export async function openSources(
         clock,
         log,
         discoveryIntervalMs: options.discoveryIntervalMs,
+        mayBeEmpty: searchesAzure && servers.length === 0,
         claimedBy: (server) =>
           servers.find((source) => source.server === server)?.client.context.name,
         onChange: () => changed.send(),

@@ -30,6 +30,8 @@ export interface KubernetesSourceOptions {
   store: ObjectStore;
   clock: Clock;
   discoveryIntervalMs?: number | undefined;
+  /** It need not be a management cluster, since it may only be there for the records. */
+  mayBeEmpty?: boolean;
   log: Logger;
   /** The name of another source that already reads the API server with this identity. */
   claimedBy(server: string): string | undefined;
@@ -77,7 +79,11 @@ export class KubernetesSource extends KubernetesObjects implements ObjectSource 
       id: this.id,
       kind: 'kubernetes',
       name: this.client.context.name,
-      ...sourceState({ discovered: this.#discoveredAt !== null, failure: this.#failure }, kinds),
+      ...sourceState(
+        { discovered: this.#discoveredAt !== null, failure: this.#failure },
+        kinds,
+        this.#options.mayBeEmpty,
+      ),
       lastSuccessAt: lastSuccessAt > 0 ? new Date(lastSuccessAt).toISOString() : null,
       kinds,
       budgets: [],

@@ -33,6 +33,7 @@ export interface Contact {
 export function sourceState(
   { discovered, failure }: Contact,
   kinds: readonly WatchedKind[],
+  mayBeEmpty: boolean = false,
 ): Pick<Source, 'state' | 'message'> {
   if (!discovered) return { state: failure ? 'failed' : 'connecting', message: failure };
   const having = (...states: WatchedKind['state'][]): WatchedKind[] =>
@@ -41,7 +42,7 @@ export function sourceState(
   if (failure ?? stale) return { state: 'stale', message: failure ?? stale?.message ?? null };
   const [connecting] = having('connecting');
   if (connecting) return { state: 'connecting', message: connecting.message };
-  if (kinds.length === 0) {
+  if (kinds.length === 0 && !mayBeEmpty) {
     return {
       state: 'live',
       message:

@@ -35,7 +35,8 @@ export async function examine(setUp: SetUp, clock: Clock, log: Logger): Promise<
       namespaces: namespacesOf(context.name, options.namespaces),
       stateNamespace: index === 0 ? setUp.stateNamespace : null,
     };
-    return checkKubernetes(client, usage, signal).finally(() => client.close());
+    const mayBeEmpty = sources.searchesAzure && index === 0;
+    return checkKubernetes(client, { ...usage, mayBeEmpty }, signal).finally(() => client.close());
   });
   const signIn = issuer
     ? [checkIssuer(issuer, signal).then((check) => ({ title: 'Sign-in', checks: [check] }))]

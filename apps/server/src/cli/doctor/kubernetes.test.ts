@@ -11,7 +11,7 @@ const machines = (version) => ({
   namespaced: true,
 });
 const levels = (resources, unreadable = []) =>
-  checkKinds({ resources, unreadableGroups: new Map(unreadable) }).map(({ level }) => level);
+  checkKinds({ resources, unreadableGroups: new Map(unreadable) }, false).map(({ level }) => level);
 
 test('a cluster with no known kind fails, as does an unreadable group, and a strange version warns', () => {
   expect(levels([])).toEqual(['fail']);

@@ -15,7 +15,7 @@ import { checkNeed } from './rights.ts';
 /** Whether one API server answers, what it serves, and what the credential may do there. */
 export async function checkKubernetes(
   client: KubeClient,
-  usage: Omit<Usage, 'resources'>,
+  usage: Omit<Usage, 'resources'> & { mayBeEmpty: boolean },
   signal: AbortSignal,
 ): Promise<Section> {
   const checks: Check[] = [];
@@ -26,7 +26,7 @@ export async function checkKubernetes(
     const { host } = new URL(client.context.server);
     checks.push(
       ok(`Reached Kubernetes ${text(body, 'gitVersion')} at ${host}, as ${user}.`),
-      ...checkKinds(discovery),
+      ...checkKinds(discovery, usage.mayBeEmpty),
     );
     for (const need of needsOf({ ...usage, resources: discovery.resources }))
       checks.push(await checkNeed({ client, user, signal }, need));
@@ -36,7 +36,11 @@ export async function checkKubernetes(
   return { title: `Kubernetes context ${client.context.name}`, checks };
 }
 
-export function checkKinds({ resources, unreadableGroups }: Discovery): Check[] {
+/** A fleet that is found in Azure needs an API server only for its records, and any will do. */
+export function checkKinds(
+  { resources, unreadableGroups }: Discovery,
+  mayBeEmpty: boolean,
+): Check[] {
   const unreadable = Array.from(unreadableGroups, ([group, error]): Check => ({
     level: 'fail',
     message: `The API group ${group} cannot be read. ${explainFailure(error)}`,
@@ -44,7 +48,10 @@ export function checkKinds({ resources, unreadableGroups }: Discovery): Check[] 
   }));
   if (resources.length === 0 && unreadable.length === 0) {
     const message = 'It has no CRDs of Cluster API, Gardener or Spot Ocean.';
-    return [{ level: 'fail', message, fix: 'Name a management cluster with --context.' }];
+    if (mayBeEmpty) return [ok(`${message} AKS clusters that are found in Azure need none.`)];
+    const fix =
+      'Name a management cluster with --context, or find AKS clusters with --azure-subscription.';
+    return [{ level: 'fail', message, fix }];
   }
   const served = Map.groupBy(resources, ({ group, version }) => `${group}/${version}`)
     .entries()

@@ -19,10 +19,12 @@ export interface Need {
 export interface Usage {
   resources: readonly Resource[];
   namespaces: readonly string[];
-  /** Null unless it keeps the records. */
+  /** Null unless it is the first, which keeps the records and judges tokens. */
   stateNamespace: string | null;
   auth: 'local' | 'proxy' | 'oidc';
   allowedGroups?: readonly string[] | undefined;
+  /** The pipelines that are let in by name, each as `NAMESPACE/NAME`. */
+  serviceAccounts?: readonly string[] | undefined;
   /** Its users come from Entra ID. */
   sendsObjectIds?: boolean;
   readOnly: boolean;
@@ -73,6 +75,7 @@ export function needsOf(usage: Usage): Need[] {
       rights: rightsOn([cluster('namespaces')], ['get'], [], 'kube-system'),
     },
     ...(auth === 'local' ? actingAsItself(usage) : actingAsUsers(usage)),
+    ...admittingPipelines(usage),
     ...keepingRecords(usage),
   ];
   return needs.filter(({ rights }) => rights.length > 0);
@@ -107,6 +110,30 @@ function actingAsUsers({ allowedGroups, sendsObjectIds }: Usage): Need[] {
       without: 'warn',
       rights: impersonate(cluster('users'), GROUP_MEMBER),
     },
+  ];
+}
+
+function admittingPipelines({ serviceAccounts = [], stateNamespace }: Usage): Need[] {
+  const judgesTokens = serviceAccounts.length > 0 && stateNamespace !== null;
+  const reviews = judgesTokens ? [cluster('tokenreviews', 'authentication.k8s.io')] : [];
+  const accounts = { group: '', plural: 'serviceaccounts', namespaced: true };
+  return [
+    {
+      id: 'tokens',
+      purpose: "check pipelines' tokens",
+      without: 'fail',
+      rights: rightsOn(reviews, ['create']),
+    },
+    ...serviceAccounts.map((account): Need => {
+      const [namespace = '', name] = account.split('/');
+      return {
+        id: 'pipeline',
+        purpose: `act as the ServiceAccount ${account}`,
+        first: `create the namespace ${namespace} if it is missing`,
+        without: 'fail',
+        rights: rightsOn([accounts], ['impersonate'], [namespace], name),
+      };
+    }),
   ];
 }
 

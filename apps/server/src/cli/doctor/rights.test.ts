@@ -33,3 +33,15 @@ test('a grant that would make Rollcall an administrator says so, and how to narr
   expect((await checkImpersonation({}, [])).fix).toMatch(/system:masters.*--resource-name/);
   expect((await checkImpersonation({ allowedGroups: ['ops'] }, [])).fix).not.toContain('masters');
 });
+
+test('pipelines need rights only when they are named, and only the first context judges tokens', () => {
+  const rightsFor = (usage) =>
+    needsOf({ resources: [], namespaces: [], stateNamespace: 'rollcall', auth: 'oidc', ...usage })
+      .flatMap(({ rights }) => rights)
+      .filter(({ resource }) => ['tokenreviews', 'serviceaccounts'].includes(resource));
+  const serviceAccounts = ['ci/patcher'];
+  const impersonate = { verb: 'impersonate', namespace: 'ci', name: 'patcher' };
+  expect(rightsFor({})).toEqual([]);
+  expect(rightsFor({ serviceAccounts })).toMatchObject([{ verb: 'create' }, impersonate]);
+  expect(rightsFor({ serviceAccounts, stateNamespace: null })).toMatchObject([impersonate]);
+});

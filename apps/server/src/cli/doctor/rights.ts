@@ -56,11 +56,16 @@ async function isAllowed(asker: Asker, right: Right): Promise<boolean> {
   if (flag(review, 'status.allowed')) return true;
   if (right.verb !== 'impersonate') return false;
   // Impersonation that is limited to some names or requests is refused above, and is the better set-up.
-  const rules = await ask(asker, 'selfsubjectrulesreviews', { namespace: 'default' });
+  const rules = await ask(asker, 'selfsubjectrulesreviews', {
+    namespace: right.namespace ?? 'default',
+  });
   // Constrained impersonation refuses an extra whose key has no domain, as "oid" has none.
   const verbs: unknown[] = right.resource.startsWith('userextras/')
     ? ['impersonate']
-    : ['impersonate', 'impersonate:user-info'];
+    : [
+        'impersonate',
+        `impersonate:${right.resource === 'serviceaccounts' ? 'serviceaccount' : 'user-info'}`,
+      ];
   return list(rules, 'status.resourceRules').some(
     (rule) =>
       list(rule, 'verbs').some((verb) => verbs.includes(verb)) &&
