@@ -2,6 +2,8 @@ import { NotFoundError } from './look-up.js';
 import { supervise } from './supervise.js';
 
 const INTERRUPTED = 130;
+/** Not 1, which from `rollcall report` means findings. */
+export const CANNOT_START = 2;
 
 /** A step has ended the command, and has already printed its own reasons. */
 class StepError extends Error {
@@ -35,7 +37,7 @@ export async function runStep(title, [command, ...args], options) {
     ...options,
   });
   if (interrupted) throw new StepError(`${title} was interrupted.`, code || INTERRUPTED);
-  if (code !== 0) throw new StepError(`${title} failed with exit code ${code}.`, code);
+  if (code !== 0) throw new StepError(`${title} failed with exit code ${code}.`, CANNOT_START);
 }
 
 /**
@@ -48,6 +50,6 @@ export async function runCommand(command) {
   } catch (error) {
     if (!(error instanceof StepError || error instanceof NotFoundError)) throw error;
     log(error.message);
-    process.exitCode = error instanceof StepError ? error.exitCode : 1;
+    process.exitCode = error instanceof StepError ? error.exitCode : CANNOT_START;
   }
 }
