@@ -16,7 +16,8 @@ RUN micromamba install --yes --name base --override-channels --channel conda-for
 FROM ${NODE_IMAGE} AS installed
 RUN --mount=from=package,source=/package,target=/package \
     npm install --global --offline --cache /tmp/npm /package/rollcall-*.tgz && rm -rf /tmp/npm
-RUN install --directory --owner 1000 --group 1000 /var/lib/rollcall
+# Compose runs it as the kubeconfig's owner, whom the image does not know and so puts in group 0.
+RUN install --directory --owner 1000 --group 0 --mode 770 /var/lib/rollcall
 # A number, because Kubernetes cannot check that a name is not root.
 USER 1000:1000
 ENV NODE_ENV=production ROLLCALL_HOST=0.0.0.0

@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AZURE_ACTIONS } from '@rollcall/azure';
 import { SETTINGS } from '@rollcall/server';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { succeed } from '../support/process.ts';
 import { toolPath } from '../support/tools.ts';
@@ -19,6 +21,19 @@ test('the Azure roles hold the actions that the doctor asks for, and the reader 
   expect(reader.filter((action) => !action.endsWith('/read'))).toEqual([]);
   // Such an action would change or remove a whole set, pool or cluster.
   expect(roller.filter((action) => /\*|\/(delete|write)$/.test(action))).toEqual([]);
+});
+
+// Docker gives a user that the image does not know the group 0.
+test.skipIf(process.getuid() !== 0).each([
+  { uid: 1000, gid: 1000 },
+  { uid: 501, gid: 0 },
+])("user $uid can write to the image's history folder", async (user) => {
+  const parent = mkdtempSync(join(tmpdir(), 'rollcall-image-'));
+  onTestFinished(() => rmSync(parent, { recursive: true }));
+  chmodSync(parent, 0o755);
+  const command = /^RUN (install .*) \/var\/lib\/rollcall$/m.exec(textOf('deploy/Dockerfile'))[1];
+  await succeed([...command.split(' '), join(parent, 'data')], { env: process.env });
+  expect(spawnSync('/usr/bin/touch', [join(parent, 'data/history')], user).status).toBe(0);
 });
 
 describe.skipIf(!compose)('docker-compose.yml', () => {
