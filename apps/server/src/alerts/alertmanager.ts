@@ -79,14 +79,17 @@ export class Alertmanager {
       const sendsAll = now - sentAllAt >= RESEND_MS;
       try {
         if (sendsAll || this.#isDue) {
+          this.#isDue = false;
+          await this.#send(firing(), sendsAll);
+          if (sendsAll) sentAllAt = now;
+          // Only now, since a read that is never answered would keep the alerts waiting.
           const left = !hasInherited && sendsAll && (await this.#firingThere());
           if (left) {
             for (const alert of inherit(left)) this.#told.set(keyOf(alert), { alert, at: now });
             hasInherited = true;
+            // They may be about to expire.
+            sentAllAt = -Infinity;
           }
-          this.#isDue = false;
-          await this.#send(firing(), sendsAll);
-          if (sendsAll) sentAllAt = now;
         }
         failures = 0;
       } catch (error) {
