@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { systemClock } from '@rollcall/clock';
 import type { PoolDetail } from '@rollcall/model';
 import { kindOf } from '@rollcall/providers';
@@ -10,6 +11,7 @@ import { parse } from 'yaml';
 import { nodeItems, rollItems } from '../../apps/sandbox/src/spot/bodies.ts';
 import { manifestsIn, readManifest } from '../support/manifests.ts';
 import { azureOf, type Rollcall, startRollcall } from '../support/rollcall.ts';
+import { skippingClock } from '../support/skipping-clock.ts';
 import { hasUpstream, upstreamPath } from '../support/upstream.ts';
 
 const GROUPS = '/apis/oceanaksvng.spot.upbound.io/v1alpha1/oceanaksvngs';
@@ -160,6 +162,45 @@ describe('the sandbox', () => {
         'version-skew',
       ]);
   });
+
+  it.each([false, true])(
+    'closes no finding in the history when Spot is lost (workload access: %s)',
+    async (workloadAccess) => {
+      const later = skippingClock();
+      const { api, close } = await startRollcall({
+        kubeconfig: sandbox.kubeconfigPath,
+        azure: azureOf(sandbox),
+        spot: spotOptions(),
+        dataDir: join(dirname(sandbox.kubeconfigPath), `history-${workloadAccess}`),
+        workloadAccess,
+        clock: later,
+      });
+      onTestFinished(close);
+      const down = async () => (await api.findings()).find(({ code }) => code === 'node-not-ready');
+      const state = async () => {
+        later.skip(5000);
+        return (await api.sources()).find(({ kind }) => kind === 'spot')?.state;
+      };
+      const told = async () =>
+        (await api.list<any>('/history?q=code:node-not-ready')).map(({ type }) => type);
+      await expect.poll(told).toEqual(['finding-opened']);
+      // What appears in the first five minutes has no grace.
+      later.skip(6 * 60_000);
+      onTestFinished(() => void (spot.faults.failRolls = false));
+      spot.faults.failRolls = true;
+      await expect.poll(state).toBe('stale');
+      await expect
+        .poll(() => api.pool(`${names.healthy}-batch`))
+        .toMatchObject({ health: 'unknown' });
+      spot.faults.failRolls = false;
+      await expect.poll(state).toBe('live');
+      await expect
+        .poll(() => api.pool(`${names.healthy}-batch`))
+        .toMatchObject({ health: 'healthy' });
+      await expect.poll(down).toBeDefined();
+      expect(await told()).toEqual(['finding-opened']);
+    },
+  );
 
   it('goes by Crossplane alone without a token', async () => {
     const plain = await startRollcall({ kubeconfig: sandbox.kubeconfigPath });

@@ -34,7 +34,8 @@ export function reportNodes(world: World, group: Group, reporter: KubeObject): v
           name: node.name,
           providerId: providerId(resourceId),
           version: `v${group.aks.version}`,
-          state: node.ready ? 'ready' : 'silent',
+          // As Spot reports it.
+          state: node.ready && vm.provisioning !== 'Updating' ? 'ready' : 'silent',
           cordoned: draining.includes(node.name),
           addresses: nodeAddresses(node.name, NODE_NETWORK),
         },

@@ -270,7 +270,12 @@ export class TrackedView implements FleetView {
   }
 
   ocean(oceanId: string): Reading<OceanState> | null {
-    return this.#cloud('spot', oceanId);
+    const reading = this.#cloud('spot', oceanId);
+    // Its faults go out of sight while Spot is silent, and must not begin their grace again after.
+    if (reading?.stale)
+      for (const [state, sighting] of this.#earlier.sightings ?? [])
+        this.sightings.set(state, sighting);
+    return reading;
   }
 
   isDescribed(cluster: AksClusterRef): boolean {

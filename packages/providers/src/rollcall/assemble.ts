@@ -51,7 +51,7 @@ export interface ProjectedCluster {
   /** Its own, and those of its pools and instances. */
   findings: Finding[];
   nodeWitness: Witness;
-  /** Its Nodes should be read from the cluster itself, and are not, so its owner's word stands in. */
+  /** Its Nodes should be read from the cluster itself, or from its cloud, and one of those is silent. */
   lacksNodes?: boolean;
 }
 
@@ -136,7 +136,7 @@ export function assemble(given: ClusterDraft, view: FleetView): ProjectedCluster
     pools,
     findings: [...own, ...pools.flatMap((pool) => pool.findings)],
     nodeWitness,
-    lacksNodes: reading !== null && !nodes,
+    lacksNodes: (reading !== null && !nodes) || draft.nodeWitness?.state === 'stale',
   };
 }
 

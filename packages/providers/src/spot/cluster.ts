@@ -1,5 +1,6 @@
 import type { OceanNode, OceanState, Reading, Witness } from '@rollcall/model';
 import { aksTerms } from '../aks/health.ts';
+import { hasNodes } from '../aks/vm-pool.ts';
 import type { ClusterDraft, PoolDraft } from '../core/draft.ts';
 import { stableId } from '../core/ids.ts';
 import { present, text, textMap } from '@rollcall/model/json';
@@ -47,6 +48,7 @@ export function projectOcean(view: FleetView): ClusterDraft | null {
     site,
     rolls,
     isCurrent,
+    hasNodes: hasNodes(id, view),
     silence,
     view,
   };

@@ -14,6 +14,8 @@ export interface Surroundings {
   site: AzureSite;
   /** False while Spot's last answer is stale. */
   isCurrent: boolean;
+  /** The cluster's own Nodes can be read, and they know better than Spot. */
+  hasNodes: boolean;
   rolls: readonly OceanRoll[];
   view: FleetView;
 }
@@ -30,7 +32,7 @@ export function toMembers(
   version: string | null,
   around: Surroundings,
 ): MemberDraft[] {
-  const { site, isCurrent, rolls, view } = around;
+  const { site, isCurrent, hasNodes, rolls, view } = around;
   const running = rolls.filter((roll) => isCurrent && isRunning(roll));
   const rolled = new Set(running.flatMap((roll) => roll.nodes.map(({ name }) => name)));
   const leavingSince = new Map(
@@ -40,11 +42,19 @@ export function toMembers(
         .map(({ name }) => [name, roll.updatedAt ?? roll.createdAt] as const),
     ),
   );
-  return reuseEach(view, toMember, nodes, { ...site, isCurrent, version, rolled, leavingSince });
+  return reuseEach(view, toMember, nodes, {
+    ...site,
+    isCurrent,
+    hasNodes,
+    version,
+    rolled,
+    leavingSince,
+  });
 }
 
 interface Group extends AzureSite {
   isCurrent: boolean;
+  hasNodes: boolean;
   version: string | null;
   /** The names of the nodes that a running roll covers. */
   rolled: Set<string>;
@@ -52,7 +62,7 @@ interface Group extends AzureSite {
 }
 
 function toMember(node: OceanNode, group: Group, view: FleetView): MemberDraft {
-  const { aks, nodeGroup, isCurrent, version, rolled, leavingSince } = group;
+  const { aks, nodeGroup, isCurrent, hasNodes, version, rolled, leavingSince } = group;
   const reported = isCurrent ? reportOf(node) : 'unknown';
   const runs = aks?.pools.find(({ name }) => name === node.poolName)?.version ?? null;
   const isDown = typeof reported === 'object' && reported.ready === false;
@@ -78,7 +88,7 @@ function toMember(node: OceanNode, group: Group, view: FleetView): MemberDraft {
     deletingSince: leavingSince.get(node.name) ?? null,
     node: reported,
     differences: differences.length > 0 ? differences : null,
-    findings: isDown && !isExcused ? notReadyFindings(node, view) : [],
+    findings: isDown && !isExcused && !hasNodes ? notReadyFindings(node, view) : [],
   };
 }
 

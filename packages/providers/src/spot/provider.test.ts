@@ -365,3 +365,17 @@ it('reports an Ocean roll that has not moved for two hours', () => {
     codes(shop({}, spotWith([node(1)], [roll('IN_PROGRESS', { 1: 'TO_BE_REPLACED' }, minutes)])));
   expect([after(119), after(121)]).toEqual([[], ['no-progress']]);
 });
+
+it("believes a Node that is Ready, and not Spot's older word on it", () => {
+  const { name } = node(1);
+  const own: any = { name, providerId: null, ready: true, since: null, addresses: [] };
+  const fleet = shop({}, { ...spotWith([node(1, { status: 'UNKNOWN' })]), nodes: reading([own]) });
+  expect(codes(fleet)).toEqual([]);
+});
+
+it('counts the Nodes as out of sight while Spot is silent, though the cluster answers', () => {
+  const lacks = (stale: boolean) =>
+    shop({}, { ...spotWith([node(1)], [], { stale }), nodes: reading([]) }).projected[0]!
+      .lacksNodes;
+  expect([lacks(false), lacks(true)]).toEqual([false, true]);
+});
