@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { systemClock } from '@rollcall/clock';
 import { startSandbox, startTcpProxy } from '@rollcall/sandbox';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -135,6 +136,40 @@ test('a folder that cannot be written, or a damaged file, costs only the history
   const damaged = await start('damaged');
   expect(await typesIn(damaged.api)).toContain('finding-opened');
   expect((await damaged.api.sources()).at(-1).message).toMatch(/was damaged/);
+});
+
+test('a disk that stops taking writes is one gap, and the server goes on', async () => {
+  let skippedMs = 0;
+  // Time passes between any two readings, as it does on a busy server.
+  const clock = { ...brisk, now: () => systemClock.now() + skippedMs++ };
+  const server = await start('filling', { clock });
+  const { api } = server;
+  const failure = async () => (await api.sources()).find(({ kind }) => kind === 'history')?.message;
+  const before = await typesIn(api);
+  expect(before).toContain('finding-opened');
+
+  using file = new DatabaseSync(join(folder('filling'), 'history.sqlite'), { timeout: 10_000 });
+  file.exec(`CREATE TRIGGER is_full BEFORE UPDATE ON watches
+    BEGIN SELECT raise(ABORT, 'database or disk is full'); END;
+    CREATE TRIGGER stays_full BEFORE INSERT ON watches
+    BEGIN SELECT raise(ABORT, 'database or disk is full'); END`);
+  await typesIn(api);
+  await expect.poll(failure).toMatch(/disk is full/);
+  expect(server.services.unreadiness()).toBeNull();
+  await expect.poll(() => api.send('GET', '/history')).toMatchObject({ status: 200 });
+
+  file.exec('DROP TRIGGER is_full; DROP TRIGGER stays_full');
+  await expect.poll(failure).toBeUndefined();
+  expect(await api.list('/history?type=gap')).toMatchObject([
+    { title: 'History could not be written' },
+  ]);
+  expect(await typesIn(api)).toEqual(['gap', ...before]);
+});
+
+test('events are filtered by severity', async () => {
+  const { api } = await start('severity');
+  const found = await api.list('/history?q=severity:critical');
+  expect(new Set(found.map(({ severity }) => severity))).toEqual(new Set(['critical']));
 });
 
 test.each([

@@ -64,13 +64,15 @@ function differs<Value>(before: Value | undefined, after: Value | null): boolean
 
 function instanceChanges(
   name: string,
-  { ready, image }: InstanceState,
+  { health, ready, image }: InstanceState,
   known: Known,
   at: number,
 ): ReturnType<typeof changes> {
   const happenings: Happening[] = [];
   let { troubleSince } = known;
-  if (differs(known.ready, ready)) {
+  // One that is being removed stops counting as ready while its Node is still Ready.
+  const isLeaving = health === 'rolling' && !ready;
+  if (differs(known.ready, ready) && !isLeaving) {
     const back = troubleSince ? `is Ready again after ${duration(at - troubleSince)}` : 'is Ready';
     happenings.push(
       ready

@@ -58,6 +58,8 @@ export interface Observation {
   needs: number;
   /** A finding's own words, which can change without being news. */
   message?: string;
+  /** When a finding's cause began, which may be long before it was noticed. */
+  troubleSince?: number | undefined;
   /** The places, as JSON, of the row itself, and of all that its cluster was made from. */
   audience: string;
   wholeAudience: string;
@@ -84,6 +86,8 @@ export interface NewEvent extends Omit<HistoryEvent, 'id' | 'at'> {
 export interface SourceState extends SourceRef {
   name: string;
   state: 'live' | 'lost' | 'unwritten';
+  /** When it last answered. It is not stored. */
+  heardAt?: number | undefined;
 }
 
 /** One moment. It is stored whole or not at all. */

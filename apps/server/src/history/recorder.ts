@@ -32,7 +32,7 @@ export interface RecorderParts {
 
 interface Failure {
   message: string;
-  /** When the file was last written. */
+  /** Until when the file says that the sources were watched. */
   since: number;
 }
 
@@ -121,11 +121,12 @@ export class HistoryRecorder {
 
   watched(): SourceState[] {
     const { sources } = this.#parts;
-    return sources.rows().map(({ id, name, state }) => ({
+    return sources.rows().map(({ id, name, state, lastSuccessAt }) => ({
       sourceId: id,
       server: serverOf(sources, id),
       name,
       state: state === 'stale' || state === 'failed' ? 'lost' : 'live',
+      heardAt: Date.parse(lastSuccessAt ?? '') || undefined,
     }));
   }
 
@@ -234,8 +235,10 @@ export class HistoryRecorder {
       const events = this.#newEvents();
       if (events.length > 0) this.#queue.push({ at, events });
       if (this.#queue.length === 0) return;
-      await this.#file.store.write(this.#queue.splice(0), at);
-      this.#writtenAt = at;
+      const batches = this.#queue.splice(0);
+      await this.#file.store.write(batches, at);
+      // Any time after the last heartbeat would otherwise read as if the server had been stopped.
+      this.#writtenAt = batches.findLast(({ sources }) => sources)?.at ?? this.#writtenAt;
     }));
   }
 

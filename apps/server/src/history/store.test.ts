@@ -201,6 +201,34 @@ test('time without a server, or without its source, is a gap', () => {
   ]);
 });
 
+test('the gap of a source that went silent begins at its last answer', () => {
+  const { write, store } = open(folder());
+  write(0, {});
+  write(1, {});
+  for (const at of [1.5, 2])
+    write(at, { sources: [{ ...SOURCE, state: 'lost', heardAt: minute(0.5) }] });
+  write(2.5, {});
+  expect(gapsIn({ since: minute(0), until: minute(3) }, store.watches())).toMatchObject([
+    { cause: 'source-lost', since: minute(0.5), until: minute(2.5) },
+  ]);
+});
+
+test('a node that is being removed is not said to have stopped being Ready', () => {
+  const { write, told } = open(folder());
+  write(0, { seen: [cluster(), pool(), node('n1')] });
+  write(1, { seen: [node('n1', { health: 'rolling', ready: false })] });
+  write(2, { seen: [node('n1', { health: 'degraded', ready: false })] });
+  write(3, { gone: ['n1'], scopes: [scope('p')] });
+  expect(told()).toEqual(['instance-removed: n1 has gone.']);
+});
+
+test('a finding lasted from when its cause began, and not from when it was noticed', () => {
+  const { write, told } = open(folder());
+  write(20, { seen: [cluster(), pool(), { ...finding(), troubleSince: minute(5) }] });
+  write(30, { gone: ['f'], scopes: [scope('p')] });
+  expect(told().at(-1)).toBe('finding-closed: n1: cleared after 25 min.');
+});
+
 test('findings and images are only for those who may list the whole cluster', () => {
   const { write, told, states } = open(folder());
   write(0, { seen: [cluster(), pool(), node('n1'), finding()] });

@@ -1,5 +1,6 @@
 import { type Database, OPEN } from './database.ts';
 import { arrival, changes, departure, type Happening, type Known } from './events.ts';
+import type { Period } from './gaps.ts';
 import type {
   Batch,
   Names,
@@ -37,7 +38,7 @@ const LATE_MS = 60_000;
 export class Writer {
   readonly #database: Database;
   readonly #audiences = new Map<string, number>();
-  readonly #watches = new Map<string, { key: number; state: string; until: number }>();
+  readonly #watches = new Map<string, Period & { key: number; state: string }>();
   /** A row that nobody has seen since then has gone, once its scope can be read. */
   #startedAt: number | undefined;
   /** What was made before the record began did not arrive. */
@@ -92,12 +93,10 @@ export class Writer {
     if (!old && observation.isUpdate && this.#hasJustGone(id, at)) return;
     const audience = this.#audience(observation.audience);
     const whole = this.#audience(observation.wholeAudience);
-    const { happenings, known } = changes(
-      names,
-      state,
-      JSON.parse(old?.known ?? '{}') as Known,
-      at,
-    );
+    const { troubleSince } = observation;
+    const first = troubleSince && troubleSince < at ? { troubleSince } : {};
+    const before = old ? (JSON.parse(old.known) as Known) : first;
+    const { happenings, known } = changes(names, state, before, at);
     for (const one of happenings) this.#tell(one, names, { audience, whole }, at);
 
     const stateJson = JSON.stringify(state);
@@ -217,15 +216,21 @@ export class Writer {
   }
 
   #watch(source: SourceState, at: number): void {
-    const { sourceId, server, state } = source;
+    const { sourceId, server, state, heardAt = at } = source;
     const last = this.#watches.get(sourceId);
     const isUnbroken = last !== undefined && at - last.until <= SILENCE_MS;
+    // A silence is noticed some time after it began.
+    const isJustLost = isUnbroken && last.state === 'live' && state === 'lost';
+    const since = isJustLost ? Math.min(Math.max(heardAt, last.since), at) : at;
     if (isUnbroken) {
       const sql = 'UPDATE watches SET until = ?, server = coalesce(?, server) WHERE key = ?';
-      this.#database.run(sql, at, server, last.key);
+      this.#database.run(sql, since, server, last.key);
     }
-    const key = isUnbroken && last.state === state ? last.key : this.#addWatch(source, at, at);
-    this.#watches.set(sourceId, { key, state, until: at });
+    const watch =
+      isUnbroken && last.state === state
+        ? last
+        : { key: this.#addWatch(source, since, at), state, since };
+    this.#watches.set(sourceId, { ...watch, until: at });
   }
 
   #addWatch({ sourceId, server, name, state }: SourceState, since: number, until: number): number {

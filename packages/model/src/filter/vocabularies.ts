@@ -218,6 +218,12 @@ export function historyVocabulary(clusterOf: ClusterOf): Vocabulary<HistoryEvent
         clusterOf(event.clusterId ?? ''),
       ]),
       code: { read: ({ code }) => (code ? [code] : []), matches: whole, isAlwaysKnown: true },
+      severity: {
+        read: ({ severity }) => (severity ? [severity] : []),
+        matches: whole,
+        choices: SEVERITIES,
+        isAlwaysKnown: true,
+      },
     },
     words: ({ title, message, cluster, pool, instance, code, user }) => [
       title,
