@@ -40,6 +40,15 @@ export function imageNameOf(image: string): string {
     .toLowerCase();
 }
 
+/** An image holds a kubelet, so only pools at the same Kubernetes version vouch for one. */
+export function peersOf<One extends Pick<Pool, 'version'>>(
+  chosen: readonly Pick<Pool, 'version'>[],
+  fleet: readonly One[],
+): One[] {
+  const versions = new Set(chosen.map(({ version }) => bareVersion(version)));
+  return fleet.filter(({ version }) => versions.has(bareVersion(version)));
+}
+
 /** The highest version of the same image among these, where that is above this one's. */
 export function newerImage(image: string, running: readonly string[]): string | null {
   const name = imageNameOf(image);

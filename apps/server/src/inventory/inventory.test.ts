@@ -204,3 +204,9 @@ test("nodes sort by the name that the page shows, which is the Node's", () => {
   const { items } = listInstances(fleetOf({ prod: { nodes } }), { sort: 'name' }, 10, NOW);
   expect(items.map(({ instance }) => instance.name)).toEqual(['machine-b', 'machine-a']);
 });
+
+test('an image is not outdated by the one for another Kubernetes version', () => {
+  const at = (version) => ({ version, nodes: [node(version, 1, `capi-ubun2-2404 ${version}`)] });
+  const { images } = summariseVersions(fleetOf({ a: at('1.33.5'), b: at('1.34.2') }), '', TERMS);
+  expect(images.map(({ state }) => state)).toEqual(['unknown', 'unknown']);
+});

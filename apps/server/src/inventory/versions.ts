@@ -14,7 +14,7 @@ import {
   placeQuery,
 } from '@rollcall/model/filter';
 import { present } from '@rollcall/model/json';
-import { imageDateOf, imageNameOf, imageOf, newerImage } from '@rollcall/model/running';
+import { imageDateOf, imageNameOf, imageOf, newerImage, peersOf } from '@rollcall/model/running';
 import { CALENDARS_AS_OF } from '@rollcall/model/support';
 import { bareVersion, distinct, imageVersion, naturally } from '@rollcall/model/words';
 import { byName, DAY, earliest, type Policy } from '@rollcall/providers';
@@ -67,12 +67,13 @@ function offerFor(image: string, pool: Pool): string | null {
 function describeImage(
   image: string,
   holders: PlacedInstance[],
-  running: string[],
+  fleet: Pool[],
   terms: Terms,
 ): RunningImage {
   const pools = [...new Set(holders.map(({ pool }) => pool))];
   const offered = distinct(pools.map((pool) => offerFor(image, pool))).at(-1);
   const isOffered = offered !== undefined && naturally(offered, imageVersion(image)) > 0;
+  const running = distinct(peersOf(pools, fleet).flatMap((pool) => pool.running.images));
   const newest = offered ? (isOffered ? offered : null) : newerImage(image, running);
   const { over, unknown } = agesOf(
     holders.map(({ instance }) => instance),
@@ -107,13 +108,13 @@ function byCluster(a: Pool, b: Pool): number {
 export function summariseVersions(fleet: Rows, query: string, terms: Terms): Versions {
   const chosen = new Set(clustersIn(fleet, query).map(({ id }) => id));
   const placed = placedInstances(fleet).filter(({ cluster }) => chosen.has(cluster.id));
-  const pools = fleet.pools().filter(({ clusterId }) => chosen.has(clusterId));
-  const running = distinct(fleet.pools().flatMap((pool) => pool.running.images));
+  const all = fleet.pools();
+  const pools = all.filter(({ clusterId }) => chosen.has(clusterId));
   // Azure varies the case of one image's name.
   const byImage = Map.groupBy(placed, ({ instance }) => imageOf(instance)?.toLowerCase());
   const images = [...byImage.values()].flatMap((holders) => {
     const image = holders[0] && imageOf(holders[0].instance);
-    return image ? describeImage(image, holders, running, terms) : [];
+    return image ? describeImage(image, holders, all, terms) : [];
   });
   return {
     asOf: new Date(terms.now).toISOString(),

@@ -27,3 +27,8 @@ test('a version that is on offer counts, though it runs nowhere', () => {
   const offered = pools.map((pool) => ({ ...pool, newestImage: '2026.12.1' }));
   expect(newerImageVersions(['2'], offered)).toEqual(['2026.12.1']);
 });
+
+test('an image that runs at another Kubernetes version is not suggested', () => {
+  const mixed = pools.map((pool) => ({ ...pool, version: pool.id === '2' ? '1.34.2' : '1.33.5' }));
+  expect(newerImageVersions(['0'], mixed)).toEqual(['2026.10.4']);
+});

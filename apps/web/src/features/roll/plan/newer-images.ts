@@ -1,4 +1,5 @@
 import type { Pool } from '@rollcall/model';
+import { peersOf } from '@rollcall/model/running';
 import { distinct, naturally } from '../../../shared/format/words.ts';
 
 function imagesOf(pools: Pick<Pool, 'running'>[]): { name: string; version: string }[] {
@@ -12,7 +13,7 @@ function imagesOf(pools: Pick<Pool, 'running'>[]): { name: string; version: stri
 /** Later versions of the chosen pools' one image that are on offer or already run in the fleet, newest first. */
 export function newerImageVersions(
   chosenIds: string[],
-  pools: Pick<Pool, 'id' | 'running' | 'newestImage'>[],
+  pools: Pick<Pool, 'id' | 'version' | 'running' | 'newestImage'>[],
 ): string[] {
   const chosen = pools.filter(({ id }) => chosenIds.includes(id));
   const own = imagesOf(chosen);
@@ -20,7 +21,7 @@ export function newerImageVersions(
   const offered = chosen.flatMap(({ newestImage: version }) =>
     version ? { name: own[0]?.name, version } : [],
   );
-  const newer = [...imagesOf(pools), ...offered].filter(({ name, version }) =>
+  const newer = [...imagesOf(peersOf(chosen, pools)), ...offered].filter(({ name, version }) =>
     own.some((old) => old.name === name && naturally(version, old.version) > 0),
   );
   return distinct(newer.map(({ version }) => version)).toReversed();
