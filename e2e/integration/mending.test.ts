@@ -267,6 +267,8 @@ test('every refusal of every node has a remedy, and only owners that allow it of
       expect(actions.filter(({ refusal }) => refusal && !refusal.remedies?.length)).toEqual([]);
       if (!actions.find(({ action }) => action === 'restart').refusal)
         restartable.add(pool.provider);
+      // Azure is connected, so no button may send the user to reconnect it.
+      expect(actions.map(({ refusal }) => refusal?.code)).not.toContain('azure-unread');
       for (const action of removal ? [] : ['cordon', 'restart', 'replace']) {
         const { checks } = await rolls.plan(pool.id, choose(action, [instance]));
         expect(

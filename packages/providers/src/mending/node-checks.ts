@@ -72,7 +72,8 @@ function vmRefusal(action: 'start' | 'restart', instance: Instance, place: Place
     const message = `AKS does not support changes to the VMs in its node resource group, so ${name} can only be replaced.`;
     return refuse('owned-by-aks', message);
   }
-  if (vm.presence === 'not-applicable')
+  // A BYOH host takes the VM's place, and has no id in Azure.
+  if (vm.presence === 'not-applicable' || (vm.presence === 'present' && !vm.resourceId))
     return refuse('not-a-vm', `${name} is not a VM that Rollcall can reach in Azure.`);
   if (vm.presence === 'absent') return refuse('no-vm', `Azure has no VM for ${name}.`);
   if (vm.presence === 'unknown' || !vmRefOf(vm.resourceId)) {

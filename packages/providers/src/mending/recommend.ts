@@ -13,6 +13,13 @@ const BEYOND_REPAIR: ReadonlySet<string> = new Set([
   'terminal-failure',
 ]);
 
+/** With one of these, a replacement would wait as this one does. */
+const NO_ROOM: ReadonlySet<string> = new Set([
+  'quota-exceeded',
+  'allocation-failed',
+  'no-spare-host',
+]);
+
 /** What would mend the node, the gentlest first. */
 function cures(instance: Instance, { findings }: Place): Advice[] {
   const { id, vm, node, health } = instance;
@@ -27,7 +34,7 @@ function cures(instance: Instance, { findings }: Place): Advice[] {
       replace('Replace it. Its VM cannot be started from here.'),
     ];
   }
-  if (health === 'rolling') return [];
+  if (health === 'rolling' || codes.some((code) => NO_ROOM.has(code))) return [];
   if (isDown(instance)) {
     return [
       { action: 'restart', reason: 'Restart the VM. It runs, but its Node is not ready.' },

@@ -66,7 +66,7 @@ function judgeRoom(surge: Surge, size: AzureSize, quotas: Reading<AzureQuota[]>)
     size.vCpus * surge.instances,
     Math.max(tightest.limit - tightest.used, 0),
   ];
-  const message = `Adding ${plural(surge.instances, 'VM')} takes ${needed} vCPUs, and ${free.toLocaleString('en')} are free in "${tightest.label}".`;
+  const message = `Adding ${plural(surge.instances, 'VM')} takes ${plural(needed, 'vCPU')}, and ${free.toLocaleString('en')} are free in "${tightest.label}".`;
   if (needed <= free) return { code, level: 'ok', message };
   if (surge.isIndivisible)
     return refuse(
