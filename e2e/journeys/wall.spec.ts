@@ -58,8 +58,10 @@ test('5 to 500 clusters fit at 1080p and 4K, with no control and no editor code'
   expect([...scripts].join()).toContain('wall-page');
   expect([...scripts].filter((script) => /edit|yaml|pages/.test(script))).toEqual([]);
 
-  await page.goto(`${url}/wall?q=prod+neu&namespace=api`);
-  await expect(page.getByRole('heading', { name: '4 of 500 clusters · prod neu' })).toBeVisible();
+  await page.goto(`${url}/wall?q=prod+neu&namespace=api&team=data`);
+  await expect(
+    page.getByRole('heading', { name: '4 of 500 clusters · prod neu · api', exact: true }),
+  ).toBeVisible();
   await expect(tiles(page)).toHaveCount(4);
 });
 

@@ -38,12 +38,18 @@ function LostServer({ since }: { since: number }): ReactNode {
   );
 }
 
+/** Any other key in the address filters nothing. */
+const FILTER_KEYS = ['q', 'namespace', 'provider', 'region', 'version', 'health'];
+
 /** A filtered wall says so, or it would pass for the whole fleet. */
-function titleOf(shown: WallRows, all: WallRows, { theme: _theme, ...filters }: UrlState): string {
+function titleOf(shown: WallRows, all: WallRows, filters: UrlState): string {
   const total = plural(all.clusters.length, 'cluster');
   return shown.clusters.length === all.clusters.length
     ? `${total}, worst first`
-    : dotted(`${count(shown.clusters.length)} of ${total}`, ...Object.values(filters));
+    : dotted(
+        `${count(shown.clusters.length)} of ${total}`,
+        ...FILTER_KEYS.map((key) => filters[key]),
+      );
 }
 
 export function Wall({ area }: { area: Size }): ReactNode {
