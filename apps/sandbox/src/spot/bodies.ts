@@ -59,7 +59,8 @@ function nodeItem({ set, instance }: Node, group: NamedGroup | undefined): objec
     ipAddress: privateIp(name, NODE_NETWORK),
     operatingSystem: 'linux',
     architecture: 'amd64',
-    nodeStatus: provisioning === 'Succeeded' && power === 'running' ? 'TRUE' : 'UNKNOWN',
+    nodeStatus:
+      provisioning === 'Succeeded' && power === 'running' && !instance.isHung ? 'TRUE' : 'UNKNOWN',
     registrationStatus: joined ? 'Registered' : 'Unregistered',
     createdAt: new Date(instance.createdAt).toISOString(),
     labels: {

@@ -147,6 +147,7 @@ function breakCluster(history: History, site: Site): void {
       ...second.instance,
       protection: 'all-actions',
       provisioning: 'Updating',
+      isHung: true,
       changedAt: now,
     });
   });

@@ -35,7 +35,10 @@ const EXPLAINED_BY: Partial<Record<FindingCode, FindingCode[]>> = {
 export function instanceFindings(observed: Observed, view: FleetView): FindingDraft[] {
   const { member, vm } = observed;
   const leaving = member?.deletingSince || vm?.provisioning === 'Deleting';
-  const all = [...(member?.findings ?? [])];
+  // Spot's word on a Node lags behind the Node's own.
+  const all = (member?.findings ?? []).filter(
+    ({ code }) => code !== 'node-not-ready' || !observed.node?.ready,
+  );
   if (!leaving && member) all.push(...memberFindings(observed, member, view));
   if (!leaving && vm) all.push(...vmFindings(observed, vm), ...joinFindings(observed, vm, view));
   if (!leaving) all.push(...driftFindings(observed));

@@ -1,6 +1,7 @@
 import { type OceanNode, type OceanRoll, unread } from '@rollcall/model';
 import { describe, expect, it } from 'vitest';
 import { clusterDetail, poolDetail } from '../rollcall/details.ts';
+import { aksNode } from '../testing/aks-fixtures.ts';
 import {
   fleetOf,
   instanceOf,
@@ -358,6 +359,14 @@ describe('a fault that Spot or Crossplane does not date', () => {
     expect([after(grace - 1).pools[0]!.health, codes(after(grace - 1))]).toEqual(['degraded', []]);
     expect(codes(after(grace))).toEqual([code]);
   });
+});
+
+it('believes a Node that is Ready over Spot, which says that it is not', () => {
+  const quiet = node(1, { status: 'UNKNOWN' });
+  const world = { ...spotWith([quiet]), onset: minutesAgo(10) };
+  const fleet = shop({}, { ...world, nodes: reading([aksNode(quiet.name)]) });
+  expect(codes(shop({}, world))).toEqual(['node-not-ready']);
+  expect([codes(fleet), fleet.pools[0]]).toMatchObject([[], { health: 'healthy', ready: 1 }]);
 });
 
 it('reports an Ocean roll that has not moved for two hours', () => {
