@@ -356,3 +356,16 @@ it.each([
   };
   expect([codesAfter(50), codesAfter(70)]).toEqual([[], ['no-progress']]);
 });
+
+it("gives the figures of a Shoot's quota, where Azure's refusal has them", () => {
+  const description = `${QUOTA}. Location: westeurope, Current Limit: 10, Current Usage: 8`;
+  const [finding] = fleetOf(
+    garden(operating('Reconcile', 'Error', 40, [{ description }])),
+  ).findings;
+  expect(finding?.facts).toEqual(
+    expect.arrayContaining([
+      { label: 'Limit', value: '10' },
+      { label: 'In use', value: '8' },
+    ]),
+  );
+});

@@ -1,4 +1,4 @@
-import { mentionsQuota } from '../core/azure-failures.ts';
+import { mentionsQuota, quotaFacts } from '../core/azure-failures.ts';
 import { afterGrace } from '../core/common-findings.ts';
 import type { FindingDraft } from '../core/findings.ts';
 import {
@@ -122,6 +122,7 @@ function failureFindings(object: FleetObject, subject: string, view: FleetView):
       ...about,
       code: 'quota-exceeded',
       message: `The cloud has no quota left for ${subject}.`,
+      facts: quotaFacts(evidence),
       nextStep: "Request more quota in this region, or lower the pools' minimums and maximums.",
     },
     gaveUp && {

@@ -60,7 +60,7 @@ export const machineController = controller(MACHINE, (world, machine) => {
 
   if (!spec.providerID) {
     if (!vm && world.faults.has('quota-exceeded', pool)) {
-      const description = `Cloud provider message - machine codes error: code = [Internal] message = [OperationNotAllowed: Operation could not be completed as it results in exceeding approved Total Regional Cores quota in ${location}.]`;
+      const description = `Cloud provider message - machine codes error: code = [Internal] message = [OperationNotAllowed: Operation could not be completed as it results in exceeding approved Total Regional Cores quota. Additional details - Deployment Model: Resource Manager, Location: ${location}, Current Limit: 100, Current Usage: 96, Additional Required: 8, (Minimum) New Limit Required: 104.]`;
       return report(world, machine, 'CrashLoopBackOff', {
         type: 'Create',
         state: 'Failed',
