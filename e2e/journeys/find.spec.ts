@@ -42,13 +42,15 @@ test('what an alert says leads to the node’s page', async ({ page, demo }) => 
     await openPalette(page);
     await page.keyboard.insertText(text);
     await page.keyboard.press('Enter');
-    await expect(heading).toHaveText(name);
+    await expect(heading).toHaveText(node.name);
   }
 
-  const addressed = instances.findLast((one) => one.addresses.length > 0 && one.name !== name);
+  const addressed = instances.findLast(
+    (one) => one.node.name && one.addresses.length > 0 && one.name !== name,
+  );
   await (await openPalette(page)).fill(`${addressed.addresses[0]}:9100 down`);
-  await page.getByRole('option', { name: addressed.name }).click();
-  await expect(heading).toHaveText(addressed.name);
+  await page.getByRole('option', { name: addressed.node.name }).click();
+  await expect(heading).toHaveText(addressed.node.name);
 });
 
 test('a stuck roll needs attention, and one click says why', async ({ page, demo }) => {

@@ -5,6 +5,7 @@ export const SearchHit = Type.Object({
   type: oneOf(['cluster', 'pool', 'instance', 'host']),
   id: Id,
   name: Type.String(),
+  nodeName: nullable(Type.String(), 'Of an instance, as kubectl shows it.'),
   namespace: Text,
   health: HealthSchema,
   summary: nullable(Type.String(), 'Why it is not healthy, in a few words.'),

@@ -1,6 +1,6 @@
 import type { Clock } from '@rollcall/clock';
 import type { Cluster, Finding, Instance, Pool } from '@rollcall/model';
-import { imageOf } from '@rollcall/model/running';
+import { imageOf, nodeNameOf } from '@rollcall/model/running';
 import { AKS_CLUSTER_TYPE, type ObjectType } from '@rollcall/providers';
 import type { Access } from '../access/rights/access.ts';
 import type { Change, FleetChanges } from '../fleet/changes.ts';
@@ -114,7 +114,7 @@ export class Observer {
     return {
       ...common,
       scope: row.poolId,
-      names: { ...common.names, instanceId: row.id, instance: row.name },
+      names: { ...common.names, instanceId: row.id, instance: nodeNameOf(row) },
       state: { kind: 'instance', health, ready, image },
       createdAt: Date.parse(createdAt ?? '') || null,
       needs: machine.presence === 'present' ? SIDE.machine : sidesOf(this.#sources, row).live,

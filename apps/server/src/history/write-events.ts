@@ -85,5 +85,6 @@ export function editEvents(
 }
 
 function sentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text}.`;
+  const said = text.trimEnd();
+  return /[.!?]$/.test(said) ? said : `${said}.`;
 }

@@ -24,10 +24,16 @@ function remember(
   aliases: (string | null)[] = [],
 ): Entry {
   const { id, name, namespace, health } = row;
-  const nowhere = { clusterName: null, poolId: null, poolName: null, objectId: null };
+  const nowhere = {
+    nodeName: null,
+    clusterName: null,
+    poolId: null,
+    poolName: null,
+    objectId: null,
+  };
   const hit = { id, name, namespace, health, ...nowhere, ...own };
   const keys = new Map<string, string>();
-  for (const text of [name, ...aliases]) {
+  for (const text of [hit.nodeName, name, ...aliases]) {
     const key = text && canonical(text);
     if (key && !keys.has(key)) keys.set(key, text);
   }
@@ -44,16 +50,11 @@ function computerNamesOf({ vms }: PoolRows): Map<string | null, string | null> {
 function ofInstance(row: Instance, pool: Pool, computerName: string | null): Entry {
   const { id: poolId, name: poolName, clusterName } = pool;
   const { summary, machine, vm, node, addresses, providerId } = row;
-  return remember(row, { type: 'instance', summary, clusterName, poolId, poolName }, [
-    node.name,
-    machine.name,
-    vm.name,
-    computerName,
-    ...addresses,
-    providerId,
-    vm.resourceId,
-    vm.vmId,
-  ]);
+  return remember(
+    row,
+    { type: 'instance', nodeName: node.name, summary, clusterName, poolId, poolName },
+    [machine.name, vm.name, computerName, ...addresses, providerId, vm.resourceId, vm.vmId],
+  );
 }
 
 function ofHost(row: Host): Entry {

@@ -133,6 +133,11 @@ test('a resource ID that no row holds falls back to the name of its VM, and is n
   ).toMatchObject([{ id: 'shoot-z1-abc', exact: false }]);
 });
 
+test('a node that is found by its Machine’s name is given with the name that kubectl shows', async () => {
+  const [hit] = (await search(fleet, 'web-1')).items;
+  expect(hit).toMatchObject({ name: 'web-1', nodeName: 'web000001', matched: 'web-1' });
+});
+
 test('a host is found by address or MAC, which is given as it is written', async () => {
   expect((await search(fleet, '192.168.1.7')).items).toMatchObject([
     { type: 'host', objectId: 'o7', matched: '192.168.1.7/24', exact: true },

@@ -23,21 +23,24 @@ import { certainHit, linkTo, placeOf } from './hits.ts';
 const LONGEST_QUERY = 2000;
 
 function Hit({ hit }: { hit: SearchHit }): ReactNode {
+  const name = hit.nodeName ?? hit.name;
   return (
     <>
       <span className="flex h-5 items-center">
         <HealthIcon health={hit.health} size={15} />
       </span>
       <span className="min-w-0 flex-1">
-        <span className="block font-medium wrap-anywhere">{hit.name}</span>
-        <span className="caption block truncate">{dotted(placeOf(hit), hit.summary)}</span>
-        {hit.matched !== hit.name && (
+        <span className="block font-medium wrap-anywhere">{name}</span>
+        <span className="caption block sm:truncate">{dotted(placeOf(hit), hit.summary)}</span>
+        {hit.matched !== name && (
           <span className="code block text-muted">
             <CutName name={hit.matched} />
           </span>
         )}
       </span>
-      <span className="caption leading-5">{capitalise(hit.type)}</span>
+      <span className="caption leading-5">
+        {hit.type === 'instance' ? 'Node' : capitalise(hit.type)}
+      </span>
     </>
   );
 }

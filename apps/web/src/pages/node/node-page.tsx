@@ -1,4 +1,5 @@
 import type { Instance, InstanceDetail, Lookup, NodeStatus, VmHealth } from '@rollcall/model';
+import { nodeNameOf } from '@rollcall/model/running';
 import { useQuery } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
@@ -33,7 +34,8 @@ const RECHECK_MS = 15_000;
 const HEALTH_RECHECK_MS = 120_000;
 
 function Heading({ instance }: { instance: Instance }): ReactNode {
-  const { name, health, zone, createdAt } = instance;
+  const { health, zone, createdAt } = instance;
+  const name = nodeNameOf(instance);
   const pool = useRow('fleet', 'pools', instance.poolId);
   const counts = pool && `${pool.ready ?? '?'} of ${pool.desired ?? '?'} ready`;
   return (
@@ -159,7 +161,7 @@ export function NodePage(): ReactNode {
   const trail = useTrail(found ?? {});
   if (found) {
     return (
-      <Page fill title={found.name} trail={trail}>
+      <Page fill title={nodeNameOf(found)} trail={trail}>
         <LiveNode found={found} recheck={query} />
       </Page>
     );

@@ -1,4 +1,5 @@
 import type { Instance } from '@rollcall/model';
+import { nodeNameOf } from '@rollcall/model/running';
 import { countByHealth, HEALTHS } from '@rollcall/model/health';
 import { type KeyboardEvent, memo, type ReactNode } from 'react';
 import { count } from '../../shared/format/words.ts';
@@ -27,7 +28,7 @@ function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
 
 const InstanceSquare = memo(function InstanceSquare(props: SquareProps): ReactNode {
   const { instance, large, selected, first, update } = props;
-  const label = `${instance.name}: ${headlineOf(instance)}`;
+  const label = `${nodeNameOf(instance)}: ${headlineOf(instance)}`;
   return (
     <button
       type="button"

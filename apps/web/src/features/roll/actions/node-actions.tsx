@@ -1,5 +1,6 @@
 import type { Instance, RollAction } from '@rollcall/model';
 import { ACTION_WORDS } from '@rollcall/model/action-words';
+import { nodeNameOf } from '@rollcall/model/running';
 import {
   ArrowDownToLine,
   Ban,
@@ -53,7 +54,7 @@ export function NodeActionButtons({ instance, small }: Props): ReactNode {
   return (
     <>
       <fieldset
-        aria-label={`Actions on ${instance.name}`}
+        aria-label={`Actions on ${nodeNameOf(instance)}`}
         className="flex flex-wrap items-center gap-2 empty:hidden"
       >
         {actions.map(({ action, refusal }) => {
