@@ -3,6 +3,7 @@ import { test } from '../support/demo.ts';
 import { button, link, openPool, region, rows } from './steps.ts';
 
 const LAPTOP = { width: 1280, height: 800 };
+const PHONE = { width: 390, height: 844 };
 
 /** The text of whatever in it is cut short, or scrolls sideways. */
 function cutIn(locator: Locator): Promise<string[]> {
@@ -64,6 +65,40 @@ test('on a laptop the roll call is whole, and has only the sides that apply', as
   });
 });
 
+test('a node goes by one name, and its tables fit a laptop and a phone', async ({ page, demo }) => {
+  const node = 'prod-weu-payments-workers00000o';
+  const expectWhole = async (table: string): Promise<void> => {
+    await expect(rows(page, table).first()).toBeVisible();
+    const box = page.getByRole('table', { name: table, exact: true }).locator('..');
+    for (const size of [PHONE, LAPTOP]) {
+      await page.setViewportSize(size);
+      expect(await box.evaluate((one) => one.scrollWidth - one.clientWidth), table).toBe(0);
+    }
+  };
+  await page.goto(demo.url);
+  await button(page, /^Search/).click();
+  await page.keyboard.insertText('prod-weu-payments-workers-24');
+  await page.getByRole('option', { name: new RegExp(`${node}.*Node$`) }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(node);
+  await expect(page).toHaveTitle(new RegExp(`^${node}`));
+  await link(page, 'Conditions').click();
+  await expectWhole('Conditions');
+  await link(page, 'History').last().click();
+  await expect(rows(page, 'Events').getByText(`${node} stopped being Ready.`)).toBeVisible();
+
+  await link(page, 'workers').click();
+  await expectWhole('Roll call');
+  await page.setViewportSize(PHONE);
+  const row = rows(page, 'Roll call').filter({ hasText: node });
+  await expect(row.locator('td:visible')).toHaveText(['Deallocated', 'Not ready']);
+
+  await page.goto(`${demo.url}/hosts`);
+  await expectWhole('Hosts');
+  await page.goto(`${demo.url}/resources/Machine.cluster.x-k8s.io`);
+  await expect(page.getByRole('columnheader', { name: 'Phase' })).toBeVisible();
+  await expectWhole('Machine');
+});
+
 test('a BYOH cluster has no region, and a phone says why a row is not healthy', async ({
   page,
   demo,
@@ -72,7 +107,7 @@ test('a BYOH cluster has no region, and a phone says why a row is not healthy', 
   await expect(rows(page, 'Clusters').first()).toBeVisible();
   await expect(rows(page, 'Clusters').filter({ hasText: '?' })).toHaveCount(0);
 
-  await page.setViewportSize({ width: 390, height: 844 });
+  await page.setViewportSize(PHONE);
   for (const [path, table] of Object.entries({ '': 'Clusters', pools: 'Pools', nodes: 'Nodes' })) {
     await page.goto(`${demo.url}/${path}?q=prod-sea-search`);
     const name = rows(page, table)

@@ -25,6 +25,8 @@ export function Page({ title, trail = [], fill, children }: PageProps): ReactNod
   useEffect(() => {
     document.title = windowTitle;
   }, [windowTitle]);
+  // Names differ at their ends, so one that does not fit loses its middle.
+  const cutAt = /^\S{20,}$/.test(title) ? -6 : title.length;
   return (
     <div className={`flex min-w-0 flex-1 flex-col ${fill ? 'lg:h-dvh' : ''}`}>
       <header className="sticky top-0 z-20 flex h-12 shrink-0 items-center gap-3 border-b bg-surface px-4 md:px-6 xl:[&>:last-child]:ml-auto">
@@ -47,9 +49,10 @@ export function Page({ title, trail = [], fill, children }: PageProps): ReactNod
           ))}
           <span
             aria-current="page"
-            className="min-w-12 shrink-9999 truncate font-medium max-sm:not-first:sr-only"
+            className="flex min-w-12 shrink-9999 font-medium whitespace-nowrap max-sm:not-first:sr-only"
           >
-            {title}
+            <span className="truncate">{title.slice(0, cutAt)}</span>
+            {title.slice(cutAt)}
           </span>
         </nav>
         <SearchBox />

@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { refusedBy, useRefusal } from '../../shared/api/permissions.ts';
 import { capitalise, dotted } from '../../shared/format/words.ts';
 import { Badge } from '../../shared/ui/health.tsx';
-import { Quote } from '../../shared/ui/quote.tsx';
+import { LongText, Quote } from '../../shared/ui/quote.tsx';
 import type { Column } from '../../shared/ui/table.tsx';
 import { Changes } from './changes.tsx';
-import { WhenAndWho } from '../../shared/ui/entry-table.tsx';
+import { WhenAndWho } from '../../shared/ui/when-and-who.tsx';
 
 const OUTCOME_TONES: Record<Activity['outcome'], Health> = {
   pending: 'rolling',
@@ -74,7 +74,9 @@ export function activityColumns(
       title: 'Why, and what changed',
       cell: ({ reason, changes, message }) => (
         <div className="flex flex-col gap-0.5">
-          <p className={reason ? '' : 'text-muted'}>{reason || 'No reason given'}</p>
+          <p className={reason ? '' : 'text-muted'}>
+            <LongText text={reason || 'No reason given'} />
+          </p>
           <Changes changes={changes} />
           {message && <Quote text={message} />}
         </div>
@@ -83,12 +85,14 @@ export function activityColumns(
     {
       title: 'Outcome',
       width: 120,
+      stacked: 'inline',
       cell: ({ outcome }) => <Badge health={OUTCOME_TONES[outcome]}>{capitalise(outcome)}</Badge>,
     },
     {
       title: 'Actions',
       untitled: true,
       width: 100,
+      stacked: 'inline',
       align: 'right',
       cell: (entry) =>
         entry.rollId ? (

@@ -14,11 +14,11 @@ import { useRow, useTopic } from '../../shared/stream/use-topic.ts';
 import { MenuFilter, TextFilter } from '../../shared/ui/controls.tsx';
 import { Blank, Loading, RequestFailure } from '../../shared/ui/notice.tsx';
 import { RangePicker } from '../../shared/ui/range-picker.tsx';
+import { Table } from '../../shared/ui/table.tsx';
 import { DraftDialog } from '../edit/draft-dialog.tsx';
 import { NoMatch } from '../sources/pending.tsx';
 import { activityColumns } from './activity-columns.tsx';
 import { Changes } from './changes.tsx';
-import { EntryTable } from '../../shared/ui/entry-table.tsx';
 import { OtherWriters } from './other-writers.tsx';
 
 const MENUS = ['action', 'user', 'outcome'] as const;
@@ -88,11 +88,11 @@ function Entries({ scope }: { scope: Scope }): ReactNode {
     <>
       {failure}
       <div className="flex flex-wrap items-center gap-2">
-        <TextFilter label="Filter activity" hint="Filter by object, reason, field or env:prod" />
+        <TextFilter label="Filter activity" hint="Object, reason, field or env:prod" />
         {MENUS.map((name) => (
           <MenuFilter key={name} name={name} options={options[name] ?? []} />
         ))}
-        <span className="mr-auto" />
+        <span className="-ml-2 mr-auto" />
         <RangePicker />
         <ServerExport
           name="activity"
@@ -103,7 +103,10 @@ function Entries({ scope }: { scope: Scope }): ReactNode {
       </div>
       {mistake && <output className="caption text-ink">{mistake}</output>}
       {list.items.length > 0 && !mistake ? (
-        <EntryTable
+        <Table
+          wrap
+          stack
+          fixedOrder
           label="Activity"
           columns={columns}
           rows={list.items}

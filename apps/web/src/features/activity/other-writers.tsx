@@ -5,8 +5,8 @@ import type { ReactNode } from 'react';
 import { get } from '../../shared/api/request.ts';
 import { Block } from '../../shared/ui/headings.tsx';
 import { Loading, RequestFailure } from '../../shared/ui/notice.tsx';
-import { type Column, numbered } from '../../shared/ui/table.tsx';
-import { EntryTable, WhenAndWho } from '../../shared/ui/entry-table.tsx';
+import { type Column, numbered, Table } from '../../shared/ui/table.tsx';
+import { WhenAndWho } from '../../shared/ui/when-and-who.tsx';
 import { FirstFew } from './first-few.tsx';
 
 const OWN_MANAGER = 'rollcall';
@@ -82,7 +82,14 @@ export function OtherWriters({ objectIds }: { objectIds: string[] }): ReactNode 
       {reads.some(({ isPending }) => isPending) ? (
         <Loading what="the objects" />
       ) : writes.length > 0 ? (
-        <EntryTable label="Other tools" columns={COLUMNS} rows={numbered(writes)} />
+        <Table
+          wrap
+          stack
+          fixedOrder
+          label="Other tools"
+          columns={COLUMNS}
+          rows={numbered(writes)}
+        />
       ) : (
         !failed && <p className="text-muted">No other tool is on record.</p>
       )}

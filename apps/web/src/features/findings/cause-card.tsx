@@ -119,7 +119,7 @@ function Members({ cause: { findings, code }, clusterNames }: CauseProps): React
   return (
     <>
       <div className="flex flex-wrap items-baseline gap-x-4 gap-y-1 bg-band pr-3 pb-2 pl-9.5">
-        <p className="mr-auto">
+        <p className="mr-auto *:underline">
           Next: {first.nextStep} <ExplainLink code={code} />
         </p>
         <code className="code text-muted">{code}</code>

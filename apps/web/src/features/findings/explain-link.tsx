@@ -8,7 +8,7 @@ export function ExplainLink({ code }: { code: string }): ReactNode {
       to="/help/$"
       params={{ _splat: 'findings' }}
       hash={code}
-      className="link text-caption whitespace-nowrap underline"
+      className="link text-caption whitespace-nowrap"
     >
       What this means
     </Link>

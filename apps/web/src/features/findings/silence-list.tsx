@@ -7,10 +7,9 @@ import { useCanWrite } from '../../shared/api/server-info.ts';
 import { utcMinute } from '../../shared/format/time.ts';
 import { useRefetchOnChange } from '../../shared/stream/use-refetch-on-change.ts';
 import { useTopic } from '../../shared/stream/use-topic.ts';
-import { EntryTable } from '../../shared/ui/entry-table.tsx';
 import { Block } from '../../shared/ui/headings.tsx';
 import { Notice } from '../../shared/ui/notice.tsx';
-import type { Column } from '../../shared/ui/table.tsx';
+import { type Column, Table } from '../../shared/ui/table.tsx';
 
 const RECHECK_MS = 60_000;
 
@@ -71,7 +70,7 @@ export function SilenceList(): ReactNode {
           {ending.error.message}
         </Notice>
       )}
-      <EntryTable label="Silences" columns={columns} rows={active} />
+      <Table wrap stack fixedOrder label="Silences" columns={columns} rows={active} />
     </Block>
   );
 }

@@ -12,22 +12,21 @@ const COLUMNS: Column<Condition>[] = [
   healthColumn,
   {
     title: 'Condition',
-    width: 250,
-    phoneWidth: 150,
+    width: 210,
+    stacked: 'inline',
     className: 'font-medium',
     cell: ({ type }) => type,
   },
-  { ...textColumn<Condition>('Status', 80, ({ status }) => status), phoneWidth: 76 },
+  { ...textColumn<Condition>('Status', 80, ({ status }) => status), stacked: 'inline' },
   {
     title: 'Object',
-    width: 210,
-    phoneWidth: 170,
+    width: 190,
+    stacked: 'inline',
     className: 'text-muted',
     cell: ({ objectKind, objectName }) => <span title={objectName}>{objectKind}</span>,
   },
   {
     title: 'Reason and message',
-    leastWidth: 280,
     cell: ({ reason, message }) => (
       <>
         {reason}
@@ -35,11 +34,17 @@ const COLUMNS: Column<Condition>[] = [
       </>
     ),
   },
-  { title: 'For', width: 80, align: 'right', cell: ({ since }) => <Age since={since} /> },
+  {
+    title: 'For',
+    width: 70,
+    stacked: 'labelled',
+    align: 'right',
+    cell: ({ since }) => <Age since={since} />,
+  },
 ];
 
 export function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
   if (conditions.length === 0) return <Blank title="No conditions are reported" icon={Inbox} />;
   const rows = numbered(conditions).toSorted((a, b) => byHealth(a.health, b.health));
-  return <Table wrap label="Conditions" columns={COLUMNS} rows={rows} />;
+  return <Table wrap stack label="Conditions" columns={COLUMNS} rows={rows} />;
 }

@@ -19,7 +19,7 @@ const COLUMNS: Column<Event>[] = [
   ),
   {
     title: 'Reason',
-    width: 240,
+    width: 200,
     className: 'font-medium',
     cell: ({ reason, objectKind }) => (
       <>
@@ -31,6 +31,7 @@ const COLUMNS: Column<Event>[] = [
   {
     title: 'Count',
     width: 70,
+    stacked: 'labelled',
     align: 'right',
     className: 'text-muted',
     cell: ({ count }) => count,
@@ -38,6 +39,7 @@ const COLUMNS: Column<Event>[] = [
   {
     title: 'Last seen',
     width: 110,
+    stacked: 'labelled',
     align: 'right',
     cell: (event) => <Age since={event.lastSeenAt} ago />,
   },
@@ -51,5 +53,5 @@ export function EventTable({ events }: { events: Event[] }): ReactNode {
       </Blank>
     );
   }
-  return <Table wrap label="Events" columns={COLUMNS} rows={numbered(events)} />;
+  return <Table wrap stack label="Events" columns={COLUMNS} rows={numbered(events)} />;
 }

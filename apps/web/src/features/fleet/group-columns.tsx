@@ -89,7 +89,13 @@ export const readyColumn: Column<Group> = {
       <span className={isTroubled(group) ? 'font-semibold text-ink' : ''}>
         {count(group.ready)}
       </span>{' '}
-      {hasNoTarget(group) ? 'ready' : `/ ${count(group.expected)}`}
+      {group.desired === null && group.expected !== null ? (
+        <span title="Autoscaled, with no desired count">
+          {hasNoTarget(group) ? 'ready' : `of ${count(group.expected)}`}
+        </span>
+      ) : (
+        `/ ${count(group.expected)}`
+      )}
     </>
   ),
 };

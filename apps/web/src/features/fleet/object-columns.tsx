@@ -15,14 +15,15 @@ export const objectNameColumn: Column<ObjectRow> = {
 export const objectAgeColumn: Column<ObjectRow> = {
   title: 'Age',
   width: 80,
+  stacked: 'labelled',
   align: 'right',
   className: 'text-muted',
   cell: ({ createdAt }) => <Age since={createdAt} />,
 };
 
 export const OBJECT_COLUMNS: Column<ObjectRow>[] = [
-  textColumn('Kind', 240, ({ kind }) => kind),
+  { ...textColumn('Kind', 240, ({ kind }) => kind), stacked: 'inline' },
   objectNameColumn,
-  textColumn('API version', 300, ({ apiVersion }) => apiVersion),
+  { ...textColumn('API version', 300, ({ apiVersion }) => apiVersion), stacked: 'inline' },
   objectAgeColumn,
 ];

@@ -38,6 +38,11 @@ export function CountsChart({ timeline, axis }: { timeline: Timeline; axis: Time
   const top = Math.min(y(Math.max(last?.desired ?? 0, last?.ready ?? 0)) + 4, COUNTS_HEIGHT - 20);
   return (
     <>
+      {!axis.isNarrow && (
+        <text x={12} y={12} className="fill-muted">
+          Nodes
+        </text>
+      )}
       {y
         .ticks(4)
         .filter(Number.isInteger)

@@ -11,11 +11,11 @@ import { count, poolLabel } from '../../shared/format/words.ts';
 import { useUrlState } from '../../shared/state/url-state.ts';
 import { Segmented, TextFilter } from '../../shared/ui/controls.tsx';
 import type { Crumb } from '../../shared/ui/crumb.ts';
-import { EntryTable } from '../../shared/ui/entry-table.tsx';
 import { Block } from '../../shared/ui/headings.tsx';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { Blank, Loading, RequestFailure } from '../../shared/ui/notice.tsx';
-import type { Column } from '../../shared/ui/table.tsx';
+import { LongText } from '../../shared/ui/quote.tsx';
+import { type Column, Table } from '../../shared/ui/table.tsx';
 import { lookOf, titleOf } from './event-look.ts';
 import { type HistoryQuery, refreshOf } from './use-timeline.ts';
 
@@ -57,6 +57,7 @@ function columnsFor({ poolId, instanceId }: HistoryQuery): Column<HistoryEvent>[
     {
       title: 'Time, UTC',
       width: 110,
+      stacked: 'inline',
       className: 'text-muted tabular-nums',
       cell: ({ at }) => (
         <time dateTime={at} title={utcMoment(at)}>
@@ -67,6 +68,7 @@ function columnsFor({ poolId, instanceId }: HistoryQuery): Column<HistoryEvent>[
     {
       title: 'What',
       width: 200,
+      stacked: 'inline',
       cell: (event) => (
         <span className="flex gap-2 font-medium">
           <span className="pt-0.75">
@@ -82,7 +84,7 @@ function columnsFor({ poolId, instanceId }: HistoryQuery): Column<HistoryEvent>[
       className: 'text-muted',
       cell: ({ message, user }) => (
         <>
-          {message} {user && <span className="text-ink">By {user}.</span>}
+          <LongText text={message} /> {user && <span className="text-ink">By {user}.</span>}
         </>
       ),
     },
@@ -120,9 +122,9 @@ export function EventList({ query }: { query: HistoryQuery }): ReactNode {
     <Block
       title="Events"
       note={total && `${total} in this range, newest first`}
+      tools={<TextFilter label="Filter events" hint="Name, cause or env:prod" />}
       aside={
         <>
-          <TextFilter label="Filter events" hint="Filter by name, cause or env:prod" />
           <Segmented
             label="Kind of event"
             options={CHOICES}
@@ -143,7 +145,10 @@ export function EventList({ query }: { query: HistoryQuery }): ReactNode {
       {!list.items && !error && <Loading what="the history" />}
       {list.items?.length === 0 && <Blank title="No such events in this range" icon={Inbox} />}
       {list.items && list.items.length > 0 && (
-        <EntryTable
+        <Table
+          wrap
+          stack
+          fixedOrder
           label="Events"
           columns={columnsFor(query)}
           rows={list.items}

@@ -19,7 +19,7 @@ export interface TimeAxis {
 
 const NARROW = 640;
 const TICK_WIDTH = 110;
-const GAP_LABEL_WIDTH = 76;
+const GAP_LABEL_WIDTH = 56;
 
 export function timeAxis({ from, to }: Period, width: number): TimeAxis {
   const isNarrow = width < NARROW;

@@ -16,7 +16,7 @@ const TICKS_HEIGHT = 26;
 const MOST_NAMED = 4;
 
 function LivesHeading({
-  timeline: { lives, instances },
+  timeline: { lives, instances, gaps },
   images,
 }: {
   timeline: MarkedTimeline;
@@ -48,6 +48,12 @@ function LivesHeading({
       <span className="flex items-center gap-1.5">
         <Square look="failed" size={14} /> Not Ready
       </span>
+      {gaps.length > 0 && (
+        <span className="flex items-center gap-1.5">
+          <span className="size-3.5 bg-[repeating-linear-gradient(-45deg,var(--color-edge)_0_1px,transparent_0_4px)]" />
+          Not recorded
+        </span>
+      )}
     </div>
   );
 }

@@ -37,12 +37,12 @@ export function SearchBox(): ReactNode {
         aria-haspopup="dialog"
         aria-keyshortcuts="Control+K Meta+K"
         onClick={() => setOpen(true)}
-        className="flex h-7.5 shrink-0 items-center gap-2 rounded-md border bg-band px-2 text-muted hover:text-ink max-xl:ml-auto xl:w-95 xl:pl-2.5"
+        className="flex h-7.5 shrink-0 items-center gap-2 rounded-md border bg-band px-2 text-muted hover:text-ink max-xl:ml-auto xl:w-95 xl:min-w-48 xl:shrink-99999 xl:pl-2.5"
       >
         <Search size={15} />
         <span className="sr-only">Search: </span>
-        <span className="max-xl:sr-only">{HINT}</span>
-        <kbd aria-hidden className="key ml-auto bg-surface max-md:hidden">
+        <span className="truncate max-xl:sr-only">{HINT}</span>
+        <kbd aria-hidden className="key ml-auto shrink-0 bg-surface max-md:hidden">
           Ctrl K
         </kbd>
       </button>

@@ -10,16 +10,23 @@ import { type TreeLine, treeLines } from './tree.ts';
 
 function Line({ line, toggle }: { line: TreeLine; toggle: (id: string) => void }): ReactNode {
   return (
-    <span className="flex h-7 max-sm:h-12 items-center gap-2">
+    <span className="flex min-h-7 items-center gap-2">
       {Array.from({ length: line.depth }, (_, level) => (
-        <span key={level} className="ml-1 h-full w-2 shrink-0 border-l" />
+        <span key={level} className="ml-1 w-2 shrink-0 self-stretch border-l" />
       ))}
       {'object' in line ? (
         <span className="flex min-w-0 gap-x-[inherit] max-sm:flex-col max-sm:py-1">
           <span className="text-muted">{line.object.kind}</span>
-          <Link to="/objects/$id" params={{ id: line.id }} className="name truncate">
+          <Link
+            to="/objects/$id"
+            params={{ id: line.id }}
+            className="name truncate max-sm:whitespace-normal"
+          >
             {line.object.name}
           </Link>
+          <span className="caption wrap-anywhere whitespace-normal sm:hidden">
+            {line.object.message}
+          </span>
         </span>
       ) : (
         <button
@@ -47,12 +54,13 @@ export function ObjectTree({ objects }: { objects: TreeRow[] }): ReactNode {
     {
       title: 'Object',
       width: 640,
-      phoneWidth: 326,
+      phoneWidth: 290,
       className: 'py-0',
       cell: (line) => <Line line={line} toggle={toggle} />,
     },
     {
       title: 'Message',
+      phoneWidth: 0,
       className: 'text-muted',
       cell: (line) =>
         'object' in line && <span title={line.object.message ?? ''}>{line.object.message}</span>,

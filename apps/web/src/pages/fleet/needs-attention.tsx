@@ -28,7 +28,7 @@ function ConcernRow({ concern, query }: { concern: Concern; query: string }): Re
   return (
     <li
       data-tone="failed"
-      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_224px_1fr_minmax(0,22%)_56px_124px] ${cause?.severity === 'critical' ? 'first:bg-tint/60' : ''}`}
+      className={`grid min-h-8.75 grid-cols-[16px_1fr_auto] items-center gap-x-2.5 px-3 max-lg:py-2 lg:grid-cols-[16px_200px_1fr_minmax(0,22%)_48px_124px] wide:grid-cols-[16px_232px_1fr_minmax(0,23%)_56px_124px] ${cause?.severity === 'critical' ? 'first:bg-tint/60' : ''}`}
     >
       {cause ? (
         <SeverityIcon severity={cause.severity} />

@@ -14,8 +14,8 @@ function labelsOf({ labels }: Host): string[] {
 function Lines({ first, second }: { first: ReactNode; second: ReactNode }): ReactNode {
   return (
     <>
-      <p>{first}</p>
-      <p className="caption">{second}</p>
+      <p className="max-sm:mr-1 max-sm:inline">{first}</p>{' '}
+      <p className="caption max-sm:inline">{second}</p>
     </>
   );
 }
@@ -59,31 +59,32 @@ export function HostTable({ hosts }: { hosts: Host[] }): ReactNode {
     {
       title: 'State',
       width: 184,
-      phoneWidth: 110,
       cell: (host) => <Lines first={capitalise(host.state)} second={host.message} />,
     },
     {
       title: 'Used by',
       width: 250,
-      cell: ({ clusterId, machineName }) => (
-        <Lines
-          first={
-            clusterId && (
-              <Link to="/clusters/$id" params={{ id: clusterId }} className="link">
-                <ClusterName id={clusterId} />
-              </Link>
-            )
-          }
-          second={machineName}
-        />
-      ),
+      cell: ({ clusterId, machineName }) =>
+        (clusterId ?? machineName) && (
+          <Lines
+            first={
+              clusterId && (
+                <Link to="/clusters/$id" params={{ id: clusterId }} className="link">
+                  <ClusterName id={clusterId} />
+                </Link>
+              )
+            }
+            second={machineName}
+          />
+        ),
     },
     {
       title: 'OS',
       width: 150,
+      stacked: 'inline',
       cell: (host) => <Lines first={host.os ?? '?'} second={host.architecture} />,
     },
-    { title: 'Network', width: 160, cell: (host) => <Network host={host} /> },
+    { title: 'Network', width: 160, stacked: 'inline', cell: (host) => <Network host={host} /> },
   ];
-  return <Table wrap label="Hosts" columns={columns} rows={worstFirst(hosts)} />;
+  return <Table wrap stack label="Hosts" columns={columns} rows={worstFirst(hosts)} />;
 }

@@ -1,4 +1,5 @@
 import type { Finding, Instance } from '@rollcall/model';
+import { nodeNameOf } from '@rollcall/model/running';
 import { Link } from '@tanstack/react-router';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { FindingText } from '../../features/findings/finding-list.tsx';
@@ -44,8 +45,8 @@ export function InstanceDetail({ instance, findings, sides }: Props): ReactNode 
   return (
     <section
       ref={ref}
-      aria-label={`About ${instance.name}`}
-      className="flex scroll-mx-10 scroll-mt-32 scroll-mb-6 items-start gap-x-6 gap-y-3 max-md:sticky max-md:left-3 max-md:w-[calc(100vw-5.5rem)] max-md:flex-col"
+      aria-label={`About ${nodeNameOf(instance)}`}
+      className="flex scroll-mx-10 scroll-mt-32 scroll-mb-6 items-start gap-x-6 gap-y-3 max-md:flex-col sm:max-md:sticky sm:max-md:left-3 sm:max-md:w-[calc(100vw-5.5rem)]"
     >
       <div className="flex min-w-0 flex-1 flex-col gap-3">
         {findings.map((finding) => (

@@ -20,7 +20,7 @@ function ReadingView({ reading: { text, tone, note, noteTone } }: { reading: Rea
       <span
         data-tone={tone}
         title={text ?? 'Not known'}
-        className={`block truncate ${tone ? '-mx-1.5 w-fit max-w-[calc(100%+0.75rem)] rounded-md bg-tint px-1.5 py-px font-medium text-tone' : 'text-muted'}`}
+        className={`block truncate ${tone ? 'w-fit sm:-mx-1.5 sm:max-w-[calc(100%+0.75rem)] rounded-md bg-tint px-1.5 py-px font-medium text-tone' : 'text-muted'}`}
       >
         {text ?? '?'}
       </span>
@@ -36,18 +36,33 @@ function ReadingView({ reading: { text, tone, note, noteTone } }: { reading: Rea
 function SideCells({ side, instance }: { side: Side; instance: Instance }): ReactNode {
   const { presence, name } = instance[side.key];
   if (presence === 'present') {
-    return side.fields.map(({ title, read }, place) => (
-      <td key={title} title={name ?? undefined} className={place === 0 ? SIDE_EDGE : ''}>
-        <ReadingView reading={read(instance)} />
-      </td>
-    ));
+    return side.fields.map(({ title, read }, place) => {
+      const reading = read(instance);
+      return (
+        <td
+          key={title}
+          title={name ?? undefined}
+          // A phone has room only for what disagrees.
+          data-stacked={(reading.tone ?? reading.note) ? undefined : 'hidden'}
+          data-label={place === 0 ? side.witness.title : title}
+          className={place === 0 ? SIDE_EDGE : ''}
+        >
+          <ReadingView reading={reading} />
+        </td>
+      );
+    });
   }
   return (
-    <td colSpan={side.fields.length} className="border-l px-3 text-muted">
+    <td
+      colSpan={side.fields.length}
+      data-stacked={presence === 'not-applicable' ? 'hidden' : 'inline'}
+      data-label={presence === 'unknown' ? side.witness.title : undefined}
+      className="border-l px-3 text-muted"
+    >
       {presence === 'absent' && (
         <span
           data-tone={toneOfGap(instance)}
-          className="flex h-7 items-center gap-1.5 rounded-md border border-tone/40 bg-tint px-2 font-medium text-tone"
+          className="flex sm:h-7 items-center gap-1.5 rounded-md border border-tone/40 bg-tint px-2 font-medium text-tone"
         >
           <Ban size={14} /> <span className="truncate">No {side.witness.title}</span>
         </span>
@@ -55,7 +70,7 @@ function SideCells({ side, instance }: { side: Side; instance: Instance }): Reac
       {presence === 'unknown' && (
         <span
           title={name ? `Last seen as ${name}` : undefined}
-          className="flex h-7 items-center rounded-md border border-dashed border-edge px-2"
+          className="flex sm:h-7 items-center rounded-md border border-dashed border-edge px-2"
         >
           Unknown
         </span>
@@ -81,18 +96,25 @@ const OPEN_MARK = 'shadow-[inset_2px_0_var(--color-accent)]';
 export function InstanceRow(props: Props): ReactNode {
   const { instance, findings, sides, replacing, open, toggle, takeFocus } = props;
   const since = earliest(findings.map((finding) => finding.since));
+  const name = nodeNameOf(instance);
   const headline = headlineOf(instance);
   return (
     <>
-      <tr onClick={followRowLink} className="h-12 cursor-pointer hover:bg-band">
-        <th scope="row" className={`font-normal ${open ? OPEN_MARK : ''}`}>
+      <tr
+        onClick={followRowLink}
+        className={`h-12 cursor-pointer hover:bg-band ${replacing ? '[--indent:3.125rem]' : '[--indent:1.625rem]'} max-sm:pl-[calc(var(--indent)+0.75rem)]!`}
+      >
+        <th
+          scope="row"
+          className={`font-normal max-sm:-ml-(--indent) max-sm:basis-[calc(100%+var(--indent))]! ${open ? OPEN_MARK : ''}`}
+        >
           <div className="flex items-center gap-2.5">
             {replacing && instance.machine.presence === 'absent' && (
               <span className="w-3.5 shrink-0" />
             )}
             {replacing && instance.machine.presence !== 'absent' && (
               <SelectBox
-                label={`Select ${instance.name}`}
+                label={`Select ${name}`}
                 ids={[instance.id]}
                 selection={replacing.selection}
               />
@@ -103,8 +125,8 @@ export function InstanceRow(props: Props): ReactNode {
                 <button
                   ref={takeFocus}
                   type="button"
-                  data-instance={nodeNameOf(instance)}
-                  aria-label={`${instance.name}: ${headline}`}
+                  data-instance={name}
+                  aria-label={`${name}: ${headline}`}
                   aria-expanded={open}
                   title={headline}
                   onClick={toggle}
@@ -119,7 +141,7 @@ export function InstanceRow(props: Props): ReactNode {
                 </span>
               </p>
               <p className="code">
-                <CutName name={nodeNameOf(instance)} />
+                <CutName name={name} />
               </p>
             </div>
           </div>
@@ -129,10 +151,10 @@ export function InstanceRow(props: Props): ReactNode {
         ))}
       </tr>
       {open && (
-        <tr>
+        <tr className="bg-band">
           <td
             colSpan={sides.reduce((sum, { fields }) => sum + fields.length, 1)}
-            className={`bg-band py-3 pl-9.5 ${OPEN_MARK}`}
+            className={`py-3 pl-9.5 ${OPEN_MARK}`}
           >
             <InstanceDetail instance={instance} findings={findings} sides={sides} />
           </td>

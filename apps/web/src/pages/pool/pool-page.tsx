@@ -77,7 +77,7 @@ function PoolViews({ pool, detail, instances, isRevisit }: ViewProps): ReactNode
         History: <HistoryView poolId={detail.id} />,
         Details: <Sections sections={detail.sections} />,
         Conditions: <Conditions conditions={detail.conditions} />,
-        Objects: <Table label="Objects" columns={OBJECT_COLUMNS} rows={detail.objects} />,
+        Objects: <Table stack label="Objects" columns={OBJECT_COLUMNS} rows={detail.objects} />,
         Rolls:
           rolls.length > 0 ? (
             <RollsTable rolls={rolls} />

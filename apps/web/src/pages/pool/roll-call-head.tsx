@@ -74,11 +74,12 @@ export function RollCallHead({
           <col key={place} style={{ width: grown(width) }} />
         ))}
       </colgroup>
-      <thead>
-        <tr className="border-b">
+      <thead className="max-sm:block">
+        <tr className="bg-band sm:border-b">
           <th
             scope="col"
             rowSpan={2}
+            data-stacked="hidden"
             className={`pb-1.5 align-bottom ${selectable ? 'pl-15.5' : 'pl-9.5'}`}
           >
             State and name
@@ -94,13 +95,15 @@ export function RollCallHead({
                 <span className="text-section font-semibold text-ink">{side.witness.title}</span>{' '}
                 {count(countPresent(side, instances))} <Freshness witness={side.witness} />
               </span>
-              <span className="block font-normal wrap-anywhere whitespace-normal">
+              <span
+                className={`block font-normal wrap-anywhere whitespace-normal ${side.witness.message ? '' : 'max-sm:hidden'}`}
+              >
                 {side.witness.message ?? side.witness.caption}
               </span>
             </th>
           ))}
         </tr>
-        <tr>
+        <tr data-stacked="hidden">
           {sides.flatMap(({ key, fields }) =>
             fields.map(({ title }, place) => (
               <th key={`${key} ${title}`} scope="col" className={place === 0 ? SIDE_EDGE : ''}>

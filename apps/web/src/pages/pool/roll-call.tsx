@@ -60,7 +60,11 @@ function FoldedRow({ instances, sides, selectable, show }: FoldedProps): ReactNo
       </th>
       {sides.flatMap(({ key, witness, fields }) =>
         fields.map((field, place) => (
-          <td key={`${key} ${field.title}`} className={`truncate ${place === 0 ? SIDE_EDGE : ''}`}>
+          <td
+            key={`${key} ${field.title}`}
+            data-stacked="hidden"
+            className={`truncate ${place === 0 ? SIDE_EDGE : ''}`}
+          >
             {witness.state === 'live' && inCommon(field)}
           </td>
         )),
@@ -166,7 +170,7 @@ export function RollCall({ pool, instances, findings, witnesses }: Props): React
         <Sideways leastHeight={rows.length * ROW_HEIGHT}>
           <table
             aria-label="Roll call"
-            className="rows table-fixed [--room:1] wide:[--room:1.15] min-[110rem]:[--room:1.5]"
+            className="rows stacked table-fixed [--room:1] wide:[--room:1.15] min-[110rem]:[--room:1.5]"
             style={{ minWidth: leastWidthOf(widths) }}
           >
             <RollCallHead {...{ sides, instances, widths }} selectable={replacing !== null} />

@@ -53,7 +53,7 @@ interface BarProps {
 function SelectionBar({ selection: { ids, set }, matchingIds, tally, plan }: BarProps): ReactNode {
   const hidden = ids.difference(new Set(matchingIds)).size;
   return (
-    <div className="flex items-center gap-2 max-sm:w-full sm:ml-auto">
+    <div className="flex items-center gap-2 max-sm:grow sm:ml-auto">
       <output aria-label="Selection" className="caption mr-auto">
         {ids.size > 0
           ? `${count(ids.size)} selected${hidden > 0 ? `, ${count(hidden)} not matching` : ''}`
@@ -115,7 +115,7 @@ function Pools({ pools: unsorted }: { pools: Pool[] }): ReactNode {
           <TextFilter
             wide
             label="Filter pools"
-            hint="Filter, such as env:prod version:1.33 -region:westeurope"
+            hint="Filter, such as env:prod version:1.33 -team:data"
             describedBy={noteId}
           />
           <GroupMenus rows={pools} />
@@ -124,16 +124,16 @@ function Pools({ pools: unsorted }: { pools: Pool[] }): ReactNode {
           ) : (
             <span className="caption ml-auto">{tally}</span>
           )}
-        </div>
-        <div className="flex items-center justify-between gap-2 max-sm:flex-wrap">
-          <FilterNote id={noteId} noun="pool" filtered={filtered}>
-            {q && `${describeFields(vocabulary.fields)} Specs (in italics) never match a field.`}
-          </FilterNote>
           <ExportButtons
             name="pools"
             rows={() => matching.toSorted(groupOrder(sort))}
             columns={EXPORTED}
           />
+        </div>
+        <div className={q ? '' : 'sr-only'}>
+          <FilterNote id={noteId} noun="pool" filtered={filtered}>
+            {describeFields(vocabulary.fields)} Specs (in italics) never match a field.
+          </FilterNote>
         </div>
       </div>
       <div {...hold}>

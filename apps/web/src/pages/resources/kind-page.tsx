@@ -26,13 +26,19 @@ import { Page } from '../page.tsx';
 
 const TRAIL: Crumb[] = [{ label: 'Resources', link: { to: '/resources' } }];
 
+/** A column that needs more shares what room is left, and wraps. */
+const WIDEST_FITTED = 160;
+
 function fittedColumn(
   title: string,
   objects: ObjectRow[],
   text: (row: ObjectRow) => string | null,
-  widest = 280,
 ): Column<ObjectRow> {
-  return textColumn(title, widthFor([title, ...objects.map(text)], widest), text);
+  const width = widthFor([title, ...objects.map(text)], Infinity);
+  return {
+    ...textColumn(title, width > WIDEST_FITTED ? undefined : width, text),
+    stacked: 'labelled',
+  };
 }
 
 function Objects({ kind, objects }: { kind: KindRow; objects: ObjectRow[] }): ReactNode {
@@ -49,7 +55,7 @@ function Objects({ kind, objects }: { kind: KindRow; objects: ObjectRow[] }): Re
     sources.find(({ id }) => id === row.sourceId)?.name ?? null;
   const severalSources = distinct(objects.map(({ sourceId }) => sourceId)).length > 1;
   const columns = [
-    { ...objectNameColumn, width: fittedColumn('Name', objects, (row) => row.name, 356).width },
+    objectNameColumn,
     ...(severalSources ? [fittedColumn('Connection', objects, sourceOf)] : []),
     fittedColumn('Namespace', objects, (row) => row.namespace ?? ''),
     ...(table.data?.columns ?? []).map((title, place) =>
@@ -75,7 +81,7 @@ function Objects({ kind, objects }: { kind: KindRow; objects: ObjectRow[] }): Re
       </div>
       {rows.length > 0 ? (
         <>
-          <Table label={kind.kind} columns={columns} rows={rows} />
+          <Table wrap stack label={kind.kind} columns={columns} rows={rows} />
           <ListKeys table={kind.kind} />
         </>
       ) : (

@@ -33,7 +33,7 @@ const RELATIONS: Record<Related['relation'], string> = {
 };
 
 const RELATED_COLUMNS: Column<Related>[] = [
-  textColumn('Relation', 100, ({ relation }) => RELATIONS[relation]),
+  { ...textColumn('Relation', 100, ({ relation }) => RELATIONS[relation]), stacked: 'inline' },
   ...OBJECT_COLUMNS,
 ];
 
@@ -43,7 +43,7 @@ function RelatedObjects({ related }: { related: Related[] }): ReactNode {
   const rows = related.filter(
     ({ id }, place) => related.findIndex((one) => one.id === id) === place,
   );
-  return <Table label="Related objects" columns={RELATED_COLUMNS} rows={rows} />;
+  return <Table stack label="Related objects" columns={RELATED_COLUMNS} rows={rows} />;
 }
 
 function ObjectView({

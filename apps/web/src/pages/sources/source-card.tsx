@@ -30,8 +30,8 @@ const KIND_COLUMNS: Column<WatchedKind>[] = [
   iconColumn('Health', ({ state }) => <HealthIcon health={TONES[state]} size={15} label={null} />),
   { title: 'Kind', width: 280, className: 'font-medium', cell: ({ kind }) => kind },
   textColumn('Group', 270, ({ group }) => group || 'core'),
-  textColumn('Version', 90, ({ version }) => version),
-  textColumn('State', 100, ({ state }) => capitalise(state)),
+  { ...textColumn('Version', 90, ({ version }) => version), stacked: 'inline' },
+  { ...textColumn('State', 100, ({ state }) => capitalise(state)), stacked: 'inline' },
   textColumn('Message', undefined, ({ message }) => message ?? ''),
 ];
 
@@ -47,7 +47,7 @@ function WatchedKinds({ kinds }: { kinds: WatchedKind[] }): ReactNode {
         {unread > 0 ? `${count(unread)} not live` : 'all live'}
       </summary>
       <div className="mt-2 mb-1.5">
-        <Table wrap label="Watched kinds" columns={KIND_COLUMNS} rows={rows} />
+        <Table wrap stack label="Watched kinds" columns={KIND_COLUMNS} rows={rows} />
       </div>
     </details>
   );

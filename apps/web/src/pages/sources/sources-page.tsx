@@ -28,7 +28,13 @@ export function SourcesPage(): ReactNode {
       <PageHeading
         title="Connections"
         note={sources.length > 0 && `${live} of ${count(sources.length)} live`}
-      />
+      >
+        {sources.some(({ budgets }) => budgets.length > 0) && (
+          <p className="caption">
+            The bars show requests sent, against the limits that Rollcall keeps to.
+          </p>
+        )}
+      </PageHeading>
       <div className="flex flex-col gap-3" {...hold}>
         {sources.map((source) => (
           <SourceCard key={source.id} source={source} />

@@ -15,6 +15,8 @@ const LOOKS = {
 };
 
 /** A year's number gives way to the day's label within this share of the axis. */
+const YEAR_ROOM = 0.24;
+/** A date that is closer to the axis's start than this share would cover the one before it. */
 const LABEL_ROOM = 0.17;
 
 const percent = (share: number): string => `${share * 100}%`;
@@ -109,11 +111,6 @@ export function SupportTimeline({ clusters, day, isToday, chosen, onChoose }: Pr
     <Block
       title="Kubernetes support"
       note={`${plural(ended, 'cluster')} out of support${unknown > 0 ? `, ${count(unknown)} not known` : ''}`}
-      aside={Object.entries(LOOKS).map(([label, look]) => (
-        <span key={label} className="caption ml-1 flex items-center gap-1.5 max-sm:hidden">
-          <span className={`h-2.5 w-3.5 rounded-xs ${look}`} /> {label}
-        </span>
-      ))}
     >
       <div className="panel flex-1">
         <table aria-label="Kubernetes support" className="rows h-full table-fixed">
@@ -125,7 +122,7 @@ export function SupportTimeline({ clusters, day, isToday, chosen, onChoose }: Pr
               <th scope="col" className="relative p-0 max-sm:hidden">
                 {axis.years
                   .map((year) => ({ year, share: axis.at(`${year}-01-01`) }))
-                  .filter(({ share }) => Math.abs(share - axis.at(day)) > LABEL_ROOM)
+                  .filter(({ share }) => Math.abs(share - axis.at(day)) > YEAR_ROOM)
                   .map(({ year, share }) => (
                     <span
                       key={year}
@@ -189,11 +186,18 @@ export function SupportTimeline({ clusters, day, isToday, chosen, onChoose }: Pr
           </tbody>
         </table>
       </div>
-      <p className="caption">
-        <span className="sm:hidden">{dayLabel}. </span>
-        AKS’s dates are as published on {utcDay(CALENDARS_AS_OF.aks)}, and upstream’s on{' '}
-        {utcDay(CALENDARS_AS_OF.upstream)}.
-      </p>
+      <div className="caption flex flex-wrap gap-x-3 gap-y-1">
+        <p className="mr-auto">
+          <span className="sm:hidden">{dayLabel}. </span>
+          AKS’s dates are as published on {utcDay(CALENDARS_AS_OF.aks)}, and upstream’s on{' '}
+          {utcDay(CALENDARS_AS_OF.upstream)}.
+        </p>
+        {Object.entries(LOOKS).map(([label, look]) => (
+          <span key={label} className="flex items-center gap-1.5 max-sm:hidden">
+            <span className={`h-2.5 w-3.5 rounded-xs ${look}`} /> {label}
+          </span>
+        ))}
+      </div>
     </Block>
   );
 }

@@ -37,9 +37,9 @@ function Buttons({ name, textOf, disabled }: ButtonsProps): ReactNode {
       disabled={!isLive || disabled}
       title={isLive ? undefined : 'These rows are out of date until the server answers'}
       onClick={() => save.mutate(format)}
-      className="button button-small"
+      className="button button-small px-2 first:rounded-r-none last:-ml-px last:rounded-l-none focus-visible:z-1"
     >
-      <Download size={13} /> {format.toUpperCase()}
+      {format === 'csv' && <Download size={13} />} {format.toUpperCase()}
     </button>
   );
   return (
@@ -49,8 +49,10 @@ function Buttons({ name, textOf, disabled }: ButtonsProps): ReactNode {
           Not exported. Reload, and try again.
         </span>
       )}
-      {offer('csv')}
-      {offer('json')}
+      <span className="flex">
+        {offer('csv')}
+        {offer('json')}
+      </span>
     </div>
   );
 }

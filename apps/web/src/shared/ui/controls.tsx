@@ -27,7 +27,9 @@ export function TextFilter({ label, hint, wide, describedBy }: TextFilterProps):
     return () => document.removeEventListener('keydown', onKey);
   }, []);
   return (
-    <span className={`relative flex w-full items-center ${wide ? 'sm:w-110' : 'sm:w-70'}`}>
+    <span
+      className={`relative flex w-full items-center sm:grow ${wide ? 'sm:w-80 sm:max-w-110' : 'sm:w-52 sm:max-w-80'}`}
+    >
       <ListFilter size={14} className="absolute left-2.5 text-muted" />
       <input
         ref={input}
@@ -125,7 +127,7 @@ export function Tabs({ tabs }: { tabs: Record<string, ReactNode> }): ReactNode {
     <>
       <nav
         aria-label="Views"
-        className="-mt-1 flex gap-2.5 overflow-x-auto max-sm:justify-between sm:gap-5 shadow-[inset_0_-1px_var(--color-line)]"
+        className="-mt-1 flex gap-2 overflow-x-auto max-sm:justify-between max-sm:text-caption sm:gap-5 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {names.map((name, place) => (
           <Link

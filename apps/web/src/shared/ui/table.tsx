@@ -14,6 +14,8 @@ export interface Column<Row> {
   leastWidth?: number;
   /** In place of those two on a phone, where 0 leaves the column out. */
   phoneWidth?: number;
+  /** Where the table stacks, it shares a line, with or without its title, or is the row's icon. */
+  stacked?: 'inline' | 'labelled' | 'icon';
   /** Left out below 1,400 pixels, where a laptop has no room for it. */
   wideOnly?: true;
   align?: 'right';
@@ -33,6 +35,8 @@ interface TableProps<Row> {
   rows: Row[];
   /** Cells wrap, where they would be cut to one line. */
   wrap?: true;
+  /** Every column matters, so on a phone each row's cells go one below the other. */
+  stack?: true;
   /** The order is part of the meaning, as in a tree, so a new row goes straight to its place. */
   fixedOrder?: true;
   /** What the rows are sorted by. A change turns back to the first page. */
@@ -108,6 +112,8 @@ function Cells<Row>(props: LineProps<Row>): ReactNode {
       {props.columns.map((column, place) => (
         <td
           key={place}
+          data-stacked={column.stacked}
+          data-label={column.stacked === 'labelled' ? column.title : undefined}
           className={`${cellStyle} ${column.align ? 'text-right tabular-nums' : ''} ${hiddenOn(column)} ${column.className ?? ''}`}
         >
           {column.cell(props.row)}
@@ -127,7 +133,7 @@ const Line = memo(
 ) as typeof Cells;
 
 export function Table<Row extends { id: string }>(props: TableProps<Row>): ReactNode {
-  const { label, columns, wrap, fold } = props;
+  const { label, columns, wrap, stack, fold } = props;
   const [ordered, hold] = useSteadyOrder(props.rows);
   const [unfolded, footer] = fold?.(ordered) ?? [ordered, null];
   const [rows, pager] = usePages(unfolded, {
@@ -147,10 +153,10 @@ export function Table<Row extends { id: string }>(props: TableProps<Row>): React
       <Sideways leastHeight={(rows.length + 1) * LEAST_ROW_HEIGHT}>
         <table
           aria-label={label}
-          className={`rows ${sized ? 'min-w-(--width) table-fixed max-sm:min-w-(--phone-width)' : '[&_td]:min-w-28'}`}
+          className={`rows ${stack ? 'stacked max-sm:-mt-px' : ''} ${sized ? 'min-w-(--width) table-fixed max-sm:min-w-(--phone-width)' : '[&_td]:min-w-28'}`}
           style={least}
         >
-          <thead>
+          <thead className={stack && 'max-sm:hidden'}>
             <tr>
               {columns.map((column, place) => (
                 <Head key={place} column={column} />
@@ -180,6 +186,7 @@ export function iconColumn<Row>(title: string, cell: (row: Row) => ReactNode): C
     title,
     untitled: true,
     width: 30,
+    stacked: 'icon',
     className: 'pr-0',
     cell: (row) => <span className="flex h-5 items-center">{cell(row)}</span>,
   };
