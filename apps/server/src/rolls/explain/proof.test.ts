@@ -53,8 +53,26 @@ test('a VM that was reimaged after Azure was last read gets its new image, and n
 
   const unrolled = { ...behind, isNew: false, note: null };
   expect(withListedVms([unrolled], [reimaged])).toEqual([unrolled]);
-  for (const later of [{ vmId: 'a-later-vm' }, { imageVersion: '1' }, { imageVersion: null }])
+  for (const later of [
+    { vmId: 'a-later-vm' },
+    { imageVersion: '1', outdated: true },
+    { imageVersion: null },
+  ])
     expect(withListedVms([behind], [{ ...reimaged, ...later }])).toEqual([behind]);
+});
+
+test('a reimaged VM is no longer called outdated once its scale set has been read too', () => {
+  const behind: any = {
+    instance: 'a',
+    vmId: 'vm-a',
+    imageVersion: '1',
+    outdated: true,
+    note: REIMAGE_UNSEEN,
+  };
+  const vmRead = { ...behind, imageVersion: '2' };
+  expect(withListedVms([behind], [vmRead])).toEqual([vmRead]);
+  const bothRead = { ...vmRead, outdated: false, note: null };
+  expect(withListedVms([vmRead], [bothRead])).toEqual([bothRead]);
 });
 
 test('until Azure shows the new image of a reimaged VM, its row says so', () => {

@@ -93,11 +93,6 @@ function isBehind({ note }: RolledInstance): boolean {
   return note === REIMAGE_UNSEEN;
 }
 
-function isReimaged(row: RolledInstance, later: RolledInstance): boolean {
-  const hasOtherImage = later.imageVersion !== null && later.imageVersion !== row.imageVersion;
-  return isBehind(row) && later.vmId === row.vmId && hasOtherImage;
-}
-
 function mayLag(row: RolledInstance): boolean {
   return isUnlisted(row) || isStray(row) || isBehind(row);
 }
@@ -114,7 +109,9 @@ export function withListedVms(rows: RolledInstance[], now: RolledInstance[]): Ro
       if (!later) return row;
       const { vmId, image, imageVersion, size, outdated } = later;
       if (isUnlisted(row)) return { ...row, vmId, image, imageVersion, size, note: null };
-      return isReimaged(row, later) ? { ...row, image, imageVersion, outdated, note: null } : row;
+      if (!isBehind(row) || vmId !== row.vmId || imageVersion === null) return row;
+      // A VM and its scale set are read apart, and either can be the last to show the new image.
+      return { ...row, image, imageVersion, ...(outdated === false && { outdated, note: null }) };
     });
 }
 
