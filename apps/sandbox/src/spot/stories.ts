@@ -1,3 +1,4 @@
+import { LATEST_NODE_IMAGE } from '../aks/images.ts';
 import type { AksClusterRecord } from '../azure/cloud.ts';
 import { withMetadata, withSpec } from '../engine/objects.ts';
 import type { World } from '../engine/world.ts';
@@ -25,6 +26,7 @@ function aksAt({ name, location, subscriptionId, version }: Site): AksClusterRec
     nodeResourceGroup: `MC_rg-${name}_${name}_${location}`,
     version: bare,
     usesEntra: true,
+    latestNodeImageVersion: LATEST_NODE_IMAGE,
     pools: [
       {
         name: 'system',
