@@ -166,6 +166,10 @@ test('a later stage gets the image that the first got, though a newer one has co
   expect((await rolls.read(roll)).pools[1].startedAt).toBeNull();
   await rolls.ask(roll, 'resume');
   await expectProof(roll, 'imageVersion', ['1877.5.0', '1877.5.0']);
+  // Every Shoot may have a pool of this name.
+  expect((await rolls.read(roll)).events.map(({ message }) => message)).toContain(
+    `${SHOOT} / apps: set the image version to 1877.5.0`,
+  );
 });
 
 test('nodes over an age are replaced, and younger ones stay', async () => {

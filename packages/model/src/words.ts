@@ -68,3 +68,23 @@ export function printable(text: string): string {
       SHORT_FORMS[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** Pools are often named after their cluster, which is already on the page. */
+export function shortPoolName({
+  name,
+  clusterName,
+}: {
+  name: string;
+  clusterName: string;
+}): string {
+  return name.startsWith(`${clusterName}-`) ? name.slice(clusterName.length + 1) || name : name;
+}
+
+export function poolLabel(pool: { name: string; clusterName: string }): string {
+  return `${pool.clusterName} / ${shortPoolName(pool)}`;
+}
+
+/** A pool's name, with its cluster's where it does not already hold that. Many Shoots have a pool "apps". */
+export function fullPoolName(pool: { name: string; clusterName: string }): string {
+  return pool.name.includes(pool.clusterName) ? pool.name : poolLabel(pool);
+}

@@ -60,6 +60,7 @@ export {
   type DesiredState,
   warn,
 } from './core/roll.ts';
+export { controllerOf } from './core/controller-name.ts';
 export { watchOnly } from './core/watch-only.ts';
 export {
   isSecretPath,

@@ -19,8 +19,15 @@ const judge = (drainer, budgets, pods, host = node()) =>
   judgeDrains(
     { budgets, daemonSets: new Set(['shop/agent']), nodes: [{ node: host, pods }] },
     drainer,
+    'Gardener',
   );
 const codes = (checks) => checks.map(({ level, code }) => `${level} ${code}`);
+
+it('names who would override a budget', () => {
+  expect(judge('forces', [budget('all')], [pod('a')])[0]?.message).toMatch(
+    /Gardener would remove the node anyway/,
+  );
+});
 
 it('names the budget and the first few pods that it holds', () => {
   const pods = ['a', 'b', 'c', 'd', 'e', 'f', 'g'].map((name) => pod(name));

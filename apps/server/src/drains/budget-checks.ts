@@ -26,7 +26,7 @@ const ALL_IS_WELL: Check = {
   message: 'No PodDisruptionBudget blocks the eviction of a pod on these nodes.',
 };
 
-export function judgeDrains(survey: Survey, drainer: Drainer): Check[] {
+export function judgeDrains(survey: Survey, drainer: Drainer, controller: string): Check[] {
   const obstacles = survey.nodes
     .flatMap(({ pods }) => pods)
     .filter((pod) => mustLeave(pod, survey.daemonSets))
@@ -37,7 +37,7 @@ export function judgeDrains(survey: Survey, drainer: Drainer): Check[] {
   ].flatMap(([code = '', problem]) => {
     if (!problem) return [];
     return drainer === 'forces'
-      ? refuse(code, `${problem} The pool's controller would remove the node anyway in the end.`)
+      ? refuse(code, `${problem} ${controller} would remove the node anyway in the end.`)
       : warn(code, `${problem} The roll waits there until that changes.`);
   });
   return [

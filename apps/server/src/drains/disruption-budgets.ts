@@ -11,7 +11,7 @@ import {
   terminationObstacle,
 } from '@rollcall/kube';
 import type { Blocker } from '@rollcall/model';
-import { type Check, warn } from '@rollcall/providers';
+import { type Check, controllerOf, warn } from '@rollcall/providers';
 import pMap from 'p-map';
 import type { PoolInCluster } from '../fleet/fleet.ts';
 import { type Drainer, judgeDrains, type Survey } from './budget-checks.ts';
@@ -31,7 +31,7 @@ export async function checkBudgets(
     const survey = await inWorkloadCluster(sources, pool, (client) =>
       surveyNodes(client, nodeNames, drainer),
     );
-    return judgeDrains(survey, drainer);
+    return judgeDrains(survey, drainer, controllerOf(pool.row));
   } catch (error) {
     const risk =
       drainer === 'forces'

@@ -123,7 +123,7 @@ function straysOf(
           message: `${object.name} is in the scale set, but no Machine owns it.`,
           evidence: text(object, 'spec.providerID'),
           nextStep:
-            "Cluster API should make a Machine for each AzureMachinePoolMachine. Read the MachinePool's conditions and its controller's log.",
+            "Cluster API should make a Machine for each AzureMachinePoolMachine. Read the MachinePool's conditions and the log of capi-controller-manager.",
         },
       ],
     }));

@@ -50,7 +50,7 @@ export function explainDrain(node: string, message: string | null): Explanation 
     ? { message: `${stalled}: ${pods} cannot be evicted.`, facts: factsOf({ Pod: pods }) }
     : {
         message: `${stalled}.`,
-        nextStep: `The controller names no pod. List the pods on ${node}, and look for a PodDisruptionBudget that allows no eviction.`,
+        nextStep: `The message names no pod. List the pods on ${node}, and look for a PodDisruptionBudget that allows no eviction.`,
       };
 }
 

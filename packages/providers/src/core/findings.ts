@@ -113,7 +113,7 @@ export const FINDING_TYPES = {
     title: 'Held by a preflight check',
     severity: 'warning',
     graceMs: 30 * MINUTE,
-    nextStep: 'Fix the cause in the message. The controller checks again by itself.',
+    nextStep: 'Fix the cause in the message. Cluster API checks again by itself.',
   },
   'deletion-stuck': {
     title: 'Deletion stuck',
@@ -159,8 +159,7 @@ export const FINDING_TYPES = {
     title: 'Short of ready nodes',
     severity: 'warning',
     graceMs: 15 * MINUTE,
-    nextStep:
-      "No condition gives a cause. Read the log of the pool's controller, and the cloud's activity log.",
+    nextStep: 'No condition gives a cause. Read the activity log in Azure.',
   },
   'vm-without-machine': {
     title: 'VM with no Machine',

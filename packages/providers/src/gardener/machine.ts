@@ -104,7 +104,7 @@ function troubleFindings(
         code: 'provisioning-stuck',
         since: startedAt,
         message: `The VM of ${subject} cannot be created.`,
-        nextStep: 'Fix the cause in the message. The controller keeps trying.',
+        nextStep: 'Fix the cause in the message. Gardener keeps trying.',
       },
     ];
   }

@@ -277,7 +277,7 @@ function settingOf({ draft }: ProjectedPool, field: 'size' | 'image'): string | 
 function catchUp(pool: ProjectedPool, field: 'size' | 'image', value: string): Outcome {
   return differs(pool, field)
     ? { ...WHOLE, ...move(value, value), scope: 'outdated' }
-    : done(`It has ${value}.`);
+    : done(`It already has ${value}.`);
 }
 
 function isSize(size: string | null, wanted: string): boolean {
@@ -308,14 +308,16 @@ function byImage(pool: ProjectedPool, cluster: ProjectedCluster, fleet: readonly
   const from = imageVersionOf(pool);
   if (isAks(cluster)) {
     if (!offered) return unknown('AKS has not said which node image is its newest.');
-    if (hasImage(pool, offered)) return done(`It has ${from}.`);
+    if (hasImage(pool, offered)) return done(`It already has ${from}.`);
     const checks = [
       notPinned('AKS gives a pool the node image that is newest when its turn comes'),
     ];
     return { ...WHOLE, ...move(from, offered, false), options: { aksMethod: 'image' }, checks };
   }
   if (settingOf(pool, 'image') === null || from === null)
-    return unsupported('It names no image version that Rollcall can change.');
+    return unsupported(
+      'Its spec names no image version for Rollcall to change. If new nodes get a newer image, roll the pool from its page.',
+    );
   if (from.toLowerCase() === 'latest') {
     const goal = { from, to: null, pinned: false, summary: 'New nodes on the latest image' };
     const checks = [notPinned('Its image version is "latest", which Azure resolves for each VM')];

@@ -256,7 +256,7 @@ function watch(refused: Refused): Remedy[] {
 function describe(refused: Refused): Remedy[] {
   const { objects } = refused.place.draft;
   return inTurn(
-    'To see what its controller says',
+    'To see its conditions and events',
     ...objects.map((object) => on(refused, 'describe', object)),
   );
 }

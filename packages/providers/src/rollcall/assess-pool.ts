@@ -78,7 +78,7 @@ export function assessPool(
     judgePool(draft, rollCall, counts, { meanwhile, isBeingMade }, view);
   let verdict = judge();
   if (verdict.health === 'rolling' && !isExplained && !draft.paused) {
-    const stuck = standstillFindings(draft, verdict, activity, view).map(grade);
+    const stuck = standstillFindings(cluster, draft, verdict, activity, view).map(grade);
     draft.findings.push(...stuck);
     if (stuck.length > 0) verdict = judge();
   }
@@ -86,7 +86,7 @@ export function assessPool(
   const isReported = reported.some((one) => severityOf(one) !== 'info');
   if (isDeleting && !isReported) return { draft, troubled, verdict: BEING_DELETED };
   if (!isExplained && !isReported && !meanwhile)
-    draft.findings.push(...shortFindings(draft, rollCall, counts, verdict, view));
+    draft.findings.push(...shortFindings(cluster, draft, rollCall, counts, verdict, view));
   const severities = [...reported, ...clusterCauses].map(severityOf);
   if (verdict.health !== 'failed' || severities.includes('critical'))
     return { draft, troubled, verdict };

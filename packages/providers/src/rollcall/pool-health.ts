@@ -1,3 +1,5 @@
+import { logsOf } from '../core/controller-name.ts';
+import type { ClusterSetting } from './situation.ts';
 import {
   due,
   type FindingDraft,
@@ -108,6 +110,7 @@ export function judgePool(
 
 /** For a pool that is unwell with nothing to say why, so that no such row is without a finding. */
 export function shortFindings(
+  cluster: ClusterSetting,
   pool: PoolDraft,
   { all, byHealth }: RollCall,
   { ready }: Counts,
@@ -130,6 +133,7 @@ export function shortFindings(
     message: isShort
       ? `${pool.name} has ${ready} of its ${pool.desired} nodes ready.`
       : `${pool.name}: ${summary}.`,
+    nextStep: `No condition gives a cause. Read ${logsOf(cluster, pool)}.`,
     ...(health === 'failed' && { severity: 'critical' }),
   });
 }

@@ -1,3 +1,4 @@
+import { logsOf } from '../core/controller-name.ts';
 import { type FindingDraft, graceOf, type HealthSummary } from '../core/findings.ts';
 import { conditionsOf } from '../core/conditions.ts';
 import type { ClusterDraft, PoolDraft } from '../core/draft.ts';
@@ -85,6 +86,7 @@ export function stallFindings(
 
 /** For a pool that reads `rolling`, whatever the reason, so that none does for ever. */
 export function standstillFindings(
+  cluster: ClusterSetting,
   pool: PoolDraft,
   { summary }: HealthSummary,
   { progressAt }: Activity,
@@ -101,8 +103,7 @@ export function standstillFindings(
       since,
       message: `${pool.name} is being changed, but no Node has been seen to join or leave for over two hours.`,
       evidence: summary,
-      nextStep:
-        "Look for a PodDisruptionBudget that allows no eviction. Then read the cloud's activity log, and the log of the pool's controller.",
+      nextStep: `Look for a PodDisruptionBudget that allows no eviction. Then read ${logsOf(cluster, pool)}.`,
     },
   ];
 }

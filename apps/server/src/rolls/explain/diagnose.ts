@@ -1,5 +1,6 @@
 import type { Blocker, Finding, Instance, RollInstance } from '@rollcall/model';
 import {
+  controllerOf,
   FAILS_REPLACEMENT,
   FINDING_TYPES,
   type FindingDraft,
@@ -64,8 +65,7 @@ export const STALL_MINUTES = 30;
 export function stall(pool: ProjectedPool, instances: RollInstance[], since: string): Blocker {
   const message = `No node of ${pool.row.name} has been removed or become Ready for ${STALL_MINUTES} minutes.`;
   const cause = { code: 'roll-stalled', title: 'No progress', since, message, facts: [] };
-  const nextStep =
-    "Read the pool's conditions and events, and check that its controller is running.";
+  const nextStep = `Read the pool's conditions and events, and check that ${controllerOf(pool.row)} is working on it.`;
   return toBlocker(pool, { ...cause, evidence: stillMoving(pool, instances), nextStep }, undefined);
 }
 

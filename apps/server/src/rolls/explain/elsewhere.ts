@@ -1,5 +1,5 @@
 import type { Roll, RollInstance } from '@rollcall/model';
-import { present, type ProjectedPool, stableId } from '@rollcall/providers';
+import { controllerOf, present, type ProjectedPool, stableId } from '@rollcall/providers';
 import { DEFAULT_PACING } from '../records/waves.ts';
 import { diagnose } from './diagnose.ts';
 import { blindness, stillMoving } from './progress.ts';
@@ -49,7 +49,7 @@ export function rollSeenIn(pool: ProjectedPool, now: number): Roll | null {
     id: `seen-${stableId('roll', poolId).slice(0, 12)}`,
     begunElsewhere: true,
     action: 'replace',
-    reason: `${name} is being rolled by its controller`,
+    reason: `${name} is being rolled by ${controllerOf(row)}`,
     user: '',
     acknowledged: [],
     wish: draft.paused ? 'pause' : 'run',

@@ -2,6 +2,7 @@ import type { Remedy, WaitingFor } from '@rollcall/model';
 import { bareVersion } from '@rollcall/model/words';
 import {
   type Check,
+  controllerOf,
   plural,
   type PoolDraft,
   present,
@@ -121,7 +122,7 @@ export function commonChecks(
       !(change?.isUpgrade && bareVersion(draft.version) === change.value) &&
       warn(
         'already-changing',
-        `Its controller is already replacing ${plural(outdated, 'node')}. The new ones would be replaced again.`,
+        `${controllerOf(row)} is already replacing ${plural(outdated, 'node')}. The new ones would be replaced again.`,
       ),
     azure.state === 'stale' &&
       warn(

@@ -108,3 +108,12 @@ test('each canary stage keeps its own count, and the last still gates the rest',
     'prod-b': { isCanary: false, needsApproval: true },
   });
 });
+
+test('pools whose image Azure chose are said to have no way back', () => {
+  const roll = ended({ goal: { image: 'newest' } }, []);
+  Object.assign(roll.pools[0], {
+    goal: { pinned: false },
+    turn: { state: 'succeeded', startedAt: '2027-01-05T01:00:00Z' },
+  });
+  expect(followUpsOf(roll, () => undefined, {}).note).toMatch(/^1 pool cannot be rolled back/);
+});

@@ -116,13 +116,20 @@ export function followUpsOf(roll: RollRecord, partOf: PartOf, fleet: Pools): Fol
   const { reversible = [], stuck = [] } = Object.groupBy(changed, (pool) =>
     mayGoBack(roll, pool, fleet) ? 'reversible' : 'stuck',
   );
-  const note = `${plural(stuck.length, 'pool')} cannot be rolled back. Kubernetes cannot go back a minor version, and AKS, Gardener and ClusterClass clusters cannot go back a patch either.`;
+  const unpinned = roll.pools.filter(
+    ({ goal, turn }) => roll.finishedAt && roll.goal?.image && turn.startedAt && !goal?.pinned,
+  );
+  const note =
+    stuck.length > 0
+      ? `${plural(stuck.length, 'pool')} cannot be rolled back. Kubernetes cannot go back a minor version, and AKS, Gardener and ClusterClass clusters cannot go back a patch either.`
+      : unpinned.length > 0 &&
+        `${plural(unpinned.length, 'pool')} cannot be rolled back here, because Azure chose the new image.`;
   return {
     retry: retryOf(roll, partOf, fleet),
     rollbacks: rollbacksOf(
       roll,
       reversible.filter(({ changedFrom }) => changedFrom),
     ),
-    ...(stuck.length > 0 && { note }),
+    ...(note && { note }),
   };
 }

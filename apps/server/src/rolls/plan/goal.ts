@@ -12,7 +12,7 @@ import {
   type VersionOffers,
 } from '@rollcall/model';
 import { CLUSTER_VOCABULARY, filterRows } from '@rollcall/model/filter';
-import { naturally } from '@rollcall/model/words';
+import { naturally, poolLabel } from '@rollcall/model/words';
 import { plural, present, refuse, someOf, warn } from '@rollcall/providers';
 import {
   type GoalTarget,
@@ -138,11 +138,8 @@ function withWaysOut(
   request: RollPlanRequest,
 ): RollCheck {
   const isWholeCluster = change?.isUpgrade && row.role === 'control-plane';
-  const fullName = row.name.includes(row.clusterName)
-    ? row.name
-    : `${row.clusterName} / ${row.name}`;
   const leaveOut: Remedy = {
-    label: `Leave out ${isWholeCluster ? row.clusterName : fullName}`,
+    label: `Leave out ${isWholeCluster ? row.clusterName : poolLabel(row)}`,
     plan: { ...planOf(request), excludePoolIds: [...(request.excludePoolIds ?? []), row.id] },
   };
   if (detour?.check.code !== check.code)
@@ -176,7 +173,7 @@ function overallChecks(
     unmet.length > 0 &&
       warn(
         'goal-unmet',
-        `${plural(unmet.length, 'pool')} may not meet the goal afterwards, and the plan says why: ${someOf(unmet.map(({ name }) => name))}.`,
+        `${plural(unmet.length, 'pool')} will be left out, and may not reach the goal: ${someOf(unmet.map(poolLabel))}.`,
       ),
   ]).map((check) => ({ ...check, poolId: null }));
 }

@@ -133,7 +133,7 @@ function readme(owners: PatchBundle['owners']): string {
   });
   return `${[
     '# Patches for a roll',
-    "Each folder is a kustomize Component. When the roll waits for a pool, copy its folder beside the owner's kustomization.yaml, add it at the end of `components` there, and merge. A merge takes effect at once, whatever stage the roll has reached.",
+    'Each folder is a kustomize Component. When the roll waits for a pool, copy its folder beside the kustomization.yaml that Flux or Argo CD builds, add it at the end of `components` there, and merge. A merge takes effect at once, whatever stage the roll has reached.',
     ...sections,
   ].join('\n\n')}\n`;
 }

@@ -1,6 +1,7 @@
 import type { GitOwner, PoolPlan, RollAction, RollOptionValues, RollScope } from '@rollcall/model';
 import {
   type Check,
+  controllerOf,
   needsOf,
   plural,
   type PoolChange,
@@ -201,7 +202,8 @@ export async function planPool(
           (git
             ? `Wait for ${git.tool} to set ${describeChange(change)}, once you merge its patch.`
             : `Set ${describeChange(change)}.`),
-        kept > 0 && `It is already on ${plural(kept, 'node')}, which the controller may keep.`,
+        kept > 0 &&
+          `It is already on ${plural(kept, 'node')}, which ${controllerOf(row)} may keep.`,
         ...plan.steps,
       ]),
       change: carried?.preview ?? null,
@@ -211,7 +213,8 @@ export async function planPool(
       present([
         ...rights,
         !arrivedFrom && changeCheck,
-        git && gitCheck(git, isSelfRolling && procedure.beforeChange !== undefined),
+        git &&
+          gitCheck(git, controllerOf(row), isSelfRolling && procedure.beforeChange !== undefined),
         ...upgrading,
         // The step's own edit is what lets a topology pass changes on again.
         ...checks.filter(({ code }) => !step || code !== 'upgrade-pending'),
@@ -228,10 +231,9 @@ export async function planPool(
   };
 }
 
-function gitCheck(owner: GitOwner, losesPace: boolean): Check {
-  const message = `${describeGitOwner(owner)} owns it. Merge its patch when its turn comes, and no sooner.`;
-  const pace =
-    'Its controller then replaces the nodes at its own pace, which Rollcall cannot slow or pause.';
+function gitCheck(owner: GitOwner, controller: string, losesPace: boolean): Check {
+  const message = `${describeGitOwner(owner)} owns this pool. Merge its patch when its turn comes, and no sooner.`;
+  const pace = `${controller} then replaces the nodes at its own pace, which Rollcall cannot slow or pause.`;
   return losesPace
     ? { code: 'git-unpaced', level: 'warn', message: `${message} ${pace}` }
     : { code: 'through-git', level: 'ok', message };

@@ -6,6 +6,7 @@ import {
   type RollOrder,
   type RollProcedure,
   watchOnly,
+  controllerOf,
 } from '@rollcall/providers';
 import { upgradeStepOf } from '@rollcall/providers/goals';
 import { deadInstances, nodeProcedure } from '@rollcall/providers/mending';
@@ -68,9 +69,10 @@ export function procedureOf(
   const step = upgradeStepOf(pool, order.change);
   if (typeof step === 'string') return step;
   if (step?.procedure) return step.procedure(order);
+  const watch = watchOnly(controllerOf(pool.row));
   // An empty pool needs only the edit, so that it does not come back on the old version.
-  if (step && order.isWhole && order.originals.length === 0) return watchOnly(order);
-  const { roll, follow = watchOnly } = pool.draft;
+  if (step && order.isWhole && order.originals.length === 0) return watch(order);
+  const { roll, follow = watch } = pool.draft;
   if (typeof roll === 'string') return roll;
   return isSelfRolling ? follow(order) : roll(order);
 }

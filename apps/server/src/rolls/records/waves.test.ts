@@ -16,6 +16,7 @@ function rollOf(clusters, given) {
   const pools = clusters.split('').map((clusterId, place) => ({
     poolId: `p${place}`,
     name: `p${place}`,
+    clusterName: 'p',
     clusterId,
     wave: waveAt(place, pacing),
     turn: NOT_BEGUN,

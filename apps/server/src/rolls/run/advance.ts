@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Clock, sleep } from '@rollcall/clock';
 import { hasStatus, KubeError } from '@rollcall/kube';
 import type { RollEvent } from '@rollcall/model';
+import { fullPoolName } from '@rollcall/model/words';
 import {
   needsOf,
   present,
@@ -180,7 +181,7 @@ export class Advance {
 
   async #judge(live: Observation, step: Rest): Promise<RollStatus | null> {
     const { pool, desiredState, procedure } = this.#subject;
-    const { name } = pool.row;
+    const name = fullPoolName(pool.row);
     const before = this.#part;
     const seen = withLiveMembers(pool, live);
     const isBlind = blindness(pool) !== null;
@@ -238,7 +239,7 @@ export class Advance {
 
   /** The timeline mixes the notes of all of a roll's pools. */
   #aboutPool(note: string): string {
-    const { name } = this.#subject.pool.row;
+    const name = fullPoolName(this.#subject.pool.row);
     return note.includes(name) ? note : `${name}: ${note}`;
   }
 

@@ -1,4 +1,5 @@
 import type { RollChange } from '@rollcall/model';
+import { fullPoolName } from '@rollcall/model/words';
 import {
   type FleetObject,
   needsOf,
@@ -50,7 +51,13 @@ export async function carryChange(
     poolRecordId(roll.id, pool.row.id),
     part,
     { change: { ...part.change, isSaved: true }, progressAt: at },
-    [{ at, level: 'info', message: `${pool.row.name}: set ${describeChange(roll.change)}` }],
+    [
+      {
+        at,
+        level: 'info',
+        message: `${fullPoolName(pool.row)}: set ${describeChange(roll.change)}`,
+      },
+    ],
   );
   return null;
 }
@@ -97,7 +104,7 @@ async function haltUnlessSaved(
   change: RollChange,
   procedure: RollProcedure | string,
 ): Promise<RollStatus | null> {
-  const { name } = pool.row;
+  const name = fullPoolName(pool.row);
   const isSaved = await hasChange(context, pool, change);
   if (isSaved === true) return null;
   if (isSaved === false) {

@@ -1,4 +1,5 @@
 import type { ApproveRequest, RollEvent, SkipRequest } from '@rollcall/model';
+import { fullPoolName } from '@rollcall/model/words';
 import type { Actor } from '../../access/caller.ts';
 import { found, ProblemError } from '../../lib/problem.ts';
 import type { PlannedPool, RollRecord } from '../records/record-shapes.ts';
@@ -77,7 +78,7 @@ export function withSkip(
   if (pool.turn.finishedAt || pool.turn.failure)
     throw new ProblemError(
       409,
-      `${pool.name} has already ${pool.turn.state === 'succeeded' ? 'been rolled' : 'failed'}.`,
+      `${fullPoolName(pool)} has already ${pool.turn.state === 'succeeded' ? 'been rolled' : 'failed'}.`,
     );
   const skipped = `Skipped by ${user}: ${reason.trim()}`;
   const ended = { state: 'cancelled', message: skipped, blocker: null, finishedAt: at } as const;
@@ -92,7 +93,7 @@ export function withSkip(
     ...roll,
     pools: roll.pools.map((one) => (isMeant(one) ? skip(one) : one)),
     events: withEvents(roll.events, [
-      { at, level: 'warning', message: `${pool.name}. ${skipped}` },
+      { at, level: 'warning', message: `${fullPoolName(pool)}. ${skipped}` },
     ]),
   };
 }

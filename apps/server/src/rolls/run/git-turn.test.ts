@@ -11,6 +11,7 @@ const windows = [{ days: ['tue'], start: '01:00', end: '05:00', timeZone: 'UTC' 
 const pool = (poolId, wave, turn) => ({
   poolId,
   name: poolId,
+  clusterName: poolId,
   clusterId: poolId,
   wave,
   git: { tool: 'Flux' },

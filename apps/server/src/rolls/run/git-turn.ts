@@ -1,4 +1,5 @@
 import type { GitOwner } from '@rollcall/model';
+import { fullPoolName } from '@rollcall/model/words';
 import { describeGitOwner } from '@rollcall/model/stage-words';
 import type { DesiredState, PoolChange } from '@rollcall/providers';
 import type { Fleet, PoolInCluster } from '../../fleet/fleet.ts';
@@ -24,7 +25,7 @@ export async function awaitChange(
   part: PoolRecord,
 ): Promise<RollStatus | null> {
   if (!change || !part.change) return null;
-  const { name } = pool.row;
+  const name = fullPoolName(pool.row);
   const recordId = poolRecordId(id, pool.row.id);
   const arrived = await hasArrived(context, pool, change);
   if (arrived === true) {
@@ -71,10 +72,10 @@ export function withEarlyMerges(
     ),
     events: withEvents(
       roll.events,
-      early.map(({ name }) => ({
+      early.map((pool) => ({
         at,
         level: 'warning',
-        message: `${name}: ${MERGED_EARLY}, so no approval or window holds it back.`,
+        message: `${fullPoolName(pool)}: ${MERGED_EARLY}, so no approval or window holds it back.`,
       })),
     ),
   };

@@ -1,3 +1,4 @@
+import { fullPoolName } from '@rollcall/model/words';
 import { isDeepStrictEqual } from 'node:util';
 import { needsOf, plural, present, type RollProcedure } from '@rollcall/providers';
 import type { PoolInCluster } from '../../fleet/fleet.ts';
@@ -39,12 +40,12 @@ export async function takeTurn(
 ): Promise<RollStatus | null> {
   const roll = atTurnOf(whole, planned);
   const { sources, records, access, actor, clock } = context;
-  const { poolId, name, turn } = planned;
+  const { poolId, turn } = planned;
   const desiredState = desiredStateOf(roll, poolId);
   const recordId = poolRecordId(roll.id, poolId);
   const stored = await records.read(ROLL_POOL, recordId);
   if (stored?.done) return SUCCEEDED;
-  if (!stored && turn.startedAt) return lostRecord(name);
+  if (!stored && turn.startedAt) return lostRecord(fullPoolName(planned));
   sources.fleet.flush();
   const pool = poolOf(sources, planned);
   if (desiredState === 'cancel' && stored) {
@@ -136,7 +137,7 @@ async function spareKept(
     spared: [...part.spared, ...kept],
   };
   const at = new Date(clock.now()).toISOString();
-  const message = `${pool.row.name}: keeping ${plural(kept.length, 'node')} already on ${change.value}`;
+  const message = `${fullPoolName(pool.row)}: keeping ${plural(kept.length, 'node')} already on ${change.value}`;
   await storePart(records, poolRecordId(id, pool.row.id), part, roster, [
     { at, level: 'info', message },
   ]);
@@ -260,7 +261,7 @@ async function beginTurn(
   planned: PlannedPool,
   pool: PoolInCluster,
 ): Promise<PoolRecord | RollStatus | null> {
-  const { name } = pool.row;
+  const name = fullPoolName(pool.row);
   const { chosen, defaults, git } = planned;
   const isEarly = Boolean(
     git && roll.change && (await hasArrived(context, pool, roll.change)) === true,
@@ -315,11 +316,12 @@ async function beginTurn(
 async function recordTurn(
   { records, clock }: TurnContext,
   roll: RollRecord,
-  { row: { id: poolId, name } }: PoolInCluster,
+  { row }: PoolInCluster,
   { roster, isSelfRolling, unwinds, isBorrowed }: Omit<PlannedTurn, 'plan' | 'checks' | 'refused'>,
   isSaved: boolean,
   warning: string | null,
 ): Promise<PoolRecord | RollStatus> {
+  const [poolId, name] = [row.id, fullPoolName(row)];
   await lockPool(records, roll.id, poolId, clock.now());
   const { originals } = roster;
   const at = new Date(clock.now()).toISOString();

@@ -1,3 +1,4 @@
+import { fullPoolName } from '@rollcall/model/words';
 import { isDeepStrictEqual } from 'node:util';
 import { backoffDelay, type Clock, sleep } from '@rollcall/clock';
 import { explainFailure } from '@rollcall/kube';
@@ -186,7 +187,8 @@ export class Runner {
     const { sources, records } = this.#options;
     sources.fleet.flush();
     return soakingPools(roll).map((planned) => {
-      const { poolId, name } = planned;
+      const { poolId } = planned;
+      const name = fullPoolName(planned);
       const part = records.get(ROLL_POOL, poolRecordId(this.#id, poolId));
       const status = gone.has(poolId)
         ? judgeGone(roll, name, gone)

@@ -1,4 +1,5 @@
 import type { Blocker, RollEvent } from '@rollcall/model';
+import { fullPoolName } from '@rollcall/model/words';
 import { plural, present } from '@rollcall/providers';
 import {
   blocked,
@@ -73,7 +74,7 @@ export function withPoolStatus(
   if (next.finishedAt && told >= MOST_TOLD_IN_FULL)
     Object.assign(next, { message: shortened(next.message ?? null), blocker: null, failure: null });
   const isNews = next.state === 'failed' && roll.pools.length > 1;
-  const message = `${pool.name} failed: ${firstLine(next.message)}`;
+  const message = `${fullPoolName(pool)} failed: ${firstLine(next.message)}`;
   return withTurn(roll, pool, next, isNews ? [{ at, level: 'error', message }] : []);
 }
 
@@ -130,7 +131,9 @@ function ending(roll: RollRecord): RollStatus | null {
   const told = [
     ...pools.filter(hasFailed),
     ...pools.filter(({ turn }) => turn.state === 'cancelled' && turn.message),
-  ].map(({ name, turn }) => (pools.length > 1 ? `${name}: ${turn.message}` : turn.message));
+  ].map((pool) =>
+    pools.length > 1 ? `${fullPoolName(pool)}: ${pool.turn.message}` : pool.turn.message,
+  );
   const message = told.join('\n').slice(0, LONGEST_MESSAGE);
   const wanted = pools.filter(({ turn }) => !turn.skipped || turn.state !== 'cancelled');
   if (wanted.length === 0) return { state: 'cancelled', message };

@@ -8,6 +8,8 @@ export {
   imageVersion,
   naturally,
   plural,
+  poolLabel,
+  shortPoolName,
   someOf,
 } from '@rollcall/model/words';
 
@@ -25,21 +27,6 @@ export function fieldValue(value: unknown): string {
 
 export function qualifiedName(object: { namespace: string | null; name: string }): string {
   return object.namespace ? `${object.namespace}/${object.name}` : object.name;
-}
-
-/** Pools are often named after their cluster, which is already on the page. */
-export function shortPoolName({
-  name,
-  clusterName,
-}: {
-  name: string;
-  clusterName: string;
-}): string {
-  return name.startsWith(`${clusterName}-`) ? name.slice(clusterName.length + 1) || name : name;
-}
-
-export function poolLabel(pool: { name: string; clusterName: string }): string {
-  return `${pool.clusterName} / ${shortPoolName(pool)}`;
 }
 
 export { matchesText } from '@rollcall/model/words';

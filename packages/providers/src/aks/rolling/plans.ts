@@ -132,7 +132,7 @@ function replacementPlan(live: LiveOwner, target: AksPool, order: RollOrder): Pr
       'Finish when every old node is gone and every replacement is Ready.',
     ]),
     pause: `Pausing evicts and deletes nothing further. A node that is being drained stays cordoned${surges ? ', and the extra node is kept' : ''}. A deletion that has begun is finished.`,
-    cancel: `Cancelling uncordons a node that is not yet being deleted${surges ? `, and undoes the surge: ${surge.surplus}` : ''}. Nothing is restored.`,
+    cancel: `Cancelling uncordons a node that is not yet being deleted${surges ? `, and undoes the surge: ${surge.surplus}` : ''}. Replaced nodes stay replaced.`,
     azureCall,
     checks: present([
       ...commonChecks(live, target, state),

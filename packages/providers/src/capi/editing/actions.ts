@@ -127,7 +127,8 @@ function pause(target: FleetObject): QuickAction {
     name: 'pause',
     label: 'Pause',
     description:
-      effect ?? `Stops the controller of the ${target.kind}. Nothing is scaled or repaired.`,
+      effect ??
+      `Stops Cluster API from reconciling the ${target.kind}. Nothing is scaled or repaired.`,
     target,
     inputs: [],
     apply: (object) =>

@@ -71,7 +71,7 @@ const STRATEGY: ImpactRule = {
 
 export const LEAVING_ON_DELETE: Omit<ImpactRule, 'paths'> = {
   verdict: 'replaces',
-  reason: 'Without OnDelete, the controller replaces the Machines that are already outdated.',
+  reason: 'Without OnDelete, Cluster API replaces the Machines that are already outdated.',
   replaces: ({ draft }) => awaiting(draft),
 };
 
@@ -308,7 +308,7 @@ export const MACHINE_POOL_IMPACT: ImpactRule[] = [
   {
     paths: ['spec.providerIDList'],
     verdict: 'reverted',
-    reason: 'The controller writes this list from the cloud.',
+    reason: 'The infrastructure provider writes this list from the cloud.',
   },
 ];
 

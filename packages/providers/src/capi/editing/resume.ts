@@ -346,7 +346,7 @@ export const PAUSE_IMPACT: ImpactRule[] = [
     reason: ({ after }) =>
       isPaused(after)
         ? 'Nothing is replaced while it is paused, not even a broken Machine.'
-        : 'Its controller reconciles it again.',
+        : 'Cluster API reconciles it again.',
     pools: reachedPools,
   },
 ];

@@ -75,7 +75,7 @@ export function refillDangers(sight: Sight): Check[] {
     objects.some(isPaused) &&
       refuse(
         'paused',
-        'The pool or its Cluster is paused. This controller ignores that, so a roll would act on it all the same.',
+        'The pool or its Cluster is paused. CAPZ v0.4 ignores that, so a roll would act on it all the same.',
       ),
     failure &&
       refuse(
@@ -117,7 +117,7 @@ export function setFailure({ scaleSet, instances }: SetSight): Check | null {
   const what = failed ? `instance ${hostNameOf(failed)}` : `scale set ${scaleSet.name}`;
   return refuse(
     'scale-set-failed',
-    `Azure reports ${what} Failed${failed?.error ? ` (${failed.error})` : ''}. CAPZ deletes the whole scale set if it finds the set Failed: repair it, or stop the controller, before its next reconcile.`,
+    `Azure reports ${what} Failed${failed?.error ? ` (${failed.error})` : ''}. CAPZ deletes the whole scale set if it finds the set Failed: repair it, or stop CAPZ, before its next reconcile.`,
   );
 }
 

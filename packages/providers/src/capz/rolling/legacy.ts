@@ -40,7 +40,7 @@ import {
 import { firstToLeave, leftBehind, nextStep, originalsIn, replacementsIn } from './legacy-steps.ts';
 
 const RISK =
-  'New nodes may be unable to join, and this controller deletes the whole scale set if Azure reports it Failed.';
+  'New nodes may be unable to join, and CAPZ v0.4 deletes the whole scale set if Azure reports it Failed.';
 
 /** A reading that is only held back by Azure's budget is this young. */
 const RECENT_MS = 2 * MINUTE;
@@ -216,7 +216,7 @@ function planOf(
       !isOnlyDead(order) &&
         warn(
           'no-surge',
-          `This controller cannot surge, so capacity dips to ${Math.max(size - 1, 0)}. Rollcall cannot tell whether the other nodes have room for the pods.`,
+          `CAPZ v0.4 cannot surge, so capacity dips to ${Math.max(size - 1, 0)}. Rollcall cannot tell whether the other nodes have room for the pods.`,
         ),
     ]),
   };

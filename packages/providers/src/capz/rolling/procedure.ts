@@ -200,10 +200,7 @@ function dangersOf(
       !countOwner(object, cluster) &&
       awaitedUpgrade(object, cluster.object),
     machines.some(({ annotations }) => ANNOTATIONS.excludeDraining in annotations) &&
-      refuse(
-        'no-drain',
-        'A Machine is marked to be deleted without a drain, so its pods would not be drained.',
-      ),
+      refuse('no-drain', 'A Machine is marked to be deleted without a drain.'),
     replacesForEver(object, azure) &&
       refuse(
         'already-changing',
@@ -279,7 +276,7 @@ function planOf(
       'Finish when every old node is gone and every replacement is Ready.',
     ]),
     pause: `Pausing deletes no further Machine. One that is already chosen carries on${surges ? ', and the extra node is kept' : ''}.`,
-    cancel: `Cancelling deletes no further old node${surges ? ', and removes one node to undo the surge' : ''}. Nothing is restored${change ? ", and CAPZ's own rollout stays held" : ''}.`,
+    cancel: `Cancelling deletes no further old node${surges ? ', and removes one node to undo the surge' : ''}. Replaced nodes stay replaced${change ? ", and CAPZ's own rollout stays held" : ''}.`,
     checks: present([
       ...dangers,
       isChanging &&

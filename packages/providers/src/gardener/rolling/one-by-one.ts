@@ -91,7 +91,7 @@ export function loneZoneChecks(zones: FleetObject[], { remaining }: Scene): Chec
   return [
     warn(
       'single-node-zone',
-      `Zonal workloads would stop: the only node of ${names} is drained before it is replaced.`,
+      `Pods that must run in one zone would stop, because Gardener drains a zone's only node before it replaces it. That happens in ${names}.`,
     ),
   ];
 }

@@ -323,7 +323,7 @@ it.each([
 ])('%s spares a zone that has since shrunk to one node, unless accepted', (_name, shoot, seed) => {
   expect(setUp({ shoot, seed }).next()).toEqual({
     action: 'block',
-    message: expect.stringContaining('Zonal workloads would stop'),
+    message: expect.stringContaining('Pods that must run in one zone would stop'),
   });
   expect(setUp({ shoot, seed, acknowledged: ['single-node-zone'] }).next().action).toBe('remember');
 });

@@ -13,12 +13,12 @@ export function gardenerVersionOf(shoot: unknown): string | null {
 /** Why this version of Gardener cannot apply `rollout-workers` to the pool. An unknown one is no reason. */
 export function rolloutObstacle(version: string | null, pool: PoolSpec): string | null {
   if (isBelow(version, '1.132'))
-    return `Rolling a pool needs Gardener 1.132, and this shoot is run by ${version}.`;
+    return `Gardener can roll a whole pool by itself only from 1.132, and this shoot is run by ${version}.`;
   if (isInPlace(pool)) return `${pool.name} is updated in place, so it cannot be rolled.`;
   const fixed = ROLLS_ZONES_FROM.find(
     (one) => parseVersion(one)?.minor === parseVersion(version)?.minor && isBelow(version, one),
   );
   return fixed && pool.zones.length > 1
-    ? `Rolling ${pool.name}, which has several zones, needs Gardener ${fixed}.`
+    ? `Gardener can roll ${pool.name}, which has several zones, by itself only from ${fixed}.`
     : null;
 }

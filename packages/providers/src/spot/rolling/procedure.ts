@@ -112,7 +112,7 @@ function planOf(
 /** For a carried change, on which the group's update policy makes Crossplane ask for the roll. */
 export function crossplaneRoll(target: Target): RollMethod {
   return (order) => {
-    const watcher = watchOnly(order) as RollProcedure;
+    const watcher = watchOnly('Spot Ocean')(order) as RollProcedure;
     return {
       ...watcher,
       ...watching(target, order),
