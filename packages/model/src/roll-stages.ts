@@ -85,8 +85,19 @@ export const waiting = {
   waitingUntil: Type.Optional(nullable(Time, 'When that ends, if it is known.')),
 };
 
+const Span = Type.Object({ from: Time, to: Time });
+
+const StageEstimate = Type.Object({
+  ...Span.properties,
+  soakUntil: Time,
+  runs: Type.Array(Span, {
+    description: 'When a pool is rolling, which it is not between windows.',
+  }),
+  windows: Type.Array(Span, { description: "When the stage's windows are open, until it ends." }),
+});
+
 export const Estimate = Type.Object({
-  stages: Type.Array(Type.Object({ from: Time, to: Time, soakUntil: Time }), {
+  stages: Type.Array(StageEstimate, {
     description: 'One for each of `waves`.',
   }),
   basis: Type.Array(Type.String(), { description: 'What it rests on.' }),

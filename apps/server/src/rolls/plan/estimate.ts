@@ -11,22 +11,47 @@ type TimedPool = Pick<
   'wave' | 'clusterId' | 'instances' | 'batch' | 'stopsAtWindow' | 'windows'
 >;
 
-function run(pool: TimedPool, stage: StageRecord, earliest: number): { from: number; to: number } {
+interface Span {
+  from: number;
+  to: number;
+}
+
+/** A pool too large for its windows must not take the planner as long as it would take itself. */
+const MOST_WINDOWS = 50;
+
+function run(pool: TimedPool, stage: StageRecord, earliest: number): Span[] {
   const windows = pool.windows ?? stage.windows;
   let leftMs =
     Math.max(Math.ceil((pool.instances ?? 0) / (pool.batch || 1)), 1) * BATCH_MINUTES * 60_000;
   let window = nextWindow(windows, earliest);
-  const { from } = window;
-  // A pool too large for its windows must not take the planner as long as it would take itself.
-  for (
-    let turns = 0;
-    pool.stopsAtWindow && window.from + leftMs > window.to && turns < 50;
-    turns++
-  ) {
+  const spans: Span[] = [];
+  while (pool.stopsAtWindow && window.from + leftMs > window.to && spans.length < MOST_WINDOWS) {
+    spans.push(window);
     leftMs -= window.to - window.from;
     window = nextWindow(windows, window.to);
   }
-  return { from, to: window.from + leftMs };
+  return [...spans, { from: window.from, to: window.from + leftMs }];
+}
+
+function joined(spans: Span[]): Span[] {
+  const all: Span[] = [];
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    const last = all.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else all.push({ from, to });
+  }
+  return all;
+}
+
+function openings({ windows }: StageRecord, { from, to }: Span): Span[] {
+  const all: Span[] = [];
+  if (windows.length === 0) return all;
+  let window = nextWindow(windows, from);
+  while (window.from < to && all.length < MOST_WINDOWS) {
+    all.push(window);
+    window = nextWindow(windows, window.to);
+  }
+  return all;
 }
 
 export function estimate(
@@ -35,6 +60,10 @@ export function estimate(
   now: number,
 ): Estimate {
   const time = (at: number): string => new Date(at).toISOString();
+  const times = ({ from, to }: Span): Record<keyof Span, string> => ({
+    from: time(from),
+    to: time(to),
+  });
   const waves = byWave(pools);
   let opensAt = now;
   const stages = waves.map((members, wave) => {
@@ -46,26 +75,29 @@ export function estimate(
     const rounds = [...Map.groupBy(members, ({ clusterId }) => clusterId).values()]
       .flatMap((own) => own.map((pool, round) => ({ pool, round })))
       .sort((a, b) => a.round - b.round);
-    const runs = rounds.map(({ pool }) => {
+    const runs = rounds.flatMap(({ pool }) => {
       const free = Math.min(...slots);
       const own = run(pool, stage, Math.max(free, clusters.get(pool.clusterId) ?? 0));
-      slots[slots.indexOf(free)] = own.to;
-      clusters.set(pool.clusterId, own.to);
+      const { to } = own.at(-1) as Span;
+      slots[slots.indexOf(free)] = to;
+      clusters.set(pool.clusterId, to);
       return own;
     });
-    const to = Math.max(...runs.map((one) => one.to));
+    const rolling = joined(runs);
+    const [{ from }, { to }] = [rolling[0], rolling.at(-1)] as [Span, Span];
     opensAt = to + (wave < waves.length - 1 ? stage.soakSeconds * 1000 : 0);
     return {
-      from: time(Math.min(...runs.map((one) => one.from))),
-      to: time(to),
+      ...times({ from, to }),
       soakUntil: time(opensAt),
+      runs: rolling.map(times),
+      windows: openings(stage, { from: now, to }).map(times),
     };
   });
   const basis = [
-    `Each batch of nodes is assumed to take ${BATCH_MINUTES} minutes. That is not measured on this fleet.`,
-    'Nothing fails, and no drain is blocked.',
+    `This assumes ${BATCH_MINUTES} minutes for each batch of nodes, which is not measured on your fleet.`,
+    'Failures and blocked drains add to it.',
     ...(waves.some((_members, wave) => stageOf(wave).needsApproval)
-      ? ['Each approval is given before its stage is due.']
+      ? ['So does a late approval.']
       : []),
   ];
   return { stages, basis };

@@ -8,7 +8,7 @@ import {
   type RollWindow,
 } from '@rollcall/model';
 import { present, unique } from '@rollcall/model/json';
-import { someOf } from '@rollcall/model/words';
+import { fullPoolName, someOf } from '@rollcall/model/words';
 import type { PoolInCluster } from '../../fleet/fleet.ts';
 import { type Acting, needsApproval } from '../gateways/acting.ts';
 import type { RollRecord, Terms } from '../records/record-shapes.ts';
@@ -57,6 +57,7 @@ export function scheduled(
       cluster: cluster.row,
       needsApproval: isNeeded,
       isInGit: Boolean(pool.git),
+      keepsNodes: pool.instances === 0,
     };
   });
   const { pools: placed, stages } = stage(candidates, request, pacing, now);
@@ -84,7 +85,16 @@ export function scheduled(
     ...request,
     stages: request.stages?.map((one) => ({ ...one, approval: false })),
   };
+  const firstReplaced = pools.find(({ instances }) => instances);
   const checks = present<RollCheck>([
+    gatesOf(0).isCanary &&
+      firstReplaced &&
+      firstReplaced.wave > 0 && {
+        poolId: null,
+        code: 'canary-keeps-nodes',
+        level: 'warn',
+        message: `The canary replaces no node, so it cannot show that new nodes work. The first are in ${firstReplaced.clusterName}.`,
+      },
     !acting.actor &&
       stages?.some((one) => one.needsApproval) && {
         ...NEEDS_SIGN_IN,
@@ -94,7 +104,7 @@ export function scheduled(
       poolId: null,
       code: 'outlasts-window',
       level: 'ok',
-      message: `These begin inside their window, and cannot be stopped when it closes: ${someOf(overrunning.map(({ name }) => name))}.`,
+      message: `These begin inside their window, and cannot be stopped when it closes: ${someOf(overrunning.map(fullPoolName))}.`,
     },
     windowless.length > 0 && {
       poolId: null,

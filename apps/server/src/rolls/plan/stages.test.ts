@@ -43,6 +43,15 @@ test('a goal goes through a healthy canary, dev, stage and prod, and the unknown
   ]);
 });
 
+test.each([
+  ['another dev cluster', ['toy'], 'sick'],
+  ['a stage cluster', ['toy', 'sick'], 'try'],
+  ['none in production', ['toy', 'sick', 'try'], 'toy'],
+])('for a canary that would replace no node, it takes %s', (_title, kept, canary) => {
+  const given = candidates.map((one) => ({ ...one, keepsNodes: kept.includes(one.cluster.id) }));
+  expect(staged({ goal: {} }, given)[0].pools).toBe(`${canary}-cp,${canary}-md`);
+});
+
 test("pools that no stage takes go last, behind the last stage's gates", () => {
   expect(
     staged({ stages: [{ filter: 'env:qa' }, { filter: 'env:prod', approval: true }] }),
@@ -91,6 +100,14 @@ test('an estimate follows soaks, and stops when a window closes', () => {
     },
     { from: '2027-01-05T01:00:00.000Z', to: '2027-01-06T01:20:00.000Z' },
   ]);
+  const [free, held] = estimate(pools, (wave) => stages[wave], NOW).stages;
+  const span = (day, from, to) => ({
+    from: `2027-01-0${day}T${from}:00.000Z`,
+    to: `2027-01-0${day}T${to}:00.000Z`,
+  });
+  expect([free.runs, free.windows]).toEqual([[span(4, '09:00', '09:40')], []]);
+  expect(held.runs).toEqual([span(5, '01:00', '02:00'), span(6, '01:00', '01:20')]);
+  expect(held.windows).toEqual([span(5, '01:00', '02:00'), span(6, '01:00', '02:00')]);
 });
 
 test('in an upgrade, no pool is given an earlier stage than its control plane', () => {

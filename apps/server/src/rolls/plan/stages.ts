@@ -21,6 +21,8 @@ export interface Candidate {
   needsApproval: boolean;
   /** Its change will come from Git, which can take as long as any gate. */
   isInGit?: boolean;
+  /** Its turn replaces no node, as a Gardener patch upgrade does not. */
+  keepsNodes?: boolean;
 }
 
 export interface Staged<One> {
@@ -60,9 +62,14 @@ function stagesAsked({ stages, goal, pacing = {} }: Asked): StageRequest[] | und
   return stages ?? (goal && !hasWaves ? DEFAULT_STAGES : undefined);
 }
 
+const EARLY = Object.values(EARLY_ENVIRONMENTS).flat();
+
 function likenessToProduction({ environment }: Cluster): number {
-  const early = Object.values(EARLY_ENVIRONMENTS).flat();
-  return early.includes(environment ?? '') ? early.indexOf(environment ?? '') : early.length;
+  return EARLY.includes(environment ?? '') ? EARLY.indexOf(environment ?? '') : EARLY.length;
+}
+
+function countsAsProduction(cluster: Cluster): boolean {
+  return likenessToProduction(cluster) === EARLY.length;
 }
 
 /** Without the pools whose control plane has yet to be given a stage. */
@@ -81,11 +88,14 @@ function membersOf<One extends Candidate>(stage: StageRequest, left: One[]): One
   if (mistake) throw new ProblemError(422, `The filter of a stage cannot be used. ${mistake}`);
   const matching = left.filter(({ row }) => matches(row));
   if (!stage.canary) return matching;
-  // A cluster that is unwell would say little about the change.
+  // A cluster that gets no new node, or is unwell, would say little about the change.
+  const renewed = new Set(matching.filter((one) => !one.keepsNodes).map((one) => one.cluster.id));
   const ranked = [...new Set(matching.map(({ cluster }) => cluster.id))]
     .map((id) => clusters.get(id) as Cluster)
     .sort(
       (a, b) =>
+        Number(countsAsProduction(a)) - Number(countsAsProduction(b)) ||
+        Number(renewed.has(b.id)) - Number(renewed.has(a.id)) ||
         likenessToProduction(a) - likenessToProduction(b) ||
         Number(b.health === 'healthy') - Number(a.health === 'healthy'),
     );
