@@ -166,4 +166,11 @@ test("a pipeline rolls with a ServiceAccount's token, and its exit code says how
   const { roll } = JSON.parse(first.stdout);
   expect(roll).toMatchObject({ state: 'succeeded', user });
   expect(JSON.parse((await run(['rollcall'], ...flags)).stdout).roll.id).toBe(roll.id);
+
+  const weekly = ['--older-than-days=30', '--reason=Weekly patch', '--wait'];
+  expect(await run(['rollcall'], '--pool=dev-weu-platform/general', ...weekly)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Nothing is left to roll.'),
+  });
+  expect(await run(['rollcall'], '--filter=team:nobody', ...weekly)).toMatchObject({ code: 1 });
 });

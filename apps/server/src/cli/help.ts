@@ -61,7 +61,7 @@ Examples:
   rollcall roll --pool prod-weu/workers --reason "Kernel patch" --wait
 
 Exit codes:
-  0  The plan has no refusal, the roll has started, or with --wait, it succeeded
+  0  The plan passed, the goal is met, or the roll started (--wait: succeeded)
   1  It was refused, a warning was not accepted, or it failed or was cancelled
   2  The server could not be used, or a setting is wrong
   3  --wait-minutes passed, and the roll goes on`,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Clock, sleep, systemClock } from '@rollcall/clock';
-import type { Pool, Roll, RollPlan, RollRequest } from '@rollcall/model';
+import type { Pool, Roll, RollCheck, RollPlan, RollRequest } from '@rollcall/model';
 import { readMapping } from './config-file.ts';
 import { complain, writeOutput } from './process.ts';
 import { Client, ServerError } from './roll/client.ts';
@@ -16,6 +16,7 @@ interface Outcome {
 }
 
 const EXIT_CODES = { passed: 0, stopped: 1, unfinished: 3 };
+const MET = 'Nothing is left to roll.\n';
 const POLL_MS = 2000;
 /** A roll may be replacing the very nodes that the server runs on. */
 const OUTAGE_LIMIT_MS = 15 * 60_000;
@@ -52,8 +53,10 @@ async function start(client: Client, settings: Settings): Promise<Outcome> {
     settings.pool.length > 0 ? (await client.send<{ items: Pool[] }>('pools')).items : [];
   const request = requestOf(settings, file, poolIdsOf(settings.pool, pools));
   const plan = await client.send<RollPlan>('rolls/plan', request);
-  if (settings.output === 'table') await writeOutput(planText(plan));
-  const isRefused = plan.checks.some(({ level }) => level === 'refuse');
+  const isMet = isGoalMet(plan, request.acknowledge);
+  if (settings.output === 'table')
+    await writeOutput(isMet ? `${planText({ ...plan, checks: [] })}${MET}` : planText(plan));
+  const isRefused = !isMet && plan.checks.some(({ level }) => level === 'refuse');
   if (settings['plan-only'])
     return { plan, code: isRefused ? EXIT_CODES.stopped : EXIT_CODES.passed };
   // Sent even if refused: an earlier run's roll is what refuses a second run's plan.
@@ -68,10 +71,23 @@ async function start(client: Client, settings: Settings): Promise<Outcome> {
     return { plan, roll: started, code: started.finishedAt ? codeOf(started) : EXIT_CODES.passed };
   } catch (error) {
     if (!(error instanceof ServerError) || error.checks.length === 0) throw error;
+    if (isMet) return { plan, code: EXIT_CODES.passed };
     if (!isRefused && error.status !== 422) tell(checksText(error.checks, plan.pools));
     complain(error.message.replace('listed in "acknowledge"', 'accepted with --acknowledge'));
     return { plan: { ...plan, checks: error.checks }, code: EXIT_CODES.stopped };
   }
+}
+
+/** A pipeline that patches every week must not fail in a week with no new image. */
+function isGoalMet({ leftOut = [], checks }: RollPlan, accepted: string[] = []): boolean {
+  const isEmpty = ({ code, poolId }: RollCheck): boolean => code === 'nothing-to-roll' && !poolId;
+  const isAccepted = ({ level, code }: RollCheck): boolean =>
+    level === 'ok' || (level === 'warn' && accepted.includes(code));
+  return (
+    leftOut.some(({ why }) => why === 'done') &&
+    checks.some(isEmpty) &&
+    checks.every((check) => isEmpty(check) || isAccepted(check))
+  );
 }
 
 function codeOf({ state }: Roll): number {
