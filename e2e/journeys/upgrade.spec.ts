@@ -61,7 +61,12 @@ test('an upgrade goes through a soak, a window, Git and an approval, and leaves 
   await page.getByLabel('Goal').selectOption('Upgrade Kubernetes');
   // The one in dev is stopped.
   await page.getByLabel('In the clusters that match').fill('-env:dev');
-  await page.getByLabel('Version').selectOption('1.34');
+  const version = page.getByRole('combobox', { name: 'Version' });
+  await version.selectOption('Other…');
+  await page.getByLabel('Upgrade to').fill('1.34.7');
+  await expect(region(page, 'prod')).toContainText('1.33.5 to 1.34.7', SLOW);
+  await version.selectOption('1.34');
+  await expect(region(page, 'prod')).toContainText('1.33.5 to 1.34.3', SLOW);
   await expect(page.getByRole('list', { name: 'Checks' })).toContainText(
     'Go to 1.33.5 first',
     SLOW,
@@ -82,6 +87,7 @@ test('an upgrade goes through a soak, a window, Git and an approval, and leaves 
   await expect(region(page, 'prod')).toContainText(/Approval by a second person.*prod-/s, SLOW);
   await expect(region(page, 'stage')).toContainText('Daily 01:00–01:00');
   await expect(region(page, 'Estimated schedule')).toContainText('if approved');
+  await expect(region(page, 'Estimated schedule').locator('[data-window]').first()).toBeVisible();
   await page.getByLabel('Reason').fill('Quarterly upgrade');
   for (const warning of await page.getByRole('checkbox', { name: /^Accept/ }).all())
     await warning.check();

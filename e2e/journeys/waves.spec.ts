@@ -164,6 +164,10 @@ test('three waves block on a disruption budget, name it, and go on when it is li
     await expect(card).toContainText(/^Blocked for 1 min.* dev-weu-platform \/ workers/, ROLLING);
     await expect(card).toContainText(/Node.+Stagedraining.*Podshop\/checkout-/);
     await expect(card).toContainText(/PodDisruptionBudgetshop\/checkout · allows 0.*Next step: /s);
+    await expect(card.getByRole('link', { name: 'What this means' })).toHaveAttribute(
+      'href',
+      /help\/findings#drain-blocked$/,
+    );
     await expect(region(page, 'Wave 3')).toContainText(/Waiting for wave 2.*0 of 3 replaced/);
     await context.grantPermissions(['clipboard-read', 'clipboard-write']);
     await button(card, 'Copy kubectl command').click();
@@ -257,7 +261,7 @@ test('a failed canary halts the roll, and no other pool is touched', async ({ pa
   );
   await expect(region(page, 'Wave 2')).toContainText(/Never begun.*0 of 3 replaced/);
   await expect(region(page, 'Progress')).toContainText('1 failed');
-  await expect(page.getByText('a controller is still rolling')).toBeVisible();
+  await expect(page.getByText('nodes are still being replaced')).toBeVisible();
 
   expect(await machinesOf(spared)).toEqual(originals);
 });

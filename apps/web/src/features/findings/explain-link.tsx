@@ -1,16 +1,7 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { HelpLink } from '../../shared/ui/help-link.tsx';
 
 /** Opens the finding's entry in the manual. */
 export function ExplainLink({ code }: { code: string }): ReactNode {
-  return (
-    <Link
-      to="/help/$"
-      params={{ _splat: 'findings' }}
-      hash={code}
-      className="link text-caption whitespace-nowrap"
-    >
-      What this means
-    </Link>
-  );
+  return <HelpLink page="findings" anchor={code} />;
 }

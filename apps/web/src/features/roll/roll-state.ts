@@ -27,6 +27,15 @@ export function stateWord({
   return state === 'paused' && message ? 'Pausing' : capitalise(state);
 }
 
+export function awaitsApproval({ state, waitingFor }: RollSummary): boolean {
+  return waitingFor === 'approval' && state !== 'blocked';
+}
+
+/** Why a roll is blocked, waits or has failed. */
+export function holdUpOf({ state, message, waitingFor }: RollSummary): string | null {
+  return state === 'blocked' || state === 'failed' || waitingFor ? message : null;
+}
+
 type RunningRoll = PoolProgress & { rollId: string; begunElsewhere: boolean };
 
 /** The rolls under way, by the id of each pool and each cluster that they touch. */

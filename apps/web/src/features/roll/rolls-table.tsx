@@ -7,7 +7,11 @@ import { dotted, plural, poolLabel, someOf } from '../../shared/format/words.ts'
 import { Age } from '../../shared/ui/age.tsx';
 import { type Column, Table, textColumn } from '../../shared/ui/table.tsx';
 import { RollBadge, RollProgress } from './roll-progress.tsx';
-import { isUnderWay } from './roll-state.ts';
+import { holdUpOf, isUnderWay } from './roll-state.ts';
+
+function describePools({ pools }: RollSummary): string {
+  return dotted(pools.length > 1 && plural(pools.length, 'pool'), someOf(pools.map(poolLabel), 2));
+}
 
 const ALL_COLUMNS: Column<RollSummary>[] = [
   {
@@ -18,21 +22,23 @@ const ALL_COLUMNS: Column<RollSummary>[] = [
   },
   {
     title: 'Reason',
-    cell: ({ id, reason }) => (
-      <Link to="/rolls/$id" params={{ id }} title={reason} className="name">
-        {reason}
-      </Link>
+    cell: (roll) => (
+      <>
+        <Link to="/rolls/$id" params={{ id: roll.id }} title={roll.reason} className="name">
+          {roll.reason}
+        </Link>
+        <p title={holdUpOf(roll) ?? undefined} className="caption truncate">
+          {holdUpOf(roll) ?? describePools(roll)}
+        </p>
+      </>
     ),
   },
-  textColumn('Pools', undefined, ({ pools }) =>
-    dotted(pools.length > 1 && plural(pools.length, 'pool'), someOf(pools.map(poolLabel), 1)),
-  ),
   textColumn('Stage', 62, ({ wave, waveCount }) =>
     waveCount > 1 ? `${wave} of ${waveCount}` : '',
   ),
   textColumn('Action', 78, ({ action }) => ACTION_WORDS[action].verb),
   { title: 'Done', width: 150, cell: (roll) => <RollProgress roll={roll} /> },
-  textColumn('Started by', 130, ({ user, begunElsewhere }) =>
+  textColumn('Started by', 170, ({ user, begunElsewhere }) =>
     begunElsewhere ? 'Begun elsewhere' : user,
   ),
   {
@@ -63,6 +69,7 @@ export function RollsTable({
 }): ReactNode {
   const rows = rolls.toSorted(
     (a, b) =>
+      Number(b.state === 'blocked') - Number(a.state === 'blocked') ||
       Number(isUnderWay(b)) - Number(isUnderWay(a)) ||
       Date.parse(b.createdAt) - Date.parse(a.createdAt),
   );

@@ -19,6 +19,8 @@ const KINDS: [keyof RollGoal, string][] = [
   ['olderThanDays', 'Fresh nodes'],
 ];
 const FIRST_AGE_DAYS = 30;
+/** Nothing offers a kubeadm cluster its versions, so the list may lack the one that is wanted. */
+const OTHER = { value: 'other', label: 'Other…' };
 
 /** The address follows a moment later, which would move the caret. */
 function LateField({
@@ -51,21 +53,40 @@ function VersionField({ draft, revise }: Props): ReactNode {
     enabled: useSettled(clusters),
     placeholderData: keepPreviousData,
   });
+  const [isTyped, setTyped] = useState(false);
+  const aim = (version: string): void => revise({ ...draft, goal: { version } });
   const value = draft.goal?.version ?? '';
   const offered = (data?.versions ?? []).map(({ version, minor, clusters: count }) => ({
     value: version,
-    label: dotted(minor ? version : `${version}, newest patch`, plural(count, 'cluster')),
+    label: dotted(
+      minor ? version : `${version}, newest patch`,
+      count > 0 ? plural(count, 'cluster') : 'for pools left behind',
+    ),
   }));
-  const own = offered.some((one) => one.value === value)
-    ? []
-    : [{ value, label: value || 'Choose a version' }];
+  const own =
+    isTyped || offered.some((one) => one.value === value)
+      ? []
+      : [{ value, label: value || 'Choose a version' }];
   return (
-    <ChoiceField
-      label="Version"
-      choices={[...own, ...offered]}
-      value={value}
-      onChange={(version) => revise({ ...draft, goal: { version } })}
-    />
+    <div className="grid auto-cols-fr grid-flow-col items-end gap-3">
+      <ChoiceField
+        label="Version"
+        choices={[...own, ...offered, OTHER]}
+        value={isTyped ? OTHER.value : value}
+        onChange={(version) => {
+          setTyped(version === OTHER.value);
+          aim(version === OTHER.value ? '' : version);
+        }}
+      />
+      {isTyped && (
+        <LateField
+          label="Upgrade to"
+          placeholder="1.35.3"
+          initial=""
+          onChange={(typed) => aim(typed.trim())}
+        />
+      )}
+    </div>
   );
 }
 

@@ -35,7 +35,7 @@ function LeftOut({ plan, draft, revise }: Props & { plan: RollPlan }): ReactNode
     <details>
       <summary className="w-fit rounded-xs text-muted">
         {plural(leftOut.length, 'pool')} left out
-        {undone > 0 && `, of which ${undone} will not reach the goal`}
+        {undone > 0 && `, of which ${undone} may not reach the goal`}
       </summary>
       <ul aria-label="Left out" className="panel mt-2 divide-y">
         {leftOut.map((pool) => (
@@ -86,6 +86,7 @@ function Planner({ draft, revise }: Props): ReactNode {
     plan &&
     dotted(
       plural(distinct(plan.pools.map(({ clusterId }) => clusterId)).length, 'cluster'),
+      plural(plan.pools.length, 'pool'),
       plural(sumKnown(plan.pools.map(({ instances }) => instances)), 'node'),
     );
   return (
@@ -109,15 +110,6 @@ function Planner({ draft, revise }: Props): ReactNode {
           checksHeading={
             <div className="flex flex-wrap items-center gap-x-3">
               <h2 className="mr-auto text-section font-semibold">Checks</h2>
-              {refusedIds.length > 0 && !draft.instanceIds && (
-                <button
-                  type="button"
-                  className="link text-caption"
-                  onClick={() => revise(withoutPools(draft, refusedIds))}
-                >
-                  Leave out {plural(refusedIds.length, 'refused pool')}
-                </button>
-              )}
               <button
                 type="button"
                 className="link text-caption"
@@ -126,6 +118,15 @@ function Planner({ draft, revise }: Props): ReactNode {
               >
                 Check again
               </button>
+              {refusedIds.length > 0 && !draft.instanceIds && (
+                <button
+                  type="button"
+                  className="button button-small mt-2 w-full justify-center"
+                  onClick={() => revise(withoutPools(draft, refusedIds))}
+                >
+                  Leave out {plural(refusedIds.length, 'refused pool')}
+                </button>
+              )}
             </div>
           }
         >

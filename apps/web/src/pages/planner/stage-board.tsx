@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { problemTitle } from '../../features/roll/check-words.ts';
 import { GateList } from '../../features/roll/gates.tsx';
 import { GitMark } from '../../features/roll/patches.tsx';
-import { distinct, plural, shortPoolName } from '../../shared/format/words.ts';
+import { distinct, dotted, plural, shortPoolName } from '../../shared/format/words.ts';
 import { HealthIcon } from '../../shared/ui/health.tsx';
 import { numbered } from '../../shared/ui/table.tsx';
 import { usePages } from '../../shared/ui/pager.tsx';
@@ -27,13 +27,13 @@ function ClusterCard({ pools, checks }: { pools: PoolPlan[]; checks: RollCheck[]
   );
   return (
     <li
-      className={`flex flex-col gap-0.5 rounded-md border bg-surface px-2 py-2 ${refusals.length > 0 ? 'border-failed/60' : ''}`}
+      className={`flex flex-col gap-0.5 rounded-md border bg-surface px-1.5 py-2 ${refusals.length > 0 ? 'border-failed/60' : ''}`}
     >
       <Link to="/clusters/$id" params={{ id: clusterId }} className="name wrap-anywhere">
         {clusterName}
       </Link>
       {pools.map((pool) => (
-        <p key={pool.poolId} className="flex flex-wrap justify-between gap-x-2 text-caption">
+        <p key={pool.poolId} className="flex flex-wrap justify-between gap-x-1 text-caption">
           <span title={pool.name} className="truncate text-muted">
             {shortPoolName(pool)}
           </span>
@@ -52,7 +52,8 @@ function ClusterCard({ pools, checks }: { pools: PoolPlan[]; checks: RollCheck[]
       ))}
       {ownWindows.map((window, place) => (
         <p key={place} className="caption">
-          {windows ? 'In its own window' : 'Its own window, unused'}: {describeWindow(window)}
+          {windows ? 'In its maintenance window' : 'Not held to its maintenance window'}:{' '}
+          {describeWindow(window)}
         </p>
       ))}
       {git && <GitMark owner={git} />}
@@ -143,8 +144,13 @@ function StageColumn({ name, isFirst, asked, plan, onEdit }: ColumnProps): React
               </ul>
               {pager}
             </div>
-            {pools.length > 0 && together > 1 && (
-              <p className="caption mt-auto px-1.5">{together} pools at once</p>
+            {(clusters.length > 1 || (pools.length > 1 && together > 1)) && (
+              <p className="caption mt-auto px-1.5">
+                {dotted(
+                  plural(clusters.length, 'cluster'),
+                  together > 1 && `${together} pools at once`,
+                )}
+              </p>
             )}
             {plan && pools.length === 0 && (
               <p className="caption p-1.5">No pool falls in this stage.</p>

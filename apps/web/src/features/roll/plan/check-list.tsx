@@ -2,7 +2,14 @@ import type { Remedy, RollCheck, RollPlan } from '@rollcall/model';
 import { type ReactNode, useState } from 'react';
 import { distinct, plural, poolLabel, someOf } from '../../../shared/format/words.ts';
 import { passedTitle, problemTitle } from '../check-words.ts';
-import { type CheckGroup, checkKey, groupChecks, isRefused, poolIdsOf } from './checks.ts';
+import {
+  type CheckGroup,
+  checkKey,
+  groupChecks,
+  isRefused,
+  poolIdsOf,
+  remediesOf,
+} from './checks.ts';
 import { CheckFrame } from './check-line.tsx';
 import { Remedies } from './remedies.tsx';
 
@@ -24,7 +31,7 @@ function Sayings(props: { group: CheckGroup; labels: Map<string, string> | null 
     <div className="space-y-1">
       <p className="font-semibold">
         {group.level === 'ok' ? passedTitle(group.code) : problemTitle(group.code)}{' '}
-        <span className="caption ml-1 font-normal">
+        <span className="caption ml-1 font-normal whitespace-nowrap">
           {pools > 0 ? plural(pools, 'pool') : 'The whole roll'}
         </span>
       </p>
@@ -48,20 +55,6 @@ function Sayings(props: { group: CheckGroup; labels: Map<string, string> | null 
       )}
     </div>
   );
-}
-
-/** Each once. Of many pools, those of the first few show, and the rest as those are resolved. */
-function remediesOf(checks: RollCheck[], { pools }: RollPlan): Remedy[] {
-  const several = pools.length > 1;
-  const all = checks.slice(0, MOST_SAYINGS).flatMap(({ poolId, remedies = [] }) => {
-    const pool = several ? pools.find((one) => one.poolId === poolId) : undefined;
-    return remedies.map((one) =>
-      pool && !one.label.includes(pool.clusterName)
-        ? { ...one, label: `${one.label} (${poolLabel(pool)})` }
-        : one,
-    );
-  });
-  return [...new Map(all.map((remedy) => [JSON.stringify(remedy), remedy])).values()];
 }
 
 interface Props {
@@ -100,7 +93,11 @@ export function CheckList({ plan, accepted, onAccept, onRemedy }: Props): ReactN
       aside={group.level === 'warn' && !isRefused(plan) && acceptBox(group.checks)}
     >
       <Sayings group={group} labels={labels} />
-      <Remedies remedies={remediesOf(group.checks, plan)} onPlan={onRemedy} />
+      {/* Those of the other pools show as these are resolved. */}
+      <Remedies
+        remedies={remediesOf(group.checks.slice(0, MOST_SAYINGS), plan)}
+        onPlan={onRemedy}
+      />
     </CheckFrame>
   );
   return (

@@ -1,6 +1,6 @@
 import type { RollCheck } from '@rollcall/model';
 import { expect, test } from 'vitest';
-import { checkKey, groupChecks, obstacleTo, refusedPoolIds } from './checks.ts';
+import { checkKey, groupChecks, obstacleTo, refusedPoolIds, remediesOf } from './checks.ts';
 
 const warning: RollCheck = { poolId: 'p', code: 'unready', level: 'warn', message: '1 not ready' };
 const plan = { checks: [warning], confirmName: 'prod' };
@@ -11,7 +11,7 @@ test('a roll needs every warning accepted, a reason and the exact name', () => {
   expect(obstacleTo(plan, { ...consent, typedName: 'prod ' })).toBeNull();
   expect(obstacleTo(plan, { ...consent, accepted: new Set() })).toBe('Accept each warning');
   expect(obstacleTo(plan, { ...consent, reason: '  ' })).toBe('Give a reason');
-  expect(obstacleTo(plan, { ...consent, typedName: 'Prod' })).toBe('Type the name');
+  expect(obstacleTo(plan, { ...consent, typedName: 'Prod' })).toBe('Type the confirmation');
 });
 
 test('a warning that has changed is no longer accepted, and a refusal cannot be', () => {
@@ -49,4 +49,20 @@ test('fifty pools give one group for each check and outcome, worst first', () =>
 
 test('a refusal of the whole roll drops no pool', () => {
   expect(refusedPoolIds({ checks })).toEqual(['p7']);
+});
+
+test('a command that mends several pools is shown once', () => {
+  const pools = ['a', 'b'].map((name) => ({ poolId: name, name, clusterName: 'shop' }));
+  const checks = pools.map(({ poolId }) => ({
+    poolId,
+    remedies: [
+      { label: 'To resume it', command: 'kubectl patch cluster shop' },
+      { label: 'To see it', command: `kubectl get ${poolId}` },
+    ],
+  }));
+  expect(remediesOf(checks, { pools }).map(({ label }) => label)).toEqual([
+    'To resume it',
+    'To see it (shop / a)',
+    'To see it (shop / b)',
+  ]);
 });

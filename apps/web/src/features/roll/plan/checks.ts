@@ -1,5 +1,5 @@
-import type { RollCheck, RollPlan } from '@rollcall/model';
-import { distinct } from '../../../shared/format/words.ts';
+import type { Remedy, RollCheck, RollPlan } from '@rollcall/model';
+import { distinct, poolLabel } from '../../../shared/format/words.ts';
 
 interface Consent {
   /** The keys of the warnings that were ticked. */
@@ -31,7 +31,7 @@ export function obstacleTo(
     return 'Accept each warning';
   if (!reason.trim()) return 'Give a reason';
   return plan.confirmName !== null && typedName.trim() !== plan.confirmName
-    ? 'Type the name'
+    ? 'Type the confirmation'
     : null;
 }
 
@@ -67,4 +67,20 @@ export function groupChecks(all: RollCheck[]): CheckGroup[] {
 
 export function refusedPoolIds({ checks }: Pick<RollPlan, 'checks'>): string[] {
   return poolIdsOf(checks.filter(({ level }) => level === 'refuse'));
+}
+
+/** Each once, though several pools share it. One that is not for all of them names its pool. */
+export function remediesOf(checks: RollCheck[], { pools }: Pick<RollPlan, 'pools'>): Remedy[] {
+  const all = checks.flatMap(({ poolId, remedies = [] }) =>
+    remedies.map((remedy) => ({ remedy, pool: pools.find((one) => one.poolId === poolId) })),
+  );
+  return [...Map.groupBy(all, ({ remedy }) => JSON.stringify(remedy)).values()].flatMap((same) =>
+    same
+      .slice(0, 1)
+      .map(({ remedy, pool }) =>
+        pool && checks.length > same.length && !remedy.label.includes(pool.clusterName)
+          ? { ...remedy, label: `${remedy.label} (${poolLabel(pool)})` }
+          : remedy,
+      ),
+  );
 }

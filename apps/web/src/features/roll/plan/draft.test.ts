@@ -5,6 +5,7 @@ import { flawIn, moveTo } from './draft.ts';
 test.each<[Partial<RollPlanRequest>, RegExp]>([
   [{ poolIds: [] }, /No pool/],
   [{ poolIds: Array.from({ length: 501 }, String) }, /at most 500/],
+  [{ goal: { version: '1.35.' } }, /such as/],
   [{ pacing: { canary: 1.5 } }, /canary/],
   [{ pacing: { waveSize: 0 } }, /wave/],
   [{ pacing: { concurrency: 21 } }, /at once/],

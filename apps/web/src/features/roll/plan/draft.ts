@@ -27,6 +27,8 @@ export function flawIn({
   options = {},
 }: RollPlanRequest): string | null {
   if (goal?.version === '') return 'Choose a version';
+  if (goal?.version && !/^v?1\.\d+(\.\d.*)?$/.test(goal.version))
+    return 'Give a version such as 1.35.3';
   if (goal?.size === '') return 'Give a VM size';
   if (poolIds.length === 0 && clusters === undefined) return 'No pool is left';
   if (poolIds.length > MOST_POOLS) return `A roll takes at most ${MOST_POOLS} pools`;

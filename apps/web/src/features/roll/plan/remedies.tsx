@@ -3,7 +3,7 @@ import { Link, type LinkOptions } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { Command } from '../../../shared/ui/command.tsx';
 
-const BUTTON = 'button button-small h-auto min-h-6.5 max-w-full whitespace-normal';
+const BUTTON = 'button button-small h-auto min-h-6.5 max-w-full py-0.5 text-left whitespace-normal';
 
 function linkTo({ page, id }: NonNullable<Remedy['link']>): LinkOptions {
   if (page === 'connections') return { to: '/sources' };
@@ -35,7 +35,8 @@ export function Remedies({ remedies, onPlan }: Props): ReactNode {
       </Link>
     ) : (
       <button type="button" className={BUTTON} onClick={() => onPlan?.(remedy)}>
-        {label}…
+        {/* One with a goal revises the plan in place, and opens nothing. */}
+        {remedy.plan?.goal ? label : `${label}…`}
       </button>
     );
   };

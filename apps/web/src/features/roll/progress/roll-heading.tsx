@@ -42,7 +42,7 @@ function describeOrder(roll: Roll): string {
     `started ${utcMoment(createdAt)} by ${roll.user}`,
     finishedAt && `took ${between(createdAt, finishedAt)}`,
     pools.length > 1 && !roll.waves[0]?.gates && describePacing(roll.pacing),
-    `roll ${roll.id}`,
+    `roll\u00a0${roll.id}`,
   );
 }
 

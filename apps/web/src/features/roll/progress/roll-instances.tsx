@@ -8,6 +8,7 @@ import {
   bareSize,
   bareVersion,
   count,
+  distinct,
   dotted,
   plural,
   poolLabel,
@@ -17,6 +18,9 @@ import { DownloadLink } from '../../../shared/ui/download-link.tsx';
 import { Block } from '../../../shared/ui/headings.tsx';
 import { Loading, RequestFailure } from '../../../shared/ui/notice.tsx';
 import { type Column, numbered, Table, textColumn } from '../../../shared/ui/table.tsx';
+
+/** A note is a whole sentence, and is often the same on every row, so rows give only its number. */
+type Row = RolledInstance & { noteNumber: number };
 
 const REREAD_MS = 5000;
 const MOST_READS = 12;
@@ -31,18 +35,19 @@ function isManagedRow({ instance, version }: RolledInstance): boolean {
   return instance === null && version !== null;
 }
 
-function describeState({ instance, isNew, ready, outdated, note }: RolledInstance): string {
-  if (instance === null) return note ?? '';
+function describeState(row: Row): string {
+  const { instance, isNew, ready, outdated, noteNumber } = row;
+  if (instance === null) return noteNumber > 0 ? `See note ${noteNumber}` : (row.note ?? '');
   return dotted(
-    isNew !== null && (isNew ? 'New' : 'Old'),
+    isNew === null ? 'Not in the pool' : isNew ? 'New' : 'Old',
     ready === false && 'not ready',
     ready === null && 'readiness not known',
     outdated && 'outdated',
-    note,
+    noteNumber > 0 && `note ${noteNumber}`,
   );
 }
 
-const COLUMNS: Column<RolledInstance>[] = [
+const COLUMNS: Column<Row>[] = [
   {
     title: 'Pool',
     width: 210,
@@ -89,7 +94,7 @@ export function RollInstances({ rollId }: { rollId: string }): ReactNode {
     // Some instances have no VM, so the reads must end.
     refetchInterval: ({ state }) =>
       state.dataUpdateCount < MOST_READS &&
-      state.data?.items.some(({ vmId, isNew }) => !vmId || isNew === null)
+      state.data?.items.some(({ vmId, isNew, note }) => !vmId || isNew === null || note !== null)
         ? REREAD_MS
         : false,
   });
@@ -103,6 +108,11 @@ export function RollInstances({ rollId }: { rollId: string }): ReactNode {
   );
   const instances = data?.items.filter(({ instance }) => instance !== null) ?? [];
   const unread = data?.items.filter(isUnread).length ?? 0;
+  const notes = distinct(data?.items.map((one) => (isManagedRow(one) ? null : one.note)) ?? []);
+  const rows = data?.items.map((one) => ({
+    ...one,
+    noteNumber: notes.indexOf(one.note ?? '') + 1,
+  }));
   // An earlier release kept no record of the end, and a record shows only to those who may see all of it.
   const title = data && !data.frozenAt ? 'What runs now' : 'What ran when it ended';
   return (
@@ -132,8 +142,17 @@ export function RollInstances({ rollId }: { rollId: string }): ReactNode {
     >
       {error ? (
         <RequestFailure what="the nodes" error={error} retry={refetch} />
-      ) : data ? (
-        <Table wrap label={title} columns={COLUMNS} rows={numbered(data.items)} />
+      ) : rows ? (
+        <>
+          <ol aria-label="Notes" className="caption wrap-anywhere empty:hidden">
+            {notes.map((note, place) => (
+              <li key={note}>
+                Note {place + 1}: {note}
+              </li>
+            ))}
+          </ol>
+          <Table wrap label={title} columns={COLUMNS} rows={numbered(rows)} />
+        </>
       ) : (
         <Loading what="the nodes" />
       )}

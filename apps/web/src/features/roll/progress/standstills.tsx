@@ -6,9 +6,12 @@ import { capitalise, count, poolLabel } from '../../../shared/format/words.ts';
 import { Age } from '../../../shared/ui/age.tsx';
 import { CopyTextButton } from '../../../shared/ui/copy-button.tsx';
 import { HealthIcon } from '../../../shared/ui/health.tsx';
+import { HelpLink } from '../../../shared/ui/help-link.tsx';
 import { Notice } from '../../../shared/ui/notice.tsx';
 import { Quote } from '../../../shared/ui/quote.tsx';
-import { ROLL_TONES } from '../roll-state.ts';
+import { awaitsApproval, ROLL_TONES } from '../roll-state.ts';
+import { helpFor } from './blocker-help.ts';
+import { ApproveButton } from './stage-commands.tsx';
 import { causeOf } from './wording.ts';
 import type { RollPool } from './stages.ts';
 
@@ -25,7 +28,7 @@ function Facts({ pool, blocker }: { pool: RollPool; blocker: Blocker }): ReactNo
   const { node, instance } = blocker;
   const facts = [
     { label: 'Node', value: node ?? instance },
-    { label: 'Stage', value: pool.instances.find(({ name }) => name === instance)?.stage },
+    { label: 'State', value: pool.instances.find(({ name }) => name === instance)?.stage },
     ...blocker.facts,
   ];
   return (
@@ -86,7 +89,8 @@ function Card({ pool }: { pool: RollPool }): ReactNode {
         )}
         <div className="flex flex-wrap items-center gap-2 border-t border-tone/25 pt-2.5">
           <p className="min-w-0 grow basis-72 font-semibold">
-            {blocker?.nextStep && `Next step: ${blocker.nextStep}`}
+            {blocker?.nextStep && `Next step: ${blocker.nextStep} `}
+            <HelpLink {...helpFor(blocker?.code)} />
           </p>
           {blocker?.command && (
             <CopyTextButton text={blocker.command} label="Copy kubectl command" />
@@ -120,8 +124,11 @@ export function Standstills({ roll }: { roll: Roll }): ReactNode {
           {message}
         </Notice>
       ) : roll.waitingFor && roll.waitingFor !== 'git' && roll.state !== 'blocked' ? (
-        <Notice tone="rolling" title="Waiting">
+        <Notice tone="rolling" title={awaitsApproval(roll) ? 'Approval needed' : 'Waiting'}>
           {message}
+          <div className="mt-1.5 empty:hidden">
+            {awaitsApproval(roll) && <ApproveButton roll={roll} stage={roll.wave - 1} />}
+          </div>
         </Notice>
       ) : (
         isOwn && <p className="wrap-anywhere text-muted">{message}</p>

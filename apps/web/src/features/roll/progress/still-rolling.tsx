@@ -18,7 +18,7 @@ export function StillRolling({ roll }: { roll: Roll }): ReactNode {
     pools.length > 0 && (
       <Notice
         tone={isAtRest ? 'paused' : 'rolling'}
-        title={`This roll has ended, but ${isAtRest ? 'its rollout stays paused part-way' : 'a controller is still rolling'}`}
+        title={`This roll has ended, but ${isAtRest ? 'its rollout stays paused part-way' : 'nodes are still being replaced'}`}
       >
         {pools.map((pool) => (
           <Link

@@ -9,6 +9,7 @@ import { HealthIcon } from '../../../shared/ui/health.tsx';
 import { usePages } from '../../../shared/ui/pager.tsx';
 import { numbered } from '../../../shared/ui/table.tsx';
 import { GateList } from '../gates.tsx';
+import { awaitsApproval } from '../roll-state.ts';
 import { PoolRow } from './pool-row.tsx';
 import { ApproveButton, SkipButton } from './stage-commands.tsx';
 import { isManaged, type RollPool } from './stages.ts';
@@ -64,7 +65,8 @@ function StageGates({ roll, stage }: { roll: Roll; stage: number }): ReactNode {
   return (
     <div className="hidden flex-wrap items-center gap-2 border-t px-4 py-2 has-[li]:flex">
       <GateList {...{ gates, approved }} />
-      <ApproveButton {...{ roll, stage }} />
+      {/* The stage that holds the roll up has its button at the top of the page. */}
+      {!(awaitsApproval(roll) && stage === roll.wave - 1) && <ApproveButton {...{ roll, stage }} />}
     </div>
   );
 }
