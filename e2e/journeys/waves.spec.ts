@@ -162,7 +162,7 @@ test('three waves block on a disruption budget, name it, and go on when it is li
     await backdateDrain(workers);
     const card = page.getByRole('alert');
     await expect(card).toContainText(/^Blocked for 1 min.* dev-weu-platform \/ workers/, ROLLING);
-    await expect(card).toContainText(/Node.+Stagedraining.*Podshop\/checkout-/);
+    await expect(card).toContainText(/Node.+Statedraining.*Podshop\/checkout-/);
     await expect(card).toContainText(/PodDisruptionBudgetshop\/checkout · allows 0.*Next step: /s);
     await expect(card.getByRole('link', { name: 'What this means' })).toHaveAttribute(
       'href',
