@@ -168,7 +168,7 @@ test('a later stage gets the image that the first got, though a newer one has co
   await expectProof(roll, 'imageVersion', ['1877.5.0', '1877.5.0']);
   // Every Shoot may have a pool of this name.
   expect((await rolls.read(roll)).events.map(({ message }) => message)).toContain(
-    `${SHOOT} / apps: set the image version to 1877.5.0`,
+    `${SHOOT} / apps: Set the image version to 1877.5.0`,
   );
 });
 

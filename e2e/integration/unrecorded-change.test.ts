@@ -75,6 +75,6 @@ test('a pause stops the controller that a saved but unrecorded change has set ro
   await stateOf(roll).toMatchObject({ state: 'paused' });
   expect((await deployment()).spec.paused).toBe(true);
   expect((await api.get(`/rolls/${roll.id}`)).events.map(({ message }) => message)).toContain(
-    `${GENERAL.name}: set the image version to 2026.12.1`,
+    `${GENERAL.name}: Set the image version to 2026.12.1`,
   );
 });

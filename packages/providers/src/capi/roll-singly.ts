@@ -102,7 +102,7 @@ export function rollSingly(pool: RolledPool, order: RollOrder): RollProcedure {
           !isFree &&
             warn(
               size > 1 ? 'no-surge' : 'no-capacity',
-              `A deleted Machine is not replaced beforehand, so capacity dips to ${Math.max(size - 1, 0)}.`,
+              `A deleted Machine is not replaced beforehand, so capacity dips ${size > 1 ? 'by one node' : 'to 0'}.`,
             ),
         ]),
       };

@@ -194,7 +194,7 @@ export class Advance {
     const events = [
       ...eventsBetween(before.instances, instances, this.#now),
       ...(done
-        ? [this.#event('success', `${name}: every old node is gone, and its replacement is Ready`)]
+        ? [this.#event('success', `${name}: Every old node is gone, and its replacement is Ready`)]
         : []),
     ];
     const progressAt = isHeld ? null : since;

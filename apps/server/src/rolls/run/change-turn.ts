@@ -55,7 +55,7 @@ export async function carryChange(
       {
         at,
         level: 'info',
-        message: `${fullPoolName(pool.row)}: set ${describeChange(roll.change)}`,
+        message: `${fullPoolName(pool.row)}: Set ${describeChange(roll.change)}`,
       },
     ],
   );

@@ -145,7 +145,7 @@ function surgePlan(
       tool &&
         warn(
           size > 1 ? 'no-surge' : 'no-capacity',
-          `${tool} would undo a surge, so there is none: capacity dips to ${Math.max(size - 1, 0)}.`,
+          `${tool} would undo a surge, so there is none: capacity dips ${size > 1 ? 'by one node' : 'to 0'}.`,
         ),
     ]),
   };

@@ -318,7 +318,7 @@ function planOf(
         !isFree &&
         warn(
           size > 1 ? 'no-surge' : 'no-capacity',
-          `${owner} would undo a surge, so there is none: capacity dips to ${Math.max(size - 1, 0)}.`,
+          `${owner} would undo a surge, so there is none: capacity dips ${size > 1 ? 'by one node' : 'to 0'}.`,
         ),
       !isFree &&
         warn(
