@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FAILURE_FIRES_MS, rollAlerts } from './alert.ts';
+import { FAILURE_FIRES_MS, rollAlerts, sourceAlerts } from './alert.ts';
 
 const ENDED = '2027-01-01T00:00:00Z';
 const around = {
@@ -45,4 +45,13 @@ test('a failed roll fires for a day', () => {
 test('or until another roll of its pool has begun', () => {
   expect(firing([roll('b', 'pending', { startedAt: null }), roll('a', 'failed')])).toHaveLength(1);
   expect(firing([roll('b', 'running'), roll('a', 'failed')])).toEqual([]);
+});
+
+test.each([
+  ['azure', 'Rollcall cannot read it'],
+  ['history', 'Rollcall cannot keep its history'],
+  ['alertmanager', 'Rollcall cannot send alerts to it'],
+])('a failing %s connection is summed up as "%s"', (kind, summary) => {
+  const [alert] = sourceAlerts([{ kind, name: 'it', state: 'failed' }], { url: '' });
+  expect(alert.annotations.summary).toBe(summary);
 });

@@ -141,14 +141,18 @@ export function sourceAlerts(sources: readonly Source[], { url }: Surroundings):
   return sources
     .filter(({ state }) => state === 'stale' || state === 'failed')
     .map(({ kind, name, message, lastSuccessAt }) => {
-      const hidesRows = kind !== 'history' && kind !== 'alertmanager';
+      const writes: Partial<Record<Source['kind'], string>> = {
+        history: 'keep its history',
+        alertmanager: `send alerts to ${name}`,
+      };
+      const hidesRows = !writes[kind];
       const labels = {
         severity: hidesRows ? 'critical' : 'warning',
         source: name,
         source_kind: kind,
       };
       const annotations = {
-        summary: `Rollcall cannot read ${name}`,
+        summary: `Rollcall cannot ${writes[kind] ?? `read ${name}`}`,
         description: message,
         evidence: lastSuccessAt && `It last answered at ${lastSuccessAt}.`,
         next_step: `Open Connections, or run rollcall doctor.${hidesRows ? ' Until it is back, its earlier alerts go on firing and no new one can be raised.' : ''}`,
