@@ -1,5 +1,5 @@
 import type { NodeActions } from '@rollcall/model';
-import { startSandbox } from '@rollcall/sandbox';
+import { startSandbox, startTcpProxy } from '@rollcall/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findVmById } from '../../apps/sandbox/src/azure/vm-api.ts';
 import { ROLL } from '../../apps/server/src/rolls/records/records.ts';
@@ -244,6 +244,32 @@ test('a VM is not drained if Azure would refuse to restart it', async () => {
       { command: expect.stringMatching(/^az role assignment create --role 'Rollcall Roller /) },
     ],
   });
+});
+
+test("a node's actions are offered while Azure is silent", async () => {
+  const cable = await startTcpProxy(sandbox.azure.endpoint);
+  onTestFinished(() => cable.close());
+  const other = await startRollcall({
+    kubeconfig,
+    azure: { ...azureOf(sandbox), endpoint: cable.url },
+    workloadAccess: true,
+  });
+  onTestFinished(other.close);
+  const stopped = await vi.waitUntil(
+    async () =>
+      (await other.api.instances('prod-weu-payments-workers')).find(
+        ({ vm, node }) => vm.power === 'deallocated' && node.unschedulable === false,
+      ),
+    45_000,
+  );
+  cable.silence();
+  const { actions } = await other.api.get<NodeActions>(`/instances/${stopped.id}/actions`);
+  expect(Object.fromEntries(actions.map(({ action, refusal }) => [action, refusal]))).toMatchObject(
+    {
+      drain: null,
+      start: { code: 'azure-unread', message: 'Its cloud is slow to answer.' },
+    },
+  );
 });
 
 test('a VM that nothing owns says how to remove it, and offers nothing', async () => {

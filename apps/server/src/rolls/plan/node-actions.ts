@@ -1,8 +1,10 @@
+import { sleep } from '@rollcall/clock';
 import { type Instance, type NodeActions, type RollAction, unread } from '@rollcall/model';
 import { type Check, type LiveOwner, needsOf, refuse } from '@rollcall/providers';
 import { deadInstances, recommend, removalOf } from '@rollcall/providers/mending';
 import { NO_WORKLOAD_ACCESS } from '../../drains/workload.ts';
 import type { PoolInCluster } from '../../fleet/fleet.ts';
+import { CLOUD_NAMES, type CloudName } from '../../sources/clouds.ts';
 import { NO_KUBECONFIG } from '../../sources/workloads.ts';
 import type { Acting } from '../gateways/acting.ts';
 import { observeClouds } from '../gateways/observe.ts';
@@ -12,6 +14,9 @@ import { consoleOf, withRemedies } from './remedies.ts';
 import { patchDenied } from './rights.ts';
 
 const ACTIONS: RollAction[] = ['cordon', 'uncordon', 'drain', 'start', 'restart', 'replace'];
+const CLOUD_PATIENCE_MS = 5000;
+
+type Queries = Parameters<typeof observeClouds>[2];
 
 interface Circumstances {
   rival: Rival | undefined;
@@ -97,7 +102,7 @@ export async function nodeActions(
 async function recall(
   acting: Acting,
   pool: PoolInCluster,
-  needs: Parameters<typeof observeClouds>[2],
+  needs: Queries,
   now: number,
 ): Promise<LiveOwner> {
   const { workloads } = acting.sources;
@@ -106,11 +111,29 @@ async function recall(
   return {
     object: pool.draft.object,
     serverTime: now,
-    ...(await observeClouds(acting, pool, needs, false)),
+    ...(await askClouds(acting, pool, needs)),
     // A join token is not watched. The plan reads it, so here it is taken to be good.
     workload: {
       ...watched,
       value: watched.value && { nodes: watched.value, token: { expiresAt: null } },
     },
   };
+}
+
+/** A silent cloud must not hold back the buttons that do not need it, such as Drain. */
+async function askClouds(
+  acting: Acting,
+  pool: PoolInCluster,
+  queries: Queries,
+): Promise<Pick<LiveOwner, CloudName>> {
+  const answered = new AbortController();
+  const asked = CLOUD_NAMES.filter((cloud) => queries[cloud]);
+  const late = sleep(acting.clock, CLOUD_PATIENCE_MS, answered.signal).then(() =>
+    Object.fromEntries(asked.map((cloud) => [cloud, unread('Its cloud is slow to answer.')])),
+  );
+  try {
+    return await Promise.race([observeClouds(acting, pool, queries, false), late]);
+  } finally {
+    answered.abort();
+  }
 }
