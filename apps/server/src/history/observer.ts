@@ -131,6 +131,7 @@ export class Observer {
       state: { kind: 'finding', code, severity, title, subject },
       createdAt: null,
       message,
+      troubleSince: Date.parse(row.since ?? '') || undefined,
       needs: sidesOf(this.#sources, row).live,
       audience,
       wholeAudience: audience,
