@@ -37,6 +37,7 @@ test('what an alert says leads to the node’s page', async ({ page, demo }) => 
     providerId.toUpperCase(),
     providerId.replace('azure://', ''),
     alert,
+    `${'See the runbook. '.repeat(150)} node = ${node.name}`,
   ]) {
     await page.goto(demo.url);
     await openPalette(page);
@@ -44,6 +45,10 @@ test('what an alert says leads to the node’s page', async ({ page, demo }) => 
     await page.keyboard.press('Enter');
     await expect(heading).toHaveText(node.name);
   }
+
+  await (await openPalette(page)).fill(Array.from({ length: 500 }, (_, n) => `word${n}`).join(' '));
+  await expect(page.getByRole('status', { name: 'Search status' })).toContainText('not searched');
+  await page.keyboard.press('Escape');
 
   const addressed = instances.findLast(
     (one) => one.node.name && one.addresses.length > 0 && one.name !== name,

@@ -61,7 +61,9 @@ export function Palette({ hint, onClose }: { hint: string; onClose: () => void }
   const [chosenId, choose] = useState<string>();
   // Enter came before the answer, as it does after a paste.
   const [enteredEarly, setEnteredEarly] = useState(false);
-  const q = text.trim();
+  // An alert repeats itself, and may name its node only at the end.
+  const words = [...new Set(text.trim().split(/\s+/))].join(' ');
+  const q = words.slice(0, LONGEST_QUERY);
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['search', q],
     queryFn: ({ signal }) => get<SearchResult>(['search'], signal, { q }),
@@ -100,6 +102,7 @@ export function Palette({ hint, onClose }: { hint: string; onClose: () => void }
     }
   };
 
+  const cut = words.length > q.length && 'The text is too long, so its end was not searched';
   const idle = q === '' ? 'Type part of a name, or paste a line of an alert' : 'Searching…';
   return (
     <dialog
@@ -121,7 +124,6 @@ export function Palette({ hint, onClose }: { hint: string; onClose: () => void }
           autoCapitalize="off"
           autoComplete="off"
           spellCheck={false}
-          maxLength={LONGEST_QUERY}
           placeholder={hint}
           value={text}
           onChange={({ target }) => {
@@ -163,7 +165,9 @@ export function Palette({ hint, onClose }: { hint: string; onClose: () => void }
       <div className="caption flex items-center gap-1.5 bg-band px-4 py-2">
         <output aria-label="Search status" className={`mr-auto ${error ? 'text-failed' : ''}`}>
           {error?.message ??
-            (shown ? dotted(describe(shown), trouble && `May be incomplete: ${trouble}`) : idle)}
+            (shown
+              ? dotted(describe(shown), cut, trouble && `May be incomplete: ${trouble}`)
+              : idle)}
         </output>
         <span aria-hidden className="flex shrink-0 items-center gap-1.5 max-md:hidden">
           <kbd className="key">↑</kbd> <kbd className="key">↓</kbd> move
