@@ -8,7 +8,7 @@ import type {
   RollScope,
 } from '@rollcall/model';
 import { present } from '@rollcall/model/json';
-import { newerImage } from '@rollcall/model/running';
+import { newerImage, peersOf } from '@rollcall/model/running';
 import { bareVersion, imageVersion, naturally, plural, someOf } from '@rollcall/model/words';
 import { stableId } from '../core/ids.ts';
 import { type Check, type PoolChange, warn } from '../core/roll.ts';
@@ -333,11 +333,8 @@ function byImage(pool: ProjectedPool, cluster: ProjectedCluster, fleet: readonly
       );
 }
 
-/** An image holds a kubelet, so only pools at the same Kubernetes version vouch for one. */
 function newestInUse({ image, version }: Pool, fleet: readonly Pool[]): string | null {
-  const peers = fleet.filter(
-    (one) => one.health === 'healthy' && bareVersion(one.version) === bareVersion(version),
-  );
+  const peers = peersOf([{ version }], fleet).filter(({ health }) => health === 'healthy');
   return image && newerImage(image, present(peers.flatMap(({ running }) => running.images)));
 }
 
