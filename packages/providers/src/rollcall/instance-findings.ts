@@ -173,7 +173,7 @@ function* vmFindings({ member, nodeSide, pool }: Observed, vm: AzureVm): Generat
       ...about,
       code: 'vm-stopped',
       since: vm.changedAt ?? (nodeSide.ready ? null : nodeSide.since),
-      message: `${vm.name} is ${vm.power}.`,
+      message: `${nodeSide.name ? `The VM of ${nodeSide.name}` : vm.name} is ${vm.power}.`,
       evidence: `PowerState/${vm.power}`,
       ...(!member?.machine && {
         nextStep:
@@ -219,6 +219,7 @@ function* driftFindings({
   const isPlanned = differences.includes('template');
   if (isPlanned && (pool.upgrade !== 'needs-roll' || pool.paused)) return;
   const subject = vm?.name ?? member.name;
+  const name = node.name ?? subject;
   const outdated = (message: string): FindingDraft => ({
     code: 'vm-outdated',
     subject,
@@ -230,7 +231,7 @@ function* driftFindings({
     }),
   });
   const unlike = (has: string, wanted: string | null): FindingDraft =>
-    outdated(`${subject} ${has}, and the spec says ${wanted}.`);
+    outdated(`${name} ${has}, and the spec says ${wanted}.`);
   if (vm && differences.includes('size')) {
     yield unlike(`is a ${vm.size}`, pool.size);
   } else if (vm && imagesDiffer(vm.image, pool.image)) {
@@ -241,7 +242,7 @@ function* driftFindings({
       yield unlike(`runs Kubernetes ${node.version ?? member.version}`, pool.version);
     else if (isPlanned || differences.includes('image'))
       yield outdated(
-        `${subject} was made from an older ${isPlanned ? 'template' : 'image'} than its pool's.`,
+        `${name} was made from an older ${isPlanned ? 'template' : 'image'} than its pool's.`,
       );
   }
 }
