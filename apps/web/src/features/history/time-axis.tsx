@@ -63,7 +63,7 @@ interface GapsProps {
   gaps: Gap[];
   axis: TimeAxis;
   height: number;
-  isLabelled: boolean;
+  isLabelled?: true;
 }
 
 export function Gaps({ gaps, axis, height, isLabelled }: GapsProps): ReactNode {

@@ -94,7 +94,7 @@ const Charts = memo(function Charts({
                 className="stroke-raised"
               />
             ))}
-            <Gaps {...{ gaps, axis }} height={lanesHeight} isLabelled={!hasCounts} />
+            <Gaps {...{ gaps, axis }} height={lanesHeight} />
             {lives.map((life, place) => (
               <g key={life.id} transform={`translate(0 ${9 + place * LANE_PITCH})`}>
                 <Lane {...{ life, gaps, axis }} newestImage={images.at(-1)} />

@@ -55,7 +55,9 @@ function Heading({ instance }: { instance: Instance }): ReactNode {
           {createdAt && (
             <>
               {' · '}
-              <Age since={createdAt} /> old
+              <span className="whitespace-nowrap">
+                <Age since={createdAt} /> old
+              </span>
             </>
           )}
         </p>

@@ -192,11 +192,13 @@ export function SupportTimeline({ clusters, day, isToday, chosen, onChoose }: Pr
           AKS’s dates are as published on {utcDay(CALENDARS_AS_OF.aks)}, and upstream’s on{' '}
           {utcDay(CALENDARS_AS_OF.upstream)}.
         </p>
-        {Object.entries(LOOKS).map(([label, look]) => (
-          <span key={label} className="flex items-center gap-1.5 max-sm:hidden">
-            <span className={`h-2.5 w-3.5 rounded-xs ${look}`} /> {label}
-          </span>
-        ))}
+        <p className="flex gap-3 max-sm:hidden">
+          {Object.entries(LOOKS).map(([label, look]) => (
+            <span key={label} className="flex items-center gap-1.5">
+              <span className={`h-2.5 w-3.5 rounded-xs ${look}`} /> {label}
+            </span>
+          ))}
+        </p>
       </div>
     </Block>
   );

@@ -37,15 +37,14 @@ export function NodeActionButtons({ instance, small }: Props): ReactNode {
   const { data, error, refetch } = useNodeActions(instance);
   const [intent, setIntent] = useState<Intent | null>(null);
   if (!data) {
+    if (!error) return <p className="caption">Checking what can be done to it…</p>;
     return (
-      error && (
-        <p role="alert" className="caption">
-          Could not load its actions. {error.message}{' '}
-          <button type="button" className="link" onClick={() => void refetch()}>
-            Try again
-          </button>
-        </p>
-      )
+      <p role="alert" className="caption">
+        Could not load its actions. {error.message}{' '}
+        <button type="button" className="link" onClick={() => void refetch()}>
+          Try again
+        </button>
+      </p>
     );
   }
   const needless = instance.node.unschedulable ? 'cordon' : 'uncordon';
