@@ -81,6 +81,7 @@ test('a node goes by one name, and its tables fit a laptop and a phone', async (
   await page.getByRole('option', { name: new RegExp(`${node}.*Node$`) }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(node);
   await expect(page).toHaveTitle(new RegExp(`^${node}`));
+  await expect(region(page, 'Verdict')).toContainText(`The VM of ${node} is deallocated.`);
   await link(page, 'Conditions').click();
   await expectWhole('Conditions');
   await link(page, 'History').last().click();
