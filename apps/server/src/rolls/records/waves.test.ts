@@ -44,6 +44,10 @@ test('a canary, then waves of the size asked for', () => {
   ]);
 });
 
+test('a roll whose first pool was done in one step is no longer pending', () => {
+  expect(step(rollOf('ab', {}), { p0: SUCCEEDED }).state).toBe('running');
+});
+
 test('the next wave waits for the soak, for a resume, and for an unready replacement', () => {
   const soaking = step(rollOf('ab', { canary: 1, soakSeconds: 30 }), { p0: SUCCEEDED });
   expect(states(soaking)).toEqual(['soaking', 'waiting']);

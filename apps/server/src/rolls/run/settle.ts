@@ -116,7 +116,10 @@ export function statusOf(roll: RollRecord): RollStatus | null {
       ...PAUSED,
       message: present(turns.map(({ turn }) => turn.message)).join('\n') || null,
     };
-  return states.includes('running') ? RUNNING : null;
+  // A pool can end in its first step, and never be seen running.
+  const hasBegun =
+    roll.state === 'pending' && roll.pools.some(({ turn }) => turn.state === 'succeeded');
+  return hasBegun || states.includes('running') ? RUNNING : null;
 }
 
 function waitingStatus({ wish, pools }: RollRecord): RollStatus {
