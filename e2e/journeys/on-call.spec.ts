@@ -49,7 +49,7 @@ test('an alert leads to two dead nodes, which are replaced, and History tells it
   await expect(region(page, 'Verdict')).toContainText('VM stopped');
   await link(page, 'Boot log').click();
   await expect(region(page, 'Boot log')).toContainText('--token <masked>');
-  await page.getByText('Replace all 2 dead nodes of its pool…').click();
+  await page.getByText('Replace the 2 dead nodes of its pool…').click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('list', { name: 'Steps' })).toBeVisible();
   for (const warning of await dialog.getByRole('checkbox').all()) await warning.check();

@@ -100,7 +100,7 @@ export function NodeAdvice({ instance }: Pick<Props, 'instance'>): ReactNode {
           <strong className="font-semibold">Recommended:</strong> {recommended.reason}{' '}
           {hasDeadPeers && (
             <button type="button" className="link" onClick={() => setIntent({ label, plan })}>
-              Replace all {plural(instanceIds.length, 'dead node')} of its pool…
+              Replace the {plural(instanceIds.length, 'dead node')} of its pool…
             </button>
           )}
         </p>
