@@ -157,7 +157,7 @@ export class RollService {
     return nodeActions({ ...this.#options, actor }, pool, instance, {
       rival: this.#rivalOf(pool.row.id, view),
       overall: this.#overallChecks(),
-      now: clock.now(),
+      clock,
     });
   }
 

@@ -1,4 +1,4 @@
-import { sleep } from '@rollcall/clock';
+import { type Clock, sleep } from '@rollcall/clock';
 import { type Instance, type NodeActions, type RollAction, unread } from '@rollcall/model';
 import { type Check, type LiveOwner, needsOf, refuse } from '@rollcall/providers';
 import { deadInstances, recommend, removalOf } from '@rollcall/providers/mending';
@@ -22,7 +22,7 @@ interface Circumstances {
   rival: Rival | undefined;
   /** The refusals that hold for every roll. */
   overall: Check[];
-  now: number;
+  clock: Clock;
 }
 
 /**
@@ -33,7 +33,7 @@ export async function nodeActions(
   acting: Acting,
   pool: PoolInCluster,
   instance: Instance,
-  { rival, overall, now }: Circumstances,
+  { rival, overall, clock }: Circumstances,
 ): Promise<NodeActions> {
   const { access, actor, allowLegacyRolls: allowLegacy } = acting;
   const { row, draft, findings } = pool;
@@ -68,7 +68,7 @@ export async function nodeActions(
       // Only a VM that is stopped has anything more to tell.
       const isStart = action === 'start' && instance.vm.power === 'deallocated';
       const read = action === 'replace' || isStart ? needs : { ...needs, azure: undefined };
-      const { checks } = procedure.plan(await recall(acting, pool, read, now));
+      const { checks } = procedure.plan(await recall(acting, pool, read, clock));
       // What the node itself rules out is said first, since no right or patience would change it.
       return action === 'replace'
         ? [...overall, ...common, ...checks]
@@ -103,15 +103,15 @@ async function recall(
   acting: Acting,
   pool: PoolInCluster,
   needs: Queries,
-  now: number,
+  clock: Clock,
 ): Promise<LiveOwner> {
   const { workloads } = acting.sources;
   const watched =
     workloads?.nodes(pool.cluster.row.id) ?? unread(workloads ? NO_KUBECONFIG : NO_WORKLOAD_ACCESS);
   return {
     object: pool.draft.object,
-    serverTime: now,
-    ...(await askClouds(acting, pool, needs)),
+    serverTime: clock.now(),
+    ...(await askClouds(acting, pool, needs, clock)),
     // A join token is not watched. The plan reads it, so here it is taken to be good.
     workload: {
       ...watched,
@@ -125,10 +125,11 @@ async function askClouds(
   acting: Acting,
   pool: PoolInCluster,
   queries: Queries,
+  clock: Clock,
 ): Promise<Pick<LiveOwner, CloudName>> {
   const answered = new AbortController();
   const asked = CLOUD_NAMES.filter((cloud) => queries[cloud]);
-  const late = sleep(acting.clock, CLOUD_PATIENCE_MS, answered.signal).then(() =>
+  const late = sleep(clock, CLOUD_PATIENCE_MS, answered.signal).then(() =>
     Object.fromEntries(asked.map((cloud) => [cloud, unread('Its cloud is slow to answer.')])),
   );
   try {
