@@ -57,6 +57,8 @@ export function ensureBuilt(env) {
     runStep(`Building ${app}`, [tool(name, app), ...args], {
       cwd: join(ROOT, app),
       env: { ...env, NODE_ENV: 'production' },
+      // Rolldown lists every chunk at any log level. Errors and warnings go to stderr.
+      stdio: ['ignore', 'ignore', process.stderr],
     });
   return alone(() =>
     unlessCurrent(target, async () => {
