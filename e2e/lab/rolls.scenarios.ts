@@ -167,7 +167,7 @@ scenario(
 
     const back = await ended(['general'], '2026.12.1');
     expect(back.state).toBe('succeeded');
-    expect(back.events.map(({ message }) => message).join()).toContain('keeping 1 node');
+    expect(back.events.map(({ message }) => message).join()).toContain('Keeping 1 node');
     expect(await cluster.machines('general')).toEqual(good);
   },
 );

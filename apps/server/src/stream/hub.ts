@@ -1,5 +1,6 @@
 import type { Clock } from '@rollcall/clock';
 import { HEARTBEAT_MS, type HeartbeatEvent, type Topic } from '@rollcall/model';
+import { plural } from '@rollcall/model/words';
 import type { Logger } from 'pino';
 import { ProblemError } from '../lib/problem.ts';
 import { ChangeEncoder } from './change-encoder.ts';
@@ -123,7 +124,7 @@ export class StreamHub {
     };
     if (this.#seats.size >= MOST_STREAMS) refuse(`This server has ${MOST_STREAMS} streams open.`);
     if (account !== null && (this.#streamsByAccount.get(account) ?? 0) >= this.#streamsPerUser)
-      refuse(`A user may have ${this.#streamsPerUser} streams open. Close some tabs.`);
+      refuse(`A user may have ${plural(this.#streamsPerUser, 'stream')} open. Close some tabs.`);
   }
 
   #count({ account }: Viewer, change: number): void {

@@ -137,7 +137,7 @@ async function spareKept(
     spared: [...part.spared, ...kept],
   };
   const at = new Date(clock.now()).toISOString();
-  const message = `${fullPoolName(pool.row)}: keeping ${plural(kept.length, 'node')} already on ${change.value}`;
+  const message = `${fullPoolName(pool.row)}: Keeping ${plural(kept.length, 'node')} already on ${change.value}`;
   await storePart(records, poolRecordId(id, pool.row.id), part, roster, [
     { at, level: 'info', message },
   ]);
