@@ -90,6 +90,7 @@ export {
 export type { ProjectedCluster, ProjectedPool, Projection } from './rollcall/assemble.ts';
 export { resourceGroupId, vmRefOf } from './rollcall/azure-ids.ts';
 export { instanceDetail, nodeConditions } from './rollcall/instance-detail.ts';
+export { surelyReadAt } from './rollcall/vm-side.ts';
 export { unreadableCluster } from './rollcall/unreadable.ts';
 export { clusterDetail, poolDetail, poolWitnesses } from './rollcall/details.ts';
 export { plural, someOf } from '@rollcall/model/words';

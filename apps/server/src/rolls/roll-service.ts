@@ -106,7 +106,7 @@ export class RollService {
       };
       const rows = proof
         ? rowsOf(proof)
-        : inventoryOf(pool, rolledPool(view.fleet, pool.poolId), part, now);
+        : inventoryOf(roll, pool, rolledPool(view.fleet, pool.poolId), part, now);
       return rows.map((row) => ({ ...row, ...people }));
     });
     return { items: items.flat(), frozenAt: unproven.length === 0 ? finishedAt : null };

@@ -1,10 +1,11 @@
-import { type AzureVm, GRAPH_WORST_LAG_MS, type WorkloadNode } from '@rollcall/model';
+import type { AzureVm, WorkloadNode } from '@rollcall/model';
 import type { MemberDraft, PoolDraft, VmSide } from '../core/draft.ts';
 import { graceOf } from '../core/findings.ts';
 import { text } from '@rollcall/model/json';
 import { reuse, reuseEach } from '../core/reuse.ts';
 import type { Departure, FleetView } from '../core/view.ts';
 import { joinKey } from './azure-ids.ts';
+import { surelyReadAt } from './vm-side.ts';
 
 /** One machine, as each side knows it. There is always a member or a VM. */
 export interface Match {
@@ -147,9 +148,8 @@ function pair(
 }
 
 /** Azure is read less often than Kubernetes, so it goes on listing the VM of a Machine that has just left. */
-function lingering(departed: Departure[], { witness, lastDirect }: VmSide): Set<string | null> {
-  const surelyBy = Date.parse(witness.asOf ?? '') - (lastDirect ? GRAPH_WORST_LAG_MS : 0);
-  const readAt = Math.max(surelyBy, lastDirect?.asOf ?? -Infinity);
+function lingering(departed: Departure[], vmSide: VmSide): Set<string | null> {
+  const readAt = surelyReadAt(vmSide);
   return new Set(
     departed
       .filter(({ at }) => readAt < at + graceOf('machine-without-vm'))

@@ -1,11 +1,12 @@
-import type {
-  AzureScaleSet,
-  AzureVm,
-  Reading,
-  ResourceGroupRef,
-  VmListRef,
-  VmReading,
-  Witness,
+import {
+  type AzureScaleSet,
+  type AzureVm,
+  GRAPH_WORST_LAG_MS,
+  type Reading,
+  type ResourceGroupRef,
+  type VmListRef,
+  type VmReading,
+  type Witness,
 } from '@rollcall/model';
 import type { VmSide } from '../core/draft.ts';
 import { reuse } from '../core/reuse.ts';
@@ -111,4 +112,10 @@ export function scaleSetVms(
 function vmsInSet({ vms, id }: { vms: AzureVm[]; id: string }): AzureVm[] {
   const wanted = id.toLowerCase();
   return vms.filter((vm) => vm.scaleSetId?.toLowerCase() === wanted);
+}
+
+/** Whatever happened to the VMs before this time is in the reading, however far Resource Graph lags. */
+export function surelyReadAt({ witness, lastDirect }: VmSide): number {
+  const surelyBy = Date.parse(witness.asOf ?? '') - (lastDirect ? GRAPH_WORST_LAG_MS : 0);
+  return Math.max(surelyBy, lastDirect?.asOf ?? -Infinity);
 }

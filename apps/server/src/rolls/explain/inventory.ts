@@ -1,5 +1,5 @@
 import type { Instance, Roll, RolledInstance } from '@rollcall/model';
-import type { ProjectedPool } from '@rollcall/providers';
+import { type ProjectedPool, surelyReadAt } from '@rollcall/providers';
 import type { PoolRecord } from '../records/record-shapes.ts';
 import { blindness } from './progress.ts';
 
@@ -32,9 +32,18 @@ export const INVENTORY_COLUMNS = [
 export const UNLISTED = 'Azure had not listed this VM.';
 export const REIMAGE_UNSEEN = 'It was reimaged, but Azure had not shown its new image.';
 
+/** Its VMs were last read before its turn ended, so they may look as they did before the roll. */
+export function isReadTooEarly(
+  { draft }: ProjectedPool,
+  { finishedAt }: Pick<Roll['pools'][number], 'finishedAt'>,
+): boolean {
+  return surelyReadAt(draft.vmSide) < Date.parse(finishedAt ?? '');
+}
+
 /** What each instance of one of a roll's pools runs now, which is `asOf`. */
 export function inventoryOf(
-  { poolId, name, clusterName, instances: stages }: Roll['pools'][number],
+  { action }: Pick<Roll, 'action'>,
+  { poolId, name, clusterName, finishedAt, instances: stages }: Roll['pools'][number],
   pool: ProjectedPool | undefined,
   part: PoolRecord | undefined,
   asOf: string,
@@ -54,7 +63,10 @@ export function inventoryOf(
   if (pool.instances.length === 0)
     return [{ ...place, ...UNKNOWN, note: note ?? 'It has no nodes.' }];
   const earlier = new Set(part && [...part.originals, ...part.spared].map((one) => one.name));
-  const renewed = new Set(stages.filter(({ stage }) => stage === 'new').map((one) => one.name));
+  // Any other action calls a node new once it is done with it.
+  const renewed = new Set(
+    stages.filter(({ stage }) => action === 'replace' && stage === 'new').map((one) => one.name),
+  );
   const managed = new Set(pool.draft.members.map((member) => member.name));
   const leaving = new Set(
     pool.draft.members.filter((one) => one.deletingSince).map((one) => one.name),
@@ -70,7 +82,8 @@ export function inventoryOf(
   ): string | null => {
     if (leaving.has(name)) return 'It is being deleted.';
     if (vm.presence === 'unknown') return UNLISTED;
-    return outdated && earlier.has(name) && renewed.has(name) ? REIMAGE_UNSEEN : null;
+    const isReimaged = earlier.has(name) && renewed.has(name);
+    return isReimaged && (outdated || isReadTooEarly(pool, { finishedAt })) ? REIMAGE_UNSEEN : null;
   };
   return rows.map(({ name: instance, machine, vm, node, ready, outdated }) => ({
     ...place,

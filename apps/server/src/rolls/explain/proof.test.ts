@@ -73,6 +73,10 @@ test('a reimaged VM is no longer called outdated once its scale set has been rea
   expect(withListedVms([behind], [vmRead])).toEqual([vmRead]);
   const bothRead = { ...vmRead, outdated: false, note: null };
   expect(withListedVms([vmRead], [bothRead])).toEqual([bothRead]);
+
+  const neitherRead = { ...behind, outdated: false, note: null };
+  expect(withListedVms([behind], [neitherRead], true)).toEqual([behind]);
+  expect(withListedVms([behind], [bothRead], true)).toEqual([bothRead]);
 });
 
 test('until Azure shows the new image of a reimaged VM, its row says so', () => {
@@ -87,9 +91,27 @@ test('until Azure shows the new image of a reimaged VM, its row says so', () => 
     instances: nodes.map((one) => ({ ...one, machine: {}, vm: {}, node: {} })),
   };
   const [planned, part]: any[] = [{ instances: nodes }, { originals: nodes, spared: [] }];
-  expect(inventoryOf(planned, pool, part, '').map(({ note }) => note)).toEqual([
-    REIMAGE_UNSEEN,
-    null,
-    null,
-  ]);
+  expect(
+    inventoryOf({ action: 'replace' }, planned, pool, part, '').map(({ note }) => note),
+  ).toEqual([REIMAGE_UNSEEN, null, null]);
+  expect(inventoryOf({ action: 'cordon' }, planned, pool, part, '')).toMatchObject(
+    nodes.map(() => ({ isNew: false, note: null })),
+  );
+});
+
+test.each([
+  ['before its turn ended', { asOf: '2026-12-01T11:59:59Z' }, undefined, REIMAGE_UNSEEN],
+  ['after it, by Resource Graph', { asOf: '2026-12-01T12:01:00Z' }, { asOf: 0 }, REIMAGE_UNSEEN],
+  ['after it, directly', { asOf: '2026-12-01T12:00:01Z' }, undefined, null],
+])('a reimaged VM that agrees with its pool, and was read %s', (_, read, lastDirect, note) => {
+  const nodes = [{ name: 'a', stage: 'new', outdated: false }];
+  const vmSide = { witness: { state: 'live', ...read }, lastDirect };
+  const pool: any = {
+    row: { clusterId: 'cluster' },
+    draft: { members: nodes, machineWitness: {}, vmSide },
+    instances: nodes.map((one) => ({ ...one, machine: {}, vm: {}, node: {} })),
+  };
+  const planned: any = { instances: nodes, finishedAt: '2026-12-01T12:00:00Z' };
+  const part: any = { originals: nodes, spared: [] };
+  expect(inventoryOf({ action: 'replace' }, planned, pool, part, '')).toMatchObject([{ note }]);
 });

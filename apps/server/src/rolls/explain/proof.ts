@@ -10,7 +10,7 @@ import type { RecordStore } from '../../records/record-store.ts';
 import { toRoll } from '../records/to-roll.ts';
 import type { PoolRecord, ProofRecord, RollRecord } from '../records/record-shapes.ts';
 import { poolRecordId, ROLL_POOL, ROLL_PROOF } from '../records/records.ts';
-import { inventoryOf, REIMAGE_UNSEEN, UNLISTED } from './inventory.ts';
+import { inventoryOf, isReadTooEarly, REIMAGE_UNSEEN, UNLISTED } from './inventory.ts';
 
 // A roll's proof is what its pools' instances ran when it ended. Later rolls do not change it.
 
@@ -40,10 +40,11 @@ export async function takeProof({ records, sources }: Keeper, roll: RollRecord):
   const takenAt = roll.finishedAt ?? '';
   sources.fleet.flush();
   // All are read before the first is stored, so that they show one moment.
-  const proofs = toRoll(roll, partOf).pools.map((planned): [string, ProofRecord] => {
+  const ended = toRoll(roll, partOf);
+  const proofs = ended.pools.map((planned): [string, ProofRecord] => {
     const pool = rolledPool(sources.fleet, planned.poolId);
     const objects = [...(pool?.draft.objects ?? []), pool?.draft.members[0]?.machine ?? []].flat();
-    const rows = inventoryOf(planned, pool, partOf(planned.poolId), takenAt);
+    const rows = inventoryOf(ended, planned, pool, partOf(planned.poolId), takenAt);
     const places = objects.map(({ server, type, namespace }) => ({ server, type, namespace }));
     return [poolRecordId(roll.id, planned.poolId), { takenAt, places, rows: pack(rows) }];
   });
@@ -56,6 +57,7 @@ export async function takeProof({ records, sources }: Keeper, roll: RollRecord):
 export async function completeProof(keeper: Keeper, roll: RollRecord): Promise<void> {
   const { records, sources, clock, signal } = keeper;
   const deadline = clock.now() + AZURE_LAG_MS;
+  const ended = toRoll(roll, () => undefined);
   const complete = async (planned: Roll['pools'][number]): Promise<void> => {
     const id = poolRecordId(roll.id, planned.poolId);
     const proof = records.get(ROLL_PROOF, id);
@@ -66,8 +68,9 @@ export async function completeProof(keeper: Keeper, roll: RollRecord): Promise<v
       while (rows.some(mayLag) && clock.now() < deadline) {
         await waitForChange({ clock, signal, limitMs: AZURE_LOOK_MS, changes: [] });
         if (signal.aborted) return;
-        const now = inventoryOf(planned, rolledPool(sources.fleet, planned.poolId), undefined, '');
-        const filled = withListedVms(rows, now);
+        const pool = rolledPool(sources.fleet, planned.poolId);
+        const now = inventoryOf(ended, planned, pool, undefined, '');
+        const filled = withListedVms(rows, now, pool && isReadTooEarly(pool, planned));
         if (!isDeepStrictEqual(filled, rows))
           await records.update(ROLL_PROOF, id, (stored) => ({ ...stored, rows: pack(filled) }));
         rows = filled;
@@ -76,7 +79,7 @@ export async function completeProof(keeper: Keeper, roll: RollRecord): Promise<v
       release();
     }
   };
-  await Promise.all(toRoll(roll, () => undefined).pools.map(complete));
+  await Promise.all(ended.pools.map(complete));
 }
 
 function isUnlisted({ note }: RolledInstance): boolean {
@@ -97,7 +100,11 @@ function mayLag(row: RolledInstance): boolean {
   return isUnlisted(row) || isStray(row) || isBehind(row);
 }
 
-export function withListedVms(rows: RolledInstance[], now: RolledInstance[]): RolledInstance[] {
+export function withListedVms(
+  rows: RolledInstance[],
+  now: RolledInstance[],
+  isTooEarly: boolean = false,
+): RolledInstance[] {
   const listed = new Map(now.filter(({ vmId }) => vmId).map((row) => [row.instance, row]));
   const isRead = now.some(({ vmId, note }) => vmId && note === null);
   const vmIds = new Set(now.map(({ vmId }) => vmId));
@@ -110,6 +117,7 @@ export function withListedVms(rows: RolledInstance[], now: RolledInstance[]): Ro
       const { vmId, image, imageVersion, size, outdated } = later;
       if (isUnlisted(row)) return { ...row, vmId, image, imageVersion, size, note: null };
       if (!isBehind(row) || vmId !== row.vmId || imageVersion === null) return row;
+      if (isTooEarly && imageVersion === row.imageVersion) return row;
       // A VM and its scale set are read apart, and either can be the last to show the new image.
       return { ...row, image, imageVersion, ...(outdated === false && { outdated, note: null }) };
     });
