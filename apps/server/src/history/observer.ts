@@ -122,7 +122,10 @@ export class Observer {
   }
 
   #finding(row: Finding): Observation {
-    const { code, severity, title, subject, message, instanceId } = row;
+    const { code, severity, title, message, instanceId } = row;
+    const instance = instanceId && this.#sources.fleet.instance(instanceId);
+    // A node has one name throughout its history, though its VM and Machine have others.
+    const subject = instance ? nodeNameOf(instance) : row.subject;
     const audience = this.#audiences.whole(row.clusterId, [row]);
     return {
       id: row.id,

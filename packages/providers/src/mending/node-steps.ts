@@ -7,6 +7,7 @@ import type {
   WorkloadCall,
   WorkloadNode,
 } from '@rollcall/model';
+import { nodeNameOf } from '@rollcall/model/running';
 import {
   type Check,
   type DesiredState,
@@ -92,7 +93,7 @@ export function nextStep(turn: Turn): RollStep {
     // The cordon is now its owner's to keep.
     return remember(turn, { failure: message, cordoned: null });
   }
-  const node = instance.node.name ?? instance.name;
+  const node = nodeNameOf(instance);
   switch (task.stage) {
     case 'cordon':
     case 'uncordon': {
@@ -161,7 +162,7 @@ function drain(turn: Turn, instance: Instance, node: string): RollStep {
 function boot(turn: Turn, instance: Instance, original: Original): RollStep {
   const { action, live, memo } = turn;
   const { azure } = live;
-  const { name } = instance;
+  const name = nodeNameOf(instance);
   if (azure?.value?.type !== 'vm' || azure.stale) {
     const isPassing = live.serverTime - (azure?.asOf ?? -Infinity) < DOUBT_MS;
     return isPassing
@@ -204,19 +205,19 @@ function hasLanded(turn: Turn, { vm, operation }: VmAnswer): boolean {
 function request(turn: Turn, instance: Instance, vm: VmState): RollStep {
   const { action, live, memo, danger } = turn;
   const node = nodeOf(turn, instance);
+  const name = nodeNameOf(instance);
   if (action === 'restart') {
     if (danger) return blockOn(danger);
     // A node that came back, or that someone uncordoned, may have pods again.
     const isDrained = memo.cordoned && node?.unschedulable;
     if (!isDrained && !skipsDrain(turn, instance)) {
-      if (!node) return block(live.workload?.message ?? `${instance.name} has no Node to drain.`);
+      if (!node) return block(live.workload?.message ?? `${name} has no Node to drain.`);
       return remember(turn, { task: String(Number(memo.task) - 1), before: null });
     }
   }
   const ref = vmRefOf(instance.vm.resourceId);
   const refusal = action === 'start' && diskRefusal(vm);
-  if (refusal || !ref)
-    return giveUp(turn, refusal ? refusal.message : `${instance.name} has no VM.`);
+  if (refusal || !ref) return giveUp(turn, refusal ? refusal.message : `${name} has no VM.`);
   const now = String(live.serverTime);
   if (typeof memo.before !== 'string' || hasPassed(turn, 'beforeAt', DOUBT_MS)) {
     const readySince = node?.ready ? (node.since ?? '') : null;
@@ -225,15 +226,11 @@ function request(turn: Turn, instance: Instance, vm: VmState): RollStep {
   const after = (outcome: CallOutcome): RollStep => {
     if (outcome.state !== 'refused') {
       const operation = outcome.state === 'accepted' ? outcome.reference : null;
-      return remember(
-        turn,
-        { sentAt: now, operation },
-        `Asked Azure to ${action} ${instance.name}`,
-      );
+      return remember(turn, { sentAt: now, operation }, `Asked Azure to ${action} ${name}`);
     }
     return outcome.code === 'Throttled' || outcome.status === 429
       ? UNDER_WAY
-      : giveUp(turn, `Azure refused to ${action} ${instance.name}. ${outcome.message}`);
+      : giveUp(turn, `Azure refused to ${action} ${name}. ${outcome.message}`);
   };
   return {
     action: 'azure',
@@ -255,7 +252,7 @@ function rejoin(turn: Turn, instance: Instance, name: string): RollStep {
   if (!hasPassed(turn, 'since', REJOIN_LIMIT_MS)) return UNDER_WAY;
   return giveUp(
     turn,
-    `The VM of ${instance.name} has run for ${REJOIN_LIMIT_MS / MINUTE} minutes, and its Node is not Ready. Read its boot log, or replace it.`,
+    `The VM of ${name} has run for ${REJOIN_LIMIT_MS / MINUTE} minutes, and its Node is not Ready. Read its boot log, or replace it.`,
   );
 }
 
