@@ -107,6 +107,11 @@ test('a lost source is a gap, and closes nothing', async () => {
   const { id } = await api.pool('prod-weu-payments-workers');
   const before = await typesIn(api, `poolId=${id}`);
   expect(before).toContain('finding-opened');
+  // The gap begins at the last answer, so there must be one after those events.
+  const recordedBy = Date.now();
+  await expect
+    .poll(async () => Date.parse((await api.sources())[0].lastSuccessAt))
+    .toBeGreaterThan(recordedBy);
   cable.cut();
   await expect.poll(async () => (await api.pool(POOL)).health).toBe('unknown');
   await expect
