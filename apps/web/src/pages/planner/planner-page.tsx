@@ -35,7 +35,8 @@ function LeftOut({ plan, draft, revise }: Props & { plan: RollPlan }): ReactNode
     <details>
       <summary className="w-fit rounded-xs text-muted">
         {plural(leftOut.length, 'pool')} left out
-        {undone > 0 && `, of which ${undone} may not reach the goal`}
+        {undone > 0 &&
+          `, ${undone < leftOut.length ? `of which ${undone}` : 'which'} may not reach the goal`}
       </summary>
       <ul aria-label="Left out" className="panel mt-2 divide-y">
         {leftOut.map((pool) => (
