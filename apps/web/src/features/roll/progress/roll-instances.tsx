@@ -50,7 +50,7 @@ function describeState(row: Row): string {
 const COLUMNS: Column<Row>[] = [
   {
     title: 'Pool',
-    width: 210,
+    width: 150,
     phoneWidth: 0,
     cell: (row) => (
       <Link
@@ -67,7 +67,7 @@ const COLUMNS: Column<Row>[] = [
     phoneWidth: 170,
     cell: (row) => (
       <span className="code block leading-5">
-        <CutName name={row.instance ?? (isUnread(row) ? '?' : '')} />
+        <CutName name={row.node ?? row.instance ?? (isUnread(row) ? '?' : '')} />
       </span>
     ),
   },
@@ -113,6 +113,8 @@ export function RollInstances({ rollId }: { rollId: string }): ReactNode {
     ...one,
     noteNumber: notes.indexOf(one.note ?? '') + 1,
   }));
+  const isOnePool = distinct(data?.items.map(({ poolId }) => poolId) ?? []).length === 1;
+  const columns = isOnePool ? COLUMNS.slice(1) : COLUMNS;
   // An earlier release kept no record of the end, and a record shows only to those who may see all of it.
   const title = data && !data.frozenAt ? 'What runs now' : 'What ran when it ended';
   return (
@@ -151,7 +153,7 @@ export function RollInstances({ rollId }: { rollId: string }): ReactNode {
               </li>
             ))}
           </ol>
-          <Table wrap label={title} columns={COLUMNS} rows={numbered(rows)} />
+          <Table wrap label={title} columns={columns} rows={numbered(rows)} />
         </>
       ) : (
         <Loading what="the nodes" />
