@@ -93,8 +93,14 @@ export class PoolFocus {
 function suggestsNewVms(before: PoolInCluster, after: PoolInCluster): boolean {
   const [old, fresh] = [before.draft.members, after.draft.members];
   if (before.row.ready !== after.row.ready || old.length !== fresh.length) return true;
+  // A VM that was last read as stopped keeps its row unready, even once its Node is back.
+  if (readyNodes(before) !== readyNodes(after)) return true;
   return fresh.some((member, place) => {
     const was = old[place];
     return was !== member && (was?.providerId !== member.providerId || was.phase !== member.phase);
   });
+}
+
+function readyNodes({ instances }: PoolInCluster): number {
+  return instances.filter(({ node }) => node.ready).length;
 }
