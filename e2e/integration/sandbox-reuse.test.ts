@@ -2,6 +2,8 @@ import { systemClock } from '@rollcall/clock';
 import { KubeClient, loadContexts } from '@rollcall/kube';
 import { reuseControlPlanes, startControlPlane, startSandbox } from '@rollcall/sandbox';
 import { expect, onTestFinished, test } from 'vitest';
+import { clearLeftovers } from '../support/leftovers.ts';
+import { spawnProcess } from '../support/process.ts';
 
 const RBAC = '/apis/rbac.authorization.k8s.io/v1';
 const CLUSTERS = '/apis/cluster.x-k8s.io/v1beta2/clusters';
@@ -51,6 +53,17 @@ test('one whose API server was left stopped is not used again', async () => {
   await first.stopApiServer();
   await first.stop();
   await expect(fetch(`${first.etcdUrl}/version`)).rejects.toThrow();
+});
+
+test('a file that failed leaves neither its processes nor its control plane to the next', async () => {
+  onTestFinished(() => reuseControlPlanes(true));
+  const plane = await startControlPlane();
+  await plane.stop();
+  const { child } = spawnProcess([process.execPath, '-e', 'process.stdin.resume()'], { env: {} });
+
+  await clearLeftovers({ tasks: [{ tasks: [{ result: { state: 'fail' } }] }] });
+  expect(child.signalCode).toBe('SIGKILL');
+  await expect(fetch(`${plane.etcdUrl}/version`)).rejects.toThrow();
 });
 
 test('the sandbox keeps the time of the clock that it is given', async () => {

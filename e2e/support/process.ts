@@ -12,6 +12,8 @@ export const ROLLCALL: Command = [process.execPath, BUNDLE];
 const DATA = mkdtempSync(join(tmpdir(), 'rollcall-data-'));
 process.once('exit', () => rmSync(DATA, { recursive: true, force: true }));
 
+const unfinished = new Set<Running>();
+
 export const ADDRESS = /^Rollcall is at (\S+)\n/m;
 
 export type Command = [program: string, ...args: string[]];
@@ -64,7 +66,7 @@ export function spawnProcess([program, ...args]: Command, place: Place): Running
   const streams = [child.stdout, child.stderr];
   let output = '';
   for (const stream of streams) stream.on('data', (chunk: Buffer) => (output += chunk.toString()));
-  return {
+  const running: Running = {
     child,
     output: () => output,
     printed: (pattern) =>
@@ -85,6 +87,14 @@ export function spawnProcess([program, ...args]: Command, place: Place): Running
       return child.exitCode;
     },
   };
+  unfinished.add(running);
+  child.once('close', () => unfinished.delete(running));
+  return running;
+}
+
+/** A test that times out while it starts a process never gets to stop it. */
+export async function killProcesses(): Promise<void> {
+  await Promise.all([...unfinished].map((running) => running.stop('SIGKILL')));
 }
 
 export interface ServerProcess extends Running {
