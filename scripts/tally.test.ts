@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { closingLine, tallyPlaywright, tallyVitest } from './tally.ts';
+import { closingLine, tallyPlaywright, tallyVitest, vitestFailures } from './tally.ts';
 
 const file = (status: string, ...tests: string[]) => ({
   status,
@@ -21,4 +21,21 @@ test('only a run that finished can report no failure', () => {
   const tallies = tallyVitest({ testResults: [file('passed', 'passed')] });
   expect(closingLine(tallies, true)).toBe('1 passed, 0 failed, 0 skipped');
   expect(closingLine(tallies, false)).toBe('1 passed, 1 failed, 0 skipped');
+});
+
+test('each failed test gets a line, and so does a file that failed to set up', () => {
+  const late = { fullName: 'a roll ends', status: 'failed', failureMessages: ['Late\n  at one'] };
+  const testResults = [
+    { ...file('passed', 'passed'), name: '/e2e/edit.test.ts' },
+    {
+      name: '/e2e/rolls.test.ts',
+      status: 'failed',
+      assertionResults: [{ status: 'passed' }, late],
+    },
+    { ...file('failed', 'skipped'), name: '/e2e/access.test.ts', message: 'It exists' },
+  ];
+  expect(vitestFailures({ testResults })).toEqual([
+    'Failed: rolls.test.ts: a roll ends: Late',
+    'Failed: access.test.ts: It exists',
+  ]);
 });

@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+
 export interface Tally {
   passed: number;
   failed: number;
@@ -5,7 +7,12 @@ export interface Tally {
 }
 
 export interface VitestReport {
-  testResults: { status: string; assertionResults: { status: string }[] }[];
+  testResults: {
+    name: string;
+    status: string;
+    message: string;
+    assertionResults: { fullName: string; status: string; failureMessages: string[] | null }[];
+  }[];
 }
 
 export interface PlaywrightReport {
@@ -24,6 +31,20 @@ export function tallyVitest({ testResults }: VitestReport): Tally[] {
       skipped: file.assertionResults.length - passed - failed,
     };
   });
+}
+
+/** A line for each, since Vitest's own account of a few failures overflows the end of a log. */
+export function vitestFailures({ testResults }: VitestReport): string[] {
+  return testResults
+    .filter(({ status }) => status === 'failed')
+    .flatMap(({ name, message, assertionResults }) => {
+      const tests = assertionResults
+        .filter(({ status }) => status === 'failed')
+        .map(({ fullName, failureMessages }) => `${fullName}: ${failureMessages?.[0]}`);
+      return (tests.length > 0 ? tests : [message]).map(
+        (text) => `Failed: ${basename(name)}: ${text.split('\n', 1).join('')}`,
+      );
+    });
 }
 
 export function tallyPlaywright({ stats }: PlaywrightReport): Tally[] {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ROOT, tool } from '../launcher/checkout.js';
 import { log, runCommand, runStep } from '../launcher/step.js';
 import { ensureBuilt } from '../launcher/workspace.js';
-import { closingLine, type Tally, tallyPlaywright, tallyVitest } from './tally.ts';
+import { closingLine, tallyPlaywright, tallyVitest, vitestFailures } from './tally.ts';
 import { prepareLab, prepareTools } from './test-environment.ts';
 import { parseTestOptions, type TestOptions, USAGE } from './test-options.ts';
 
@@ -77,12 +77,13 @@ async function runTests(): Promise<void> {
   );
 }
 
-function read<Report>(file: string, tally: (report: Report) => Tally[]): Tally[] {
-  return existsSync(file) ? tally(JSON.parse(readFileSync(file, 'utf8')) as Report) : [];
+function read<Report, Item>(file: string, pick: (report: Report) => Item[]): Item[] {
+  return existsSync(file) ? pick(JSON.parse(readFileSync(file, 'utf8')) as Report) : [];
 }
 
 try {
   await runCommand(runTests);
+  for (const line of read(vitestReport, vitestFailures)) console.log(line);
   const tallies = [...read(vitestReport, tallyVitest), ...read(playwrightReport, tallyPlaywright)];
   console.log(closingLine(tallies, !process.exitCode));
 } finally {
