@@ -32,7 +32,7 @@ export default defineConfig({
           root: join(ROOT, 'e2e'),
           include: ['integration/*.test.ts'],
           globalSetup: ['support/build.ts'],
-          setupFiles: ['support/reuse.ts'],
+          setupFiles: ['support/each-file.ts'],
           // Loading the server and the sandbox would otherwise take each file two seconds.
           isolate: false,
           // Each worker would otherwise load this package's 870 modules one by one.
@@ -52,6 +52,8 @@ export default defineConfig({
           name: 'lab',
           root: join(ROOT, 'e2e'),
           include: ['lab/lab.test.ts'],
+          // It fills two cores by itself, and a test beside it would get a tenth of one.
+          sequence: { groupOrder: 1 },
           // Each scenario has an API server of its own, and spends most of its time waiting.
           maxConcurrency: 12,
           hookTimeout: 180_000,

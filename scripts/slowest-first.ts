@@ -4,8 +4,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 const SLOW = /^(install|bench|replicas|waves|drains|(.+-)?rolls)\.test\.ts$/;
 
 function rank({ project, moduleId }: TestSpecification): number {
-  if (project.name === 'lab') return 0;
-  return project.name === 'integration' && SLOW.test(basename(moduleId)) ? 1 : 2;
+  return project.name === 'integration' && SLOW.test(basename(moduleId)) ? 0 : 1;
 }
 
 /** A fresh clone has no times to go by, and a slow file that starts last leaves workers idle. */
