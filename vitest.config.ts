@@ -43,7 +43,8 @@ export default defineConfig({
           },
           // A file may have to start an API server, which takes a while on a small machine.
           hookTimeout: 180_000,
-          testTimeout: 120_000,
+          // Each wait has its own limit, so this only ends a hang. The longest takes three minutes.
+          testTimeout: 600_000,
           expect: { poll: { timeout: 45_000, interval: 100 } },
         },
       },

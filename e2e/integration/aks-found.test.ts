@@ -233,55 +233,51 @@ test("nothing is sent to a cluster that is tagged as CAPZ's, or to its VMs", asy
 });
 
 // In one subscription, where they cost the most.
-test(
-  'an hour of 500 clusters stays within a tenth of each bucket',
-  { timeout: 300_000 },
-  async () => {
-    const { open, pass, azure, clock } = await foundFleet({ standalone: 500, subscriptionId });
-    const spent = new Map();
-    const take = azure.buckets.take.bind(azure.buckets);
-    azure.buckets.take = (policy, scope) => {
-      const key = `${policy.name} ${scope}`;
-      spent.set(key, { policy, calls: (spent.get(key)?.calls ?? 0) + 1 });
-      return take(policy, scope);
-    };
-    const startedAt = clock.now();
-    const sources = await open();
-    await pass(25);
-    expect(sources.fleet.clusters()).toHaveLength(500);
-    expect(sources.clouds.gaps()).toEqual([]);
-    const pools = sources.fleet.pools().filter(({ expected }) => expected);
-    let viewers = [];
-    const busy = azure.cloud.aksClusters().filter(({ name }) => name.includes('payments'));
-    let throttled = 0;
-    for (let minute = 0; minute < 60; minute++) {
-      // Ten pools are always being viewed, each for ten minutes, and someone scales one each minute.
-      if (minute % 10 === 0) {
-        for (const leave of viewers) leave();
-        viewers = pools.slice(minute, minute + 10).map(({ id }) => sources.focus.hold(id));
-      }
-      const aks = busy[minute % busy.length];
-      const pool = aks.pools.find(({ mode }) => mode === 'System');
-      azure.cloud.putAksPool(aks, { ...pool, count: pool.count + 1, provisioning: 'Scaling' });
-      await pass(minute === 0 ? 30 : 60);
-      throttled += azure.requests.splice(0).filter(({ status }) => status === 429).length;
+test('an hour of 500 clusters stays within a tenth of each bucket', async () => {
+  const { open, pass, azure, clock } = await foundFleet({ standalone: 500, subscriptionId });
+  const spent = new Map();
+  const take = azure.buckets.take.bind(azure.buckets);
+  azure.buckets.take = (policy, scope) => {
+    const key = `${policy.name} ${scope}`;
+    spent.set(key, { policy, calls: (spent.get(key)?.calls ?? 0) + 1 });
+    return take(policy, scope);
+  };
+  const startedAt = clock.now();
+  const sources = await open();
+  await pass(25);
+  expect(sources.fleet.clusters()).toHaveLength(500);
+  expect(sources.clouds.gaps()).toEqual([]);
+  const pools = sources.fleet.pools().filter(({ expected }) => expected);
+  let viewers = [];
+  const busy = azure.cloud.aksClusters().filter(({ name }) => name.includes('payments'));
+  let throttled = 0;
+  for (let minute = 0; minute < 60; minute++) {
+    // Ten pools are always being viewed, each for ten minutes, and someone scales one each minute.
+    if (minute % 10 === 0) {
+      for (const leave of viewers) leave();
+      viewers = pools.slice(minute, minute + 10).map(({ id }) => sources.focus.hold(id));
     }
-    expect(clock.now() - startedAt).toBe(3_600_000);
+    const aks = busy[minute % busy.length];
+    const pool = aks.pools.find(({ mode }) => mode === 'System');
+    azure.cloud.putAksPool(aks, { ...pool, count: pool.count + 1, provisioning: 'Scaling' });
+    await pass(minute === 0 ? 30 : 60);
+    throttled += azure.requests.splice(0).filter(({ status }) => status === 429).length;
+  }
+  expect(clock.now() - startedAt).toBe(3_600_000);
 
-    const shares = [...spent].map(([key, { policy, calls }]) => ({
-      key,
-      share: calls / (policy.refillPerMinute * 60),
-    }));
-    expect(shares.filter(({ share }) => share > 0.1)).toEqual([]);
-    const used = new Set([...spent.values()].map(({ policy }) => policy));
-    for (const name of ['subscriptionReads', 'aksLists', 'aksOthers', 'setLists', 'graph'])
-      expect(used).toContain(AZURE_BUCKETS[name]);
-    expect(throttled).toBe(0);
-    expect(sources.clouds.gaps()).toEqual([]);
-    expect(sources.rows().filter(({ message }) => message)).toEqual([]);
-    expect(sources.fleet.clusters().filter(({ upgrades }) => upgrades === null)).toEqual([]);
-  },
-);
+  const shares = [...spent].map(([key, { policy, calls }]) => ({
+    key,
+    share: calls / (policy.refillPerMinute * 60),
+  }));
+  expect(shares.filter(({ share }) => share > 0.1)).toEqual([]);
+  const used = new Set([...spent.values()].map(({ policy }) => policy));
+  for (const name of ['subscriptionReads', 'aksLists', 'aksOthers', 'setLists', 'graph'])
+    expect(used).toContain(AZURE_BUCKETS[name]);
+  expect(throttled).toBe(0);
+  expect(sources.clouds.gaps()).toEqual([]);
+  expect(sources.rows().filter(({ message }) => message)).toEqual([]);
+  expect(sources.fleet.clusters().filter(({ upgrades }) => upgrades === null)).toEqual([]);
+});
 
 describe('with no kubeconfig', () => {
   let sandbox;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FIGURES, runBench } from '../bench/run.ts';
 
 // Timings on a busy machine mean nothing, so only counts are held to their targets.
-test('every benchmark runs, on a tiny fleet', { timeout: 300_000 }, async () => {
+test('every benchmark runs, on a tiny fleet', async () => {
   const lines = [];
   const rows = await runBench({
     entry: BUNDLE,

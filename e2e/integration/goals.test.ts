@@ -265,7 +265,7 @@ test('rolls upgrade AKS, a Shoot and a deferred pool, each control plane before 
   expect(await specOf(SHOOT)).not.toMatch(/held-pools|1\.33\.5/);
   const again = await rolls.plan(null, await upgrade('1.34', SHOOT));
   expect(again.pools).toEqual([]);
-}, 240_000);
+});
 
 test('no pool begins after its control plane has failed, though the roll goes on', async () => {
   sandbox.faults.enable('never-ready', {

@@ -170,7 +170,7 @@ test('a server that is killed after every step replaces each original once, and 
   );
   expect(removals).toHaveLength(4);
   expect((await read(client, pool)).spec.replicas).toBe(4);
-}, 240_000);
+});
 
 test('a cancel gives back a surge that never joined, and keeps every original', async () => {
   const originals = await machinesOf(UNIFORM.name);
