@@ -8,6 +8,8 @@ interface Answer {
   error?: { message: string };
 }
 
+const ENDED = 'The process has ended.';
+
 /** The DevTools protocol, so that a process is measured without any code of ours inside it. */
 export async function connectInspector(url: string): Promise<{ send: Send; close: () => void }> {
   const socket = new WebSocket(url);
@@ -18,11 +20,12 @@ export async function connectInspector(url: string): Promise<{ send: Send; close
     else waiting.get(id)?.resolve(result);
   });
   socket.addEventListener('close', () => {
-    for (const { reject } of waiting.values()) reject(new Error('The process has ended.'));
+    for (const { reject } of waiting.values()) reject(new Error(ENDED));
   });
   await once(socket, 'open');
   return {
     send(method, params) {
+      if (socket.readyState !== WebSocket.OPEN) return Promise.reject(new Error(ENDED));
       const id = waiting.size + 1;
       const answer = Promise.withResolvers<unknown>();
       waiting.set(id, answer);
@@ -31,6 +34,19 @@ export async function connectInspector(url: string): Promise<{ send: Send; close
     },
     close: () => socket.close(),
   };
+}
+
+/**
+ * The inspector interrupts whatever is running, even Node's loop over its timers, which a change to
+ * a timer would then crash. So the expression waits its turn as a microtask.
+ */
+export async function evaluate<Value>(send: Send, expression: string): Promise<Value> {
+  const answer = await send('Runtime.evaluate', {
+    expression: `Promise.resolve().then(() => ${expression})`,
+    awaitPromise: true,
+    returnByValue: true,
+  });
+  return (answer as { result: { value: Value } }).result.value;
 }
 
 /** What is still reachable, in bytes. It works on a page as on Node. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pool } from '@rollcall/model';
 import { startProcess } from '../../support/process.ts';
 import type { Fleet } from './fleet.ts';
-import { connectInspector, type Send } from './inspector.ts';
+import { connectInspector, evaluate, type Send } from './inspector.ts';
 import { POOL_SIZE, POOLS_PER_CLUSTER } from './pattern.ts';
 import { until } from './until.ts';
 import { ADMINISTRATOR } from './users.ts';
@@ -98,6 +98,14 @@ export async function startServer(
 
   const { send, close } = await connectInspector(/ws:\/\/\S+/.exec(started.output())?.[0] ?? '');
   running.defer(close);
+  // A server that has crashed hangs, and does not say why, until its inspector has gone.
+  started.printed(/Waiting for the debugger to disconnect/).then(
+    () => {
+      started.child.stderr?.pipe(process.stderr);
+      close();
+    },
+    () => {},
+  );
   const owned = running.move();
   return {
     url,
@@ -105,10 +113,7 @@ export async function startServer(
     startMs,
     send,
     items,
-    async usage() {
-      const answer = await send('Runtime.evaluate', { expression: USAGE, returnByValue: true });
-      return (answer as { result: { value: Usage } }).result.value;
-    },
+    usage: () => evaluate<Usage>(send, USAGE),
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }

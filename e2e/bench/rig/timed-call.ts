@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
+import { evaluate } from './inspector.ts';
 import type { Server } from './server.ts';
 import type { User } from './users.ts';
 
@@ -56,14 +57,13 @@ async function takeSnapshot(response: IncomingMessage): Promise<void> {
 
 /** To the last byte of the answer, or of a stream's snapshot. */
 export async function timeCall(server: Server, call: Call): Promise<Timing> {
-  await server.send('Runtime.evaluate', { expression: WATCH_TURNS });
+  await evaluate(server.send, WATCH_TURNS);
   const before = await server.usage();
   const startedAt = performance.now();
   await (call.path.includes('/stream?') ? takeSnapshot : takeAnswer)(await send(server, call));
   const elapsedMs = performance.now() - startedAt;
   const { cpuMs } = await server.usage();
-  const turn = await server.send('Runtime.evaluate', { expression: 'longestTurn()' });
-  const longestTurnMs = (turn as { result: { value: number } }).result.value;
+  const longestTurnMs = await evaluate<number>(server.send, 'longestTurn()');
   return { elapsedMs, cpuMs: cpuMs - before.cpuMs, longestTurnMs };
 }
 
