@@ -150,6 +150,8 @@ test('a disk that stops taking writes is one gap, and the server goes on', async
   const server = await start('filling', { clock });
   const { api } = server;
   const failure = async () => (await api.sources()).find(({ kind }) => kind === 'history')?.message;
+  // Rolls and edits come with the records, which are read apart from the fleet.
+  await expect.poll(() => server.services.unreadiness()).toBeNull();
   const before = await typesIn(api);
   expect(before).toContain('finding-opened');
 
@@ -189,6 +191,25 @@ test.each([
     status: 400,
     body: { detail: expect.stringMatching(detail) },
   });
+});
+
+test('an edit is not told again after its pool has gone', async () => {
+  const first = await start('edited');
+  const name = 'prod-weu-payments-workers';
+  const { clusterId } = await first.api.pool(name);
+  const editor = await openEditor(first.api, sandbox.client, 'MachinePool', name);
+  await editor.save(editor.with('metadata.labels.history', 'once'));
+  const edits = (api) => api.list(`/history?type=edit&clusterId=${clusterId}`);
+  await expect.poll(() => edits(first.api)).toMatchObject([{ title: 'Pool edited' }]);
+  await remove(sandbox.client, await first.api.object('MachinePool', name));
+  await expect
+    .poll(async () => (await first.api.list('/pools')).map((pool) => pool.name))
+    .not.toContain(name);
+  await first.close();
+
+  const { api, services } = await start('edited');
+  await expect.poll(() => services.unreadiness()).toBeNull();
+  expect(await edits(api)).toMatchObject([{ title: 'Pool edited' }]);
 });
 
 test("a deleted cluster's history stays its owners', even if it went while nobody watched", async () => {

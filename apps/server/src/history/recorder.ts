@@ -231,8 +231,8 @@ export class HistoryRecorder {
   /** A failure stays, until the file is opened again. */
   #write(): Promise<void> {
     return (this.#writing = this.#writing.then(async () => {
-      const at = this.#parts.clock.now();
       const events = this.#newEvents();
+      const at = this.#parts.clock.now();
       if (events.length > 0) this.#queue.push({ at, events });
       if (this.#queue.length === 0) return;
       const batches = this.#queue.splice(0);
@@ -247,6 +247,7 @@ export class HistoryRecorder {
     const { sources, records, rolls } = this.#parts;
     if (!this.#areRecordsNews || !records || !sources.isSettled()) return [];
     this.#areRecordsNews = false;
+    sources.fleet.flush();
     this.#audiences.forget();
     const isNew = (one: object): boolean =>
       !this.#copied.has(one) && Boolean(this.#copied.add(one));

@@ -71,7 +71,8 @@ export function editEvents(
     const own = pools.filter((pool) => pool.clusterId === clusterId);
     return (own.length > 0 ? own : [null]).map((pool, place): NewEvent => ({
       ...namesOf(sources, { clusterId, poolId: pool?.id ?? null }),
-      key: `${id} ${pool?.id ?? clusterId}`,
+      // It is copied again at each start, when its pools may have gone.
+      key: `${id} ${place > 0 ? pool?.id : clusterId}`,
       isRepeat: place > 0,
       at: Date.parse(edit.at),
       type: 'edit',
